@@ -1,0 +1,56 @@
+"""How problems with input are worded and raised."""
+
+import re
+from collections.abc import Iterable
+
+# Control codes, direction overrides, and what XML or UTF-8 cannot hold.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+class InputError(ValueError):
+    """Input that cannot be scored. The message gives the file, line and cause, where known."""
+
+    def __init__(self, cause: str, file: str = "", line: int = 0) -> None:
+        super().__init__(cause, file, line)
+        self.cause = cause
+        self.file = file
+        self.line = line
+
+    def __str__(self) -> str:
+        return located(self.cause, self.file, self.line)
+
+
+def located(cause: str, file: str = "", line: int = 0) -> str:
+    """Word an error or note as ``FILE:LINE: cause``, which editors can follow."""
+    place = f"{file}:{line}" if file and line else file
+    return plain(f"{place}: {cause}" if place else cause)
+
+
+def plain(text: str) -> str:
+    """Put text on one line, with its control codes spelt out so that nothing acts on them."""
+    text = " ".join(text.split())
+    if text.isprintable():
+        return text
+    return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text)
+
+
+def excerpt(text: str) -> str:
+    """Quote the start of some input in a message."""
+    text = plain(text[:200])
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> str:
+    """Word the cause for a name that is not one of ``known``, suggesting the nearest."""
+    from difflib import get_close_matches
+
+    by_lower_case = {choice.lower(): choice for choice in known}
+    nearest = get_close_matches(name[:200].lower(), by_lower_case, n=1)
+    advice = (
+        f"did you mean '{by_lower_case[nearest[0]]}'?"
+        if nearest
+        else f"expected one of: {', '.join(by_lower_case.values())}"
+    )
+    return f"unknown {what} {excerpt(name)}; {advice}"

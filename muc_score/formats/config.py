@@ -1,0 +1,88 @@
+"""The ``[tool.muc-score]`` table of ``pyproject.toml``."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from muc_score.errors import InputError, unknown
+from muc_score.formats.files import PathLike, Text, read_text
+
+_TOOL = "muc-score"
+_SETTINGS = {
+    "condition": str,
+    "conditions": dict,
+    "judge": str,
+    "premodifiers": list,
+    "slots": list,
+}
+_CONDITION_FIELDS = {"incidents": list, "objects": list, "same_type": bool, "free_floating": bool}
+_TYPE_NAMES = {str: "a string", dict: "a table", list: "a list", bool: "true or false"}
+
+
+class Config:
+    """The settings in a file, checked for their names and types."""
+
+    def __init__(self, text: Text | None = None, table: Any = None) -> None:
+        self._text = text or Text("", "")
+        self.name = self._text.name
+        self.table = self._checked(_TOOL, {} if table is None else table, _SETTINGS)
+        conditions = self.table.get("conditions", {})
+        for name, rules in conditions.items():
+            conditions[name] = self._checked(name, rules, _CONDITION_FIELDS)
+
+    @contextmanager
+    def blame(self, name: str) -> Iterator[None]:
+        """Give any error in the block the line of a setting."""
+        try:
+            yield
+        except InputError as error:
+            content = self._text.content
+            found = re.compile(rf"\b{re.escape(name)}\b").search(content, content.find(_TOOL))
+            line = self._text.line_at(found.start()) if found else 0
+            raise InputError(error.cause, self.name, line) from None
+
+    def _checked(self, title: str, table: Any, types: dict[str, Any]) -> dict[str, Any]:
+        if not isinstance(table, dict):
+            with self.blame(title):
+                raise InputError(f"'{title}' must be a table")
+        checked = {}
+        for written, value in table.items():
+            name = written.replace("-", "_")
+            with self.blame(written):
+                if name not in types:
+                    raise InputError(unknown("setting", written, types))
+                if not isinstance(value, types[name]):
+                    raise InputError(f"'{written}' must be {_TYPE_NAMES[types[name]]}")
+            checked[name] = list(map(str, value)) if isinstance(value, list) else value
+        return checked
+
+
+def read_config(path: PathLike | None = None) -> Config:
+    """Read a given file, or the nearest ``pyproject.toml`` at or above the working folder."""
+    found = path or _nearest_pyproject()
+    if found is None:
+        return Config()
+    text = read_text(found)
+    if path is None and not re.search(rf"\[\s*tool(\s*\]|\.\W?{_TOOL})", text.content):
+        return Config()
+    import tomllib
+
+    try:
+        tools = tomllib.loads(text.content).get("tool", {})
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(f"not valid TOML: {error}", text.name) from None
+    table = tools.get(_TOOL) if isinstance(tools, dict) else None
+    if table is None and path is not None:
+        raise InputError(f"there is no [tool.{_TOOL}] table", text.name)
+    return Config(text, table)
+
+
+def _nearest_pyproject() -> str | None:
+    folder = os.getcwd()
+    while not os.path.isfile(candidate := os.path.join(folder, "pyproject.toml")):
+        folder, left = os.path.split(folder)
+        if not left:
+            return None
+    return candidate

@@ -1,0 +1,104 @@
+"""The one place where bytes become text, and text becomes a file."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from muc_score import limits
+from muc_score.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+_CHUNK = 2**24
+
+
+class NotTextError(InputError):
+    """A file that is binary, or in an encoding that is not read."""
+
+
+class Text(NamedTuple):
+    """The content of a file, with ``\\n`` for every line end, and its name for messages."""
+
+    name: str
+    content: str
+
+    def line_at(self, offset: int) -> int:
+        return self.content.count("\n", 0, max(offset, 0)) + 1
+
+
+def read_text(path: PathLike) -> Text:
+    """Read a file or pipe, or standard input for ``-``."""
+    name = os.fspath(path)
+    try:
+        if name == STANDARD_STREAM:
+            name = "<stdin>"
+            data = _read_within_limit(sys.stdin.buffer, name)
+        else:
+            with open(name, "rb") as file:
+                limits.FILE_BYTES.check(os.fstat(file.fileno()).st_size, name)
+                data = _read_within_limit(file, name)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+    decoded = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        threshold=float("inf"),  # Odd characters in a fill are no reason to refuse a file.
+        preemptive_behaviour=False,
+    ).best()
+    content = "\0" if decoded is None else str(decoded)
+    if "\0" in content:
+        raise NotTextError("not text in UTF-8, cp1252, or UTF-16 with a byte-order mark", name)
+    if "\r" in content:
+        content = content.replace("\r\n", "\n").replace("\r", "\n")
+    # Joined files carry byte-order marks in the middle, and old editors end with Ctrl-Z.
+    return Text(name, content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a"))
+
+
+def _read_within_limit(stream: BinaryIO, name: str) -> bytes:
+    chunks = []
+    size = 0
+    while chunk := stream.read(_CHUNK):
+        size += len(chunk)
+        limits.FILE_BYTES.check(size, name)
+        chunks.append(chunk)
+    return b"".join(chunks)
+
+
+def write_file(path: PathLike, content: str | bytes) -> None:
+    """Write a file whole or not at all."""
+    name = os.fspath(path)
+    try:
+        with _replacing(name) as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", name) from None
+
+
+@contextmanager
+def _replacing(name: str) -> Iterator[BinaryIO]:
+    if os.path.exists(name) and not os.path.isfile(name):
+        # A device or pipe must be written to, not replaced.
+        with open(name, "wb") as stream:
+            yield stream
+        return
+    target = os.path.realpath(name)
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    temporary = f"{target}.{os.urandom(4).hex()}.tmp"
+    try:
+        with open(temporary, "xb") as file:
+            if os.path.exists(target):
+                os.chmod(temporary, os.stat(target).st_mode)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(temporary, target)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(temporary)

@@ -1,0 +1,26 @@
+"""Role-filler files as stories, so that they can be scored as objects."""
+
+from muc_score.errors import InputError, located
+from muc_score.formats.json_file import JsonFile
+from muc_score.formats.role_files import read_role_file
+from muc_score.objects.document import Document
+from muc_score.objects.roles import MUC_ROLES, expand_templates, type_labels
+from muc_score.templates.fill import read_values
+from muc_score.templates.slots import TYPE
+
+
+def read_role_stories(file: JsonFile) -> Document:
+    roles = read_role_file(file, MUC_ROLES)
+    stories = []
+    for name, templates in roles.documents.items():
+        line = file.advance_to(roles.ids[name])
+        try:
+            for template in templates:
+                problems = read_values(TYPE, tuple(type_labels(template.type))).problems
+                roles.notes += [located(problem, roles.name, line) for problem in problems]
+            kept = [template for template in templates if template.roles or not roles.is_pooled]
+            stories.append(expand_templates(roles.ids[name], kept, line))
+        except InputError as error:
+            raise InputError(error.cause, roles.name, line) from None
+    slots = frozenset(MUC_ROLES.values()) | (frozenset() if roles.is_pooled else {TYPE})
+    return Document(tuple(stories), roles.name, tuple(roles.notes), slots)

@@ -1,0 +1,61 @@
+"""Telling a file's format from its content, and peeling off what surrounds the data."""
+
+import re
+from typing import Literal, NamedTuple
+
+from muc_score.errors import InputError, excerpt, located
+from muc_score.formats.files import Text
+
+Syntax = Literal["flat", "json", "xml"]
+
+_START = re.compile(
+    r"""^[^\S\n]*+(?:
+      (?P<json> \{ \s*+ ["'}\w] | \[ \s*+ [{\]] )
+    | (?P<xml> < (?: \?xml | !DOCTYPE | stories\b ) )
+    | (?P<flat> (?: \d\d? [^\S\n]*+ [.)]? [^\S\n]*+ )? MESSAGE \s*+ : \s*+ (?:ID|TEMPLATE) \b )
+    )""",
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+_FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
+
+
+class Sniffed(NamedTuple):
+    syntax: Syntax
+    text: Text
+    notes: list[str]
+
+
+def syntax_of(text: Text) -> Syntax | None:
+    found = _START.search(text.content)
+    if found is None:
+        return None
+    return "json" if found["json"] else "xml" if found["xml"] else "flat"
+
+
+def sniff(text: Text) -> Sniffed:
+    """JSON and XML come back without a title or code fence, and with their line numbers kept."""
+    syntax, content = syntax_of(text), text.content
+    if syntax is None:
+        first = re.search(r"\S.*", content)
+        if first is None:
+            raise InputError("the file is empty", text.name, 1)
+        raise InputError(
+            f"not MUC-4 templates, JSON or XML: it starts with {excerpt(first[0])}, "
+            "and has no '0. MESSAGE: ID' line",
+            text.name,
+            text.line_at(first.start()),
+        )
+    if syntax == "flat":
+        return Sniffed(syntax, text, [])
+    start = next(_START.finditer(content)).start()
+    if not start:
+        return Sniffed(syntax, text, [])
+    fences = list(_FENCE.finditer(content, start))
+    end = fences[-1].start() if fences else len(content)
+    notes = [
+        located(f"skipped text outside the data: {excerpt(prose)}", text.name, text.line_at(at))
+        for at, outside in ((0, content[:start]), (end, content[end:]))
+        if (prose := _FENCE.sub("", outside).strip())
+    ]
+    data = "\n" * content.count("\n", 0, start) + _FENCE.sub("", content[start:end])
+    return Sniffed(syntax, Text(text.name, data), notes)

@@ -1,0 +1,90 @@
+"""Files of messages: each starts with a line that has its id."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from muc_score.errors import InputError, plain
+from muc_score.formats.archive import locate
+from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.reading import files_in
+from muc_score.formats.sniffing import sniff, syntax_of
+from muc_score.templates.template import message_key
+
+TextSource = PathLike | Iterable[PathLike] | Mapping[str, str]
+
+# Three digits or more, so that a line with only M-19 or AK-47 on it is text.
+_ID_LINE = re.compile(
+    r"^[^\S\n]*+([A-Z]\w*+(?:-\w++)++(?<=\d{3}))[^\S\n]*+(?:\([^\n]*+)?$",
+    re.MULTILINE | re.IGNORECASE,
+)
+# A dateline ends with "--" and the tags after it, such as [TEXT].
+_DATELINE = re.compile(r"\A.{0,400}?--\s*+(?:\[[^\]]*+\]\s*+)++|\A[^\n]{0,120}?\s--\s", re.DOTALL)
+
+
+def read_texts(sources: TextSource) -> dict[str, str]:
+    """Read messages by id from files, folders, or data sets' names such as ``tst3``.
+
+    A file is in the archive's format, or JSON Lines with ``docid`` and ``doctext``. Any other text
+    file is one message, named after the file.
+    """
+    if isinstance(sources, Mapping):
+        return dict(sources)
+    messages: dict[str, str] = {}
+    seen = set()
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        for text in _files(locate(source, "texts")):
+            for message_id, body, offset in _messages(text):
+                if message_key(message_id) in seen:
+                    cause = f"repeated message id {message_id}"
+                    raise InputError(cause, text.name, text.line_at(offset))
+                seen.add(message_key(message_id))
+                messages[plain(message_id)] = body
+    return messages
+
+
+def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
+    return {message_key(message_id): text for message_id, text in texts.items()}
+
+
+def without_dateline(message: str) -> str:
+    return _DATELINE.sub("", message, count=1).strip()
+
+
+def _files(path: PathLike) -> list[Text]:
+    if not os.path.isdir(path):
+        return [read_text(path)]
+    return files_in(path, "texts", _is_archive_text)
+
+
+def _is_archive_text(text: Text) -> bool:
+    return _ID_LINE.search(text.content) is not None and syntax_of(text) != "flat"
+
+
+def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
+    if _is_archive_text(text):
+        starts = list(_ID_LINE.finditer(text.content))
+        ends = [start.start() for start in starts[1:]] + [len(text.content)]
+        for start, end in zip(starts, ends, strict=True):
+            yield start[1], text.content[start.end() : end].strip("\n"), start.start()
+    elif syntax_of(text) == "json":
+        yield from _json_messages(sniff(text).text)
+    elif syntax_of(text) or not text.content.strip():
+        cause = "it holds templates, not texts" if syntax_of(text) else "the file is empty"
+        raise InputError(cause, text.name, 1)
+    else:
+        yield os.path.splitext(os.path.basename(text.name))[0], text.content, 0
+
+
+def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
+    import msgspec
+
+    from muc_score.formats.json_file import JsonFile
+
+    file = JsonFile(text)
+    with file.decoding():
+        for number, record in enumerate(file.records, start=1):
+            if "docid" not in record or "doctext" not in record:
+                raise InputError(f"record {number} needs 'docid' and 'doctext'", text.name)
+            message_id = str(msgspec.json.decode(record["docid"]))
+            yield message_id, msgspec.json.decode(record["doctext"], type=str), 0

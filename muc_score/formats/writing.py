@@ -1,0 +1,36 @@
+"""Writing stories in a format that ``read`` takes back."""
+
+import os
+from collections.abc import Iterable
+
+from muc_score.errors import InputError, unknown
+from muc_score.formats.files import PathLike, write_file
+from muc_score.formats.flat import write_flat
+from muc_score.objects.document import convert, flatten
+from muc_score.objects.model import Story
+from muc_score.templates.template import Template
+
+OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
+
+
+def serialize(stories: Iterable[Story], to: str) -> str:
+    if to == "flat":
+        return write_flat(flatten(stories))
+    if to == "xml":
+        from muc_score.formats.object_xml import write_object_xml
+
+        return write_object_xml(stories)
+    if to not in OBJECT_FORMATS:
+        raise InputError(unknown("format", to, OBJECT_FORMATS))
+    from muc_score.formats.object_json import write_object_json, write_object_lines
+
+    return write_object_json(stories) if to == "json" else write_object_lines(stories)
+
+
+def write(stories: Iterable[Story | Template], path: PathLike, to: str | None = None) -> None:
+    """Write stories atomically as ``json``, ``jsonl``, ``xml`` or ``flat``.
+
+    Without ``to``, the file's suffix decides, and any other suffix means flat.
+    """
+    suffix = os.path.splitext(path)[1][1:].lower()
+    write_file(path, serialize(convert(stories), to or (suffix if suffix in OBJECT_FORMATS else "flat")))

@@ -1,0 +1,25 @@
+"""The sizes past which input is refused. Real data stays far below each."""
+
+from attrs import frozen
+
+from muc_score.errors import InputError
+
+
+@frozen
+class Limit:
+    """The most that there may be of something."""
+
+    most: int
+    unit: str
+
+    def check(self, size: int, file: str = "", line: int = 0) -> None:
+        if size > self.most:
+            raise InputError(f"over the limit of {self.most:,} {self.unit}", file, line)
+
+
+FILE_BYTES = Limit(256 * 2**20, "bytes (256 MiB) in a file")
+TEMPLATES = Limit(500, "templates in a message")
+FILLS = Limit(500, "fills in a slot")
+ALTERNATIVES = Limit(500, "alternatives in a fill")
+FILL_LENGTH = Limit(10_000, "characters in a fill")
+NESTING = Limit(32, "levels of nesting")

@@ -1,0 +1,1 @@
+"""The nested model, and conversion between it and flat templates."""

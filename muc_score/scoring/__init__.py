@@ -1,0 +1,1 @@
+"""Judging fills, aligning them, and counting the outcome."""

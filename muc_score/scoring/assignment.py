@@ -1,0 +1,69 @@
+"""Optimal one-to-one assignment, in exact integers so that weights can encode tie rules."""
+
+from collections.abc import Sequence
+from math import inf
+
+Pairs = list[tuple[int, int]]
+
+
+def assign(weights: Sequence[Sequence[int]]) -> Pairs:
+    """The (row, column) pairs with the largest total weight, in row order.
+
+    Weights must not be negative. A pair of weight 0 is not allowed.
+    """
+    if not weights or not weights[0]:
+        return []
+    if len(weights) > len(weights[0]):
+        return sorted((row, column) for column, row in assign(list(zip(*weights, strict=True))))
+    favourites = [(row, line.index(best)) for row, line in enumerate(weights) if (best := max(line))]
+    if len({column for _, column in favourites}) == len(favourites):
+        return favourites
+    pairs = enumerate(_hungarian(weights))
+    return [(row, column) for row, column in pairs if weights[row][column]]
+
+
+def best_total(weights: Sequence[Sequence[int]]) -> int:
+    """The total weight of the best assignment."""
+    if len(weights) == 1:
+        return max(weights[0], default=0)
+    return sum([weights[row][column] for row, column in assign(weights)])
+
+
+def _hungarian(weights: Sequence[Sequence[int]]) -> list[int]:
+    """The column of each row, found by shortest augmenting paths. Needs rows <= columns."""
+    width = len(weights[0])
+    column_of = [-1] * len(weights)
+    row_of = [-1] * width
+    row_price: list[float] = [0] * len(weights)
+    column_price: list[float] = [0] * width
+    for start in range(len(weights)):
+        distance = [inf] * width
+        reached_from = [start] * width
+        unsettled = list(range(width))
+        settled = []
+        row, nearest = start, 0
+        reach: float = 0
+        while row >= 0:
+            line, offset = weights[row], reach + row_price[row]
+            reach = inf
+            for column in unsettled:
+                length = offset + column_price[column] - line[column]
+                if length < distance[column]:
+                    distance[column], reached_from[column] = length, row
+                else:
+                    length = distance[column]
+                # Among equals a free column ends the search, which keeps ties cheap.
+                if length < reach or (length == reach and row_of[column] < 0 <= row_of[nearest]):
+                    reach, nearest = length, column
+            unsettled.remove(nearest)
+            settled.append(nearest)
+            row = row_of[nearest]
+
+        row_price[start] -= reach
+        for column in settled[:-1]:
+            row_price[row_of[column]] -= reach - distance[column]
+            column_price[column] += reach - distance[column]
+        while nearest >= 0:
+            row = row_of[nearest] = reached_from[nearest]
+            column_of[row], nearest = nearest, column_of[row]
+    return column_of

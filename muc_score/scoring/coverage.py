@@ -1,0 +1,49 @@
+"""Which messages are scored when a key and a response don't have the same ones."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from muc_score.errors import InputError, located
+
+
+class Coverage(NamedTuple):
+    """The keys of the messages to score, how many of them the response lacks, and notes."""
+
+    names: list[str]
+    lacking: int
+    notes: list[str]
+
+
+def coverage(
+    key: Mapping[str, str],
+    response: Mapping[str, str],
+    file: str,
+    line_of: Callable[[str], int],
+    shared_only: bool,
+) -> Coverage:
+    """``key`` and ``response`` map each ``message_key`` to the id as written."""
+    strays = [written for name, written in response.items() if name not in key]
+    lacking = [written for name, written in key.items() if name not in response]
+    if strays and (len(lacking) == len(key) or not shared_only):
+        advice = (
+            f"The key has none of the response's ids, but ids such as {lacking[0]}"
+            if len(lacking) == len(key)
+            else "Are key and response swapped? To score only what both have, use --shared-only"
+        )
+        line = line_of(next(name for name in response if name not in key))
+        raise InputError(f"not in the key: {some_messages(strays)}. {advice}", file, line)
+    if shared_only:
+        causes = [
+            f"left out, as only the {side} has them: {some_messages(ids)}"
+            for side, ids in (("response", strays), ("key", lacking))
+            if ids
+        ]
+        names = [name for name in key if name in response]
+        return Coverage(names, 0, [located(cause, file) for cause in causes])
+    cause = f"missing from the response, and scored as having no incident: {some_messages(lacking)}"
+    return Coverage(list(key), len(lacking), [located(cause, file)] if lacking else [])
+
+
+def some_messages(ids: list[str], most: int = 3) -> str:
+    shown = ids[:most] + ["..."] * (len(ids) > most)
+    return f"{len(ids)} message{'s' * (len(ids) != 1)} ({', '.join(shown)})"

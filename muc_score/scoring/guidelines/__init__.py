@@ -1,0 +1,22 @@
+"""The ``guidelines`` judge: what the people who judged MUC-4 were told to do, as named rules."""
+
+from muc_score.scoring.guidelines.strings import compare_strings
+from muc_score.scoring.guidelines.values import RULES_BY_KIND
+from muc_score.scoring.judge import Verdict
+from muc_score.templates.slots import NAME, Slot
+from muc_score.templates.vocabularies import PREMODIFIERS
+
+
+class GuidelinesJudge:
+    """The default judge. Subclass it to add rules of your own."""
+
+    name = "guidelines"
+    lenient_tags = ("number", "string")
+
+    def __init__(self, premodifiers: frozenset[str] = PREMODIFIERS) -> None:
+        self.premodifiers = premodifiers
+
+    def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
+        if slot.kind == "string":
+            return compare_strings(key, response, self.premodifiers, is_name=slot.id == NAME)
+        return RULES_BY_KIND[slot.kind](key, response)

@@ -1,0 +1,125 @@
+"""The guidelines for string fills.
+
+Each rule looks at one place in the response: its start, its end, or the whole of it. A right
+answer buried in a list or a sentence earns nothing, so stuffing a fill does not pay.
+"""
+
+from collections import Counter
+
+from muc_score.scoring.guidelines.phrases import LIST_MARK, Phrase, Words, phrase_of
+from muc_score.scoring.guidelines.values import SPELLING
+from muc_score.scoring.judge import Verdict
+from muc_score.templates.history import Grade
+from muc_score.templates.vocabularies import (
+    AUXILIARIES,
+    CONJUNCTIONS,
+    FUNCTION_WORDS,
+    PREPOSITIONS,
+    RELATIVES,
+)
+
+_INESSENTIAL_MODIFIERS = Verdict(Grade.CORRECT, "inessential-modifiers")
+_NAME_AND_ACRONYM = Verdict(Grade.CORRECT, "name-and-acronym")
+_ADDED_MODIFIER = Verdict(Grade.CORRECT, "added-modifier")
+_ACRONYM = Verdict(Grade.PARTIAL, "acronym")
+_PART_OF_NAME = Verdict(Grade.PARTIAL, "part-of-name")
+_EXTRA_WORDS = Verdict(Grade.PARTIAL, "extra-words")
+_VAGUER = Verdict(Grade.PARTIAL, "vaguer-phrase")
+
+_JOINERS = CONJUNCTIONS | AUXILIARIES | {LIST_MARK}
+_LONGEST_MODIFYING_PHRASE = 3
+_LONGEST_CLAUSE = 6
+
+
+def compare_strings(
+    key_form: str, response_form: str, premodifiers: frozenset[str], is_name: bool
+) -> Verdict | None:
+    key, response = phrase_of(key_form, premodifiers), phrase_of(response_form, premodifiers)
+    if not key.letters or not response.letters or _has_stuffed_aside(key, response):
+        return None
+    if key.letters == response.letters:
+        return _same_essentials(key, response)
+    if key.content.isdisjoint(response.content):
+        is_acronym = _abbreviates(key, response) or _abbreviates(response, key)
+        return _ACRONYM if is_acronym else None
+    if key.essentials in response.asides or response.essentials in key.asides:
+        with_aside = response if key.essentials in response.asides else key
+        if min(map(len, (with_aside.essentials, *with_aside.asides))) == 1:
+            return _NAME_AND_ACRONYM
+    if is_name:
+        return _names(key.essentials, response.essentials)
+    return _longer(key.essentials, response.essentials) or _vaguer(key, response)
+
+
+def _has_stuffed_aside(key: Phrase, response: Phrase) -> bool:
+    """Brackets may hold one short gloss that the key doesn't have."""
+    extra = [aside for aside in response.asides if aside not in key.asides]
+    if not extra:
+        return False
+    return len(extra) > 1 or len(extra[0]) > _LONGEST_CLAUSE or LIST_MARK in extra[0]
+
+
+def _same_essentials(key: Phrase, response: Phrase) -> Verdict | None:
+    if key.asides != response.asides:
+        return _NAME_AND_ACRONYM
+    return SPELLING if "".join(key.words) == "".join(response.words) else _INESSENTIAL_MODIFIERS
+
+
+def _abbreviates(short: Phrase, long: Phrase) -> bool:
+    """The initials may come in any order, as they do when a name is translated."""
+    if len(short.essentials) > 1 or not 3 <= len(short.letters) <= len(long.essentials):
+        return False
+    initials = Counter(word[0] for word in long.essentials if word not in FUNCTION_WORDS)
+    return Counter(short.letters) <= initials and initials.total() <= len(short.letters) + 1
+
+
+def _names(key: Words, response: Words) -> Verdict | None:
+    extra = [word for word in response if word not in key]
+    if not extra:
+        return _PART_OF_NAME
+    is_whole = set(key) <= set(response)
+    content = [word for word in extra if word not in PREPOSITIONS and word != "S"]
+    return _EXTRA_WORDS if is_whole and len(content) <= 1 and _JOINERS.isdisjoint(extra) else None
+
+
+def _longer(key: Words, response: Words) -> Verdict | None:
+    """The whole of the key's phrase, with a few words before it or a short phrase after it."""
+    starts = range(min(3, len(response) - len(key) + 1))
+    start = next((at for at in starts if response[at : at + len(key)] == key), None)
+    if start is None:
+        return None
+    before, after = response[:start], response[start + len(key) :]
+    if not _JOINERS.isdisjoint(before) or (len(before) > 1 and after):
+        return None
+    grade = _after_noun(after) if after else _ADDED_MODIFIER
+    return _EXTRA_WORDS if grade and len(before) > 1 else grade
+
+
+def _after_noun(words: Words) -> Verdict | None:
+    if words[0] == LIST_MARK and words[1:2] and words[1] in RELATIVES:
+        words = words[1:]
+    content = [word for word in words if word not in FUNCTION_WORDS]
+    if words[0] in PREPOSITIONS and 0 < len(content) <= _LONGEST_MODIFYING_PHRASE:
+        return _ADDED_MODIFIER if _JOINERS.isdisjoint(words) else None
+    if words[0] in PREPOSITIONS | RELATIVES or words[0].endswith("ING"):
+        return _EXTRA_WORDS if len(content) <= _LONGEST_CLAUSE and LIST_MARK not in words else None
+    return _EXTRA_WORDS if len(words) == 1 else None
+
+
+def _vaguer(key: Phrase, response: Phrase) -> Verdict | None:
+    """The same head noun, and at least half of the words on each side shared."""
+    if _head(key.essentials) != _head(response.essentials):
+        return None
+    if not _JOINERS.isdisjoint(set(response.essentials) - set(key.essentials)):
+        return None
+    shared = len(key.content & response.content)
+    is_close = 2 * shared >= len(key.content) and 2 * shared > len(response.content)
+    return _VAGUER if is_close else None
+
+
+def _head(words: Words) -> str:
+    """The last word before any preposition or clause."""
+    for position, word in enumerate(words[1:]):
+        if word in PREPOSITIONS or word in RELATIVES:
+            return words[position]
+    return words[-1]

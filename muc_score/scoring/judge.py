@@ -1,0 +1,71 @@
+"""Verdicts, the protocol for judges, and the literal comparison that comes before any judge."""
+
+from typing import NamedTuple, Protocol
+
+from muc_score.templates.history import Grade
+from muc_score.templates.locations import steps_of
+from muc_score.templates.slots import Slot
+from muc_score.templates.vocabularies import VOCABULARIES
+from muc_score.templates.words import without_premodifiers
+
+
+class Verdict(NamedTuple):
+    """A grade, and the name of the rule that gave it.
+
+    The scorer sets ``judged`` where a ruling or a judge, not literal comparison, gave the grade.
+    """
+
+    grade: Grade
+    rule: str
+    judged: bool = False
+
+
+class Judge(Protocol):
+    """Gives credit to values that are not literally equal.
+
+    A judge may also have ``lenient_tags``: the kinds of slot in which a right value with a wrong
+    tag is partial instead of incorrect.
+    """
+
+    @property
+    def name(self) -> str:
+        """Goes into the signature, so it should change whenever the verdicts do."""
+
+    def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
+        """Grade one response value against one key value, or return None to add nothing.
+
+        Both are normalised: upper case, with a space between words and punctuation marks.
+        Answers are cached, and a verdict can only raise the literal one.
+        """
+
+
+class LiteralJudge:
+    """Adds nothing to literal comparison."""
+
+    name = "literal"
+
+    def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
+        return None
+
+
+EQUAL = Verdict(Grade.CORRECT, "equal")
+DIFFERENT = Verdict(Grade.INCORRECT, "different")
+_PREMODIFIERS = Verdict(Grade.CORRECT, "premodifiers")
+_MORE_GENERAL = Verdict(Grade.PARTIAL, "more-general")
+_SAME_COUNTRY = Verdict(Grade.PARTIAL, "same-country")
+
+
+def compare_literally(slot: Slot, key: str, response: str, premodifiers: frozenset[str]) -> Verdict:
+    if key == response:
+        return EQUAL
+    if slot.kind == "string":
+        if without_premodifiers(key, premodifiers) == without_premodifiers(response, premodifiers):
+            return _PREMODIFIERS
+    elif slot.kind == "set":
+        if slot.id in VOCABULARIES and response in VOCABULARIES[slot.id].get(key, ()):
+            return _MORE_GENERAL
+    elif slot.kind == "location":
+        country, *places = steps_of(key)
+        if places and country == steps_of(response)[0]:
+            return _SAME_COUNTRY
+    return DIFFERENT

@@ -1,0 +1,17 @@
+"""The signature: one citable line with all that a score depends on."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+
+from muc_score.errors import plain
+from muc_score.version import __version__
+
+
+def digest(content: object) -> str:
+    """A short name for content that is made of strings, numbers, lists and tuples."""
+    return sha256(ascii(content).encode()).hexdigest()[:8]
+
+
+def signature(settings: Mapping[str, str]) -> str:
+    fields = (f"{name}:{value}" for name, value in settings.items())
+    return plain("|".join([f"muc-score {__version__}", *fields]))

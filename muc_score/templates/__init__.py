@@ -1,0 +1,1 @@
+"""The flat model: slots, vocabularies, fills, templates and rulings."""
