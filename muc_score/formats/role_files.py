@@ -33,12 +33,13 @@ class RoleFile:
     ids: dict[str, str] = Factory(dict)
     is_pooled: bool = False
     notes: list[str] = Factory(list)
+    lines: dict[str, int] = Factory(dict)
     text: Text | None = None
 
     def line_of(self, name: str) -> int:
         """The line on which a document's id first stands."""
         if self.text is None:
-            return 0
+            return self.lines.get(name, 0)
         content, written = self.text.content, self.ids[name]
         quoted = content.find(f'"{written}"')
         return self.text.line_at(quoted if quoted >= 0 else content.find(written))

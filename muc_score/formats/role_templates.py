@@ -92,11 +92,13 @@ def _entities(value: Any) -> list[Entity]:
         for mention in entity:
             if type(mention) is list and len(mention) == 2 and type(mention[1]) is int:
                 mention = mention[0]
+            if mention is None:
+                continue
             if type(mention) is not str:
                 mention = _odd_mention(mention)
             if len(mention) > _LONGEST:
                 limits.FILL_LENGTH.check(len(mention))
-            if mention and mention not in mentions:
+            if mention not in mentions:
                 mentions.append(mention)
                 if len(mentions) > _MOST_FILLS:
                     limits.ALTERNATIVES.check(len(mentions))
@@ -107,8 +109,6 @@ def _entities(value: Any) -> list[Entity]:
 
 def _odd_mention(mention: Any) -> str:
     match mention:
-        case None:
-            return ""
         case int() | float():
             return str(mention)
         case [str(text)] | [str(text), int(), *_]:

@@ -33,12 +33,12 @@ def type_labels(incident_type: str) -> list[str]:
     return [label.strip() for label in incident_type.split("/")]
 
 
-def reduce_template(template: Template) -> RoleTemplate:
+def reduce_template(template: Template, slot_of_role: Mapping[str, str]) -> RoleTemplate:
     """Keep the type and the five roles. Each fill is an entity, optional or not."""
     types = [value for fill in template.slots.get(slots.TYPE, ()) for value in fill.values]
     roles = {
         role: entities
-        for role, slot in MUC_ROLES.items()
+        for role, slot in slot_of_role.items()
         if (entities := [_mentions(f.values) for f in template.slots.get(slot, ()) if f.values])
     }
     return RoleTemplate(" / ".join(types).lower(), roles)

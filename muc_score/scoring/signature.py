@@ -8,8 +8,9 @@ from muc_score.version import __version__
 
 
 def digest(content: object) -> str:
-    """A short name for content that is made of strings, numbers, lists and tuples."""
-    return sha256(ascii(content).encode()).hexdigest()[:8]
+    """A short name for bytes, or for content made of strings, numbers, lists and tuples."""
+    data = content if isinstance(content, bytes) else ascii(content).encode()
+    return sha256(data).hexdigest()[:8]
 
 
 def signature(settings: Mapping[str, str]) -> str:

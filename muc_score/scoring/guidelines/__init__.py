@@ -11,7 +11,7 @@ class GuidelinesJudge:
     """The default judge. Subclass it to add rules of your own."""
 
     name = "guidelines"
-    lenient_tags = ("number", "string")
+    lenient_tags = ("number",)
 
     def __init__(self, premodifiers: frozenset[str] = PREMODIFIERS) -> None:
         self.premodifiers = premodifiers

@@ -26,8 +26,10 @@ class Phrase(NamedTuple):
     words: Words
     essentials: Words
     asides: tuple[Words, ...]
+    ends_in_aside: bool
     letters: str
     content: frozenset[str]
+    nationalities: frozenset[str]
 
 
 def _without_accents(form: str) -> str:
@@ -51,7 +53,10 @@ def phrase_of(form: str, premodifiers: frozenset[str]) -> Phrase:
     essentials = tuple(word for word in words[start:] if word not in DETERMINERS) or words[start:]
     every_word = [*essentials, *(word for aside in asides for word in aside)]
     content = frozenset(every_word) - FUNCTION_WORDS - {LIST_MARK}
-    return Phrase(words, essentials, asides, "".join(essentials), content)
+    ends_in_aside = bool(asides) and form.endswith((")", "]"))
+    nationalities = NATIONALITIES.intersection(words[:start])
+    letters = "".join(essentials)
+    return Phrase(words, essentials, asides, ends_in_aside, letters, content, nationalities)
 
 
 def _words(form: str) -> Words:
@@ -64,4 +69,5 @@ def _is_inessential(words: Words, position: int, premodifiers: frozenset[str]) -
     if word in TITLES:
         # In MINISTER OF JUSTICE the title is the thing itself.
         return following not in FUNCTION_WORDS and following != LIST_MARK
-    return word in premodifiers or word in _INESSENTIAL or word.isdigit()
+    is_adverb = word.endswith("LY") and following.endswith("ED")
+    return word in premodifiers or word in _INESSENTIAL or word.isdigit() or is_adverb

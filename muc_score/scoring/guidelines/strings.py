@@ -27,6 +27,7 @@ _EXTRA_WORDS = Verdict(Grade.PARTIAL, "extra-words")
 _VAGUER = Verdict(Grade.PARTIAL, "vaguer-phrase")
 
 _JOINERS = CONJUNCTIONS | AUXILIARIES | {LIST_MARK}
+_NOT_MODIFIERS = _JOINERS | RELATIVES | (PREPOSITIONS - {"OF"})
 _LONGEST_MODIFYING_PHRASE = 3
 _LONGEST_CLAUSE = 6
 
@@ -35,34 +36,48 @@ def compare_strings(
     key_form: str, response_form: str, premodifiers: frozenset[str], is_name: bool
 ) -> Verdict | None:
     key, response = phrase_of(key_form, premodifiers), phrase_of(response_form, premodifiers)
-    if not key.letters or not response.letters or _has_stuffed_aside(key, response):
+    if not key.letters or not response.letters:
         return None
-    if key.letters == response.letters:
-        return _same_essentials(key, response)
-    if key.content.isdisjoint(response.content):
+    if key.letters != response.letters and key.content.isdisjoint(response.content):
         is_acronym = _abbreviates(key, response) or _abbreviates(response, key)
         return _ACRONYM if is_acronym else None
-    if key.essentials in response.asides or response.essentials in key.asides:
-        with_aside = response if key.essentials in response.asides else key
-        if min(map(len, (with_aside.essentials, *with_aside.asides))) == 1:
-            return _NAME_AND_ACRONYM
+    if key.nationalities and response.nationalities - key.nationalities:
+        # A nationality may be added or left out, but another one means other people.
+        return None
+    if key.essentials in _name_and_acronym(response) or response.essentials in _name_and_acronym(key):
+        return _NAME_AND_ACRONYM
+    verdict = _without_asides(key, response, is_name)
+    asides = [aside for aside in response.asides if aside not in key.asides]
+    if not verdict or all(_is_acronym(aside, response.essentials) for aside in asides):
+        return verdict
+    is_short = len(asides) == 1 and len(asides[0]) <= _LONGEST_CLAUSE and LIST_MARK not in asides[0]
+    return _EXTRA_WORDS if is_short else None
+
+
+def _without_asides(key: Phrase, response: Phrase, is_name: bool) -> Verdict | None:
+    if key.letters == response.letters:
+        same = "".join(key.words) == "".join(response.words)
+        return SPELLING if same and key.asides == response.asides else _INESSENTIAL_MODIFIERS
     if is_name:
         return _names(key.essentials, response.essentials)
     return _longer(key.essentials, response.essentials) or _vaguer(key, response)
 
 
-def _has_stuffed_aside(key: Phrase, response: Phrase) -> bool:
-    """Brackets may hold one short gloss that the key doesn't have."""
-    extra = [aside for aside in response.asides if aside not in key.asides]
-    if not extra:
+def _name_and_acronym(phrase: Phrase) -> tuple[Words, ...]:
+    """Both parts of ``NAME (ACRONYM)`` or ``ACRONYM (NAME)``, if the phrase is that."""
+    if not phrase.ends_in_aside or len(phrase.asides) > 1:
+        return ()
+    parts = phrase.essentials, phrase.asides[0]
+    return parts if _is_acronym(*parts) or _is_acronym(*reversed(parts)) else ()
+
+
+def _is_acronym(short: Words, long: Words) -> bool:
+    """A loose test, for words that stand side by side: the acronym may be in another language."""
+    initials = [word[0] for word in long if word not in FUNCTION_WORDS]
+    if len(short) != 1 or not 2 <= len(initials) <= _LONGEST_CLAUSE or LIST_MARK in long:
         return False
-    return len(extra) > 1 or len(extra[0]) > _LONGEST_CLAUSE or LIST_MARK in extra[0]
-
-
-def _same_essentials(key: Phrase, response: Phrase) -> Verdict | None:
-    if key.asides != response.asides:
-        return _NAME_AND_ACRONYM
-    return SPELLING if "".join(key.words) == "".join(response.words) else _INESSENTIAL_MODIFIERS
+    shared = (Counter(initials) & Counter(short[0])).total()
+    return shared >= 2 and 3 * shared >= len(short[0]) and 2 * shared >= len(initials)
 
 
 def _abbreviates(short: Phrase, long: Phrase) -> bool:
@@ -89,7 +104,7 @@ def _longer(key: Words, response: Words) -> Verdict | None:
     if start is None:
         return None
     before, after = response[:start], response[start + len(key) :]
-    if not _JOINERS.isdisjoint(before) or (len(before) > 1 and after):
+    if not _NOT_MODIFIERS.isdisjoint(before) or (len(before) > 1 and after):
         return None
     grade = _after_noun(after) if after else _ADDED_MODIFIER
     return _EXTRA_WORDS if grade and len(before) > 1 else grade
@@ -107,13 +122,13 @@ def _after_noun(words: Words) -> Verdict | None:
 
 
 def _vaguer(key: Phrase, response: Phrase) -> Verdict | None:
-    """The same head noun, and at least half of the words on each side shared."""
+    """The same head noun, and mostly words of the key: half of them, or at least two."""
     if _head(key.essentials) != _head(response.essentials):
         return None
     if not _JOINERS.isdisjoint(set(response.essentials) - set(key.essentials)):
         return None
     shared = len(key.content & response.content)
-    is_close = 2 * shared >= len(key.content) and 2 * shared > len(response.content)
+    is_close = (shared > 1 or len(key.content) <= 2) and 2 * shared > len(response.content)
     return _VAGUER if is_close else None
 
 

@@ -1,0 +1,16 @@
+"""CEAF-REE, CEAF-RME and their kin: the role-filler metrics of today's papers."""
+
+from muc_score.ceaf.gold import gold_from_key
+from muc_score.ceaf.metrics import METRICS
+from muc_score.ceaf.scorer import CeafResult, CeafScorer, score, score_document
+from muc_score.scoring.tally import Ratios
+
+__all__ = [
+    "METRICS",
+    "CeafResult",
+    "CeafScorer",
+    "Ratios",
+    "gold_from_key",
+    "score",
+    "score_document",
+]

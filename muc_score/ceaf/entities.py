@@ -1,0 +1,74 @@
+"""Mentions and entities as the metrics compare them, and the counts that the metrics add to."""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from muc_score.objects.roles import Entity, RoleTemplate, type_labels
+from muc_score.templates.words import CACHE_SIZE, as_typed
+
+TYPE_ROW = "incident_type"
+
+# For each role: p_num, p_den, r_num and r_den.
+Counts = defaultdict[str, list[int]]
+P_NUM, P_DEN, R_NUM, R_DEN = range(4)
+
+Templates = Sequence[RoleTemplate]
+
+_PUNCTUATION = str.maketrans("", "", string.punctuation)
+_ARTICLE = re.compile(r"\b(?:a|an|the)\b")
+
+
+def no_counts() -> Counts:
+    return defaultdict(lambda: [0, 0, 0, 0])
+
+
+@lru_cache(CACHE_SIZE)
+def _normalised(entity: Entity) -> Entity:
+    bare = (as_typed(mention).lower().translate(_PUNCTUATION) for mention in entity)
+    return tuple([" ".join(_ARTICLE.sub(" ", mention).split()) for mention in bare])
+
+
+def normalise(templates: Templates) -> list[RoleTemplate]:
+    return [
+        RoleTemplate(label, {role: list(map(_normalised, roles[role])) for role in roles})
+        for label, roles in templates
+    ]
+
+
+def in_order(templates: Templates) -> Templates:
+    """Sorted by content, so that no tie depends on the order of a file."""
+    if len(templates) < 2:
+        return templates
+    return sorted(templates, key=lambda template: (template.type, sorted(template.roles.items())))
+
+
+def fits(predicted: Entity, gold: Entity) -> bool:
+    return predicted[0] in gold and (len(predicted) == 1 or set(predicted).issubset(gold))
+
+
+@lru_cache(1024)
+def is_compatible(predicted_type: str, gold_type: str) -> bool:
+    """Each predicted label must stand in the gold's as whole words, so "" and "a" match nothing."""
+    gold = f" {' / '.join(type_labels(gold_type))} "
+    return all(label and f" {label} " in gold for label in type_labels(predicted_type))
+
+
+def count_entities(templates: Templates, counts: Counts, column: int) -> None:
+    for template in templates:
+        for role, entities in template.roles.items():
+            counts[role][column] += len(entities)
+
+
+def pooled(templates: Iterable[RoleTemplate]) -> RoleTemplate:
+    """One template for a whole document, in which no entity's mentions include another's."""
+    roles: dict[str, list[Entity]] = {}
+    for template in templates:
+        for role, entities in template.roles.items():
+            kept = roles.setdefault(role, [])
+            for entity in entities:
+                if not any(fits(entity, other) or fits(other, entity) for other in kept):
+                    kept.append(entity)
+    return RoleTemplate("", roles)

@@ -1,0 +1,54 @@
+"""CEAF-REE as GTT implements it: the type is a slot, and each document's F1 is maximised."""
+
+from muc_score.ceaf.entities import (
+    P_DEN,
+    P_NUM,
+    R_DEN,
+    R_NUM,
+    TYPE_ROW,
+    Counts,
+    Templates,
+    count_entities,
+    fits,
+    is_compatible,
+)
+from muc_score.ceaf.f1_search import Gain, best_f1_pairs
+from muc_score.objects.roles import RoleTemplate
+
+
+def _gains(gold: RoleTemplate, predicted: RoleTemplate) -> dict[str, Gain]:
+    if not is_compatible(predicted.type, gold.type):
+        return {}
+    gains = {TYPE_ROW: (1, 1)}
+    for role, given in predicted.roles.items():
+        pairs = [
+            (row, column)
+            for column, wanted in enumerate(gold.roles.get(role, ()))
+            for row, entity in enumerate(given)
+            if fits(entity, wanted)
+        ]
+        if pairs:
+            gains[role] = len({row for row, _ in pairs}), len({column for _, column in pairs})
+    return gains
+
+
+def _total(gains: dict[str, Gain]) -> Gain:
+    return sum([p for p, _ in gains.values()]), sum([r for _, r in gains.values()])
+
+
+def _size(templates: Templates) -> int:
+    return sum([1 + sum(map(len, template.roles.values())) for template in templates])
+
+
+def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    for templates, column in ((gold, R_DEN), (predicted, P_DEN)):
+        counts[TYPE_ROW][column] += len(templates)
+        count_entities(templates, counts, column)
+    if not gold or not predicted:
+        return
+    table = [[_gains(wanted, given) for wanted in gold] for given in predicted]
+    totals = [list(map(_total, row)) for row in table]
+    for row, column in best_f1_pairs(totals, _size(predicted), _size(gold)):
+        for role, (p_num, r_num) in table[row][column].items():
+            counts[role][P_NUM] += p_num
+            counts[role][R_NUM] += r_num

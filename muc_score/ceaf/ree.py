@@ -1,0 +1,55 @@
+"""CEAF-REE as defined, and GRIT's version of it without templates."""
+
+from muc_score.ceaf.entities import (
+    P_DEN,
+    P_NUM,
+    R_DEN,
+    R_NUM,
+    Counts,
+    Templates,
+    count_entities,
+    fits,
+    in_order,
+    is_compatible,
+)
+from muc_score.objects.roles import Roles
+from muc_score.scoring.assignment import assign, best_total
+
+
+def _matches(gold: Roles, predicted: Roles) -> dict[str, int]:
+    """For each role, how many fitting entities can be matched one to one."""
+    return {
+        role: best_total([[int(fits(entity, wanted)) for wanted in gold[role]] for entity in given])
+        for role, given in predicted.items()
+        if role in gold
+    }
+
+
+def credit_best(table: list[list[dict[str, int]]], counts: Counts) -> None:
+    """Align templates for the most credit, and add it to both numerators."""
+    for row, column in assign([[sum(cell.values()) for cell in line] for line in table]):
+        for role, credit in table[row][column].items():
+            counts[role][P_NUM] += credit
+            counts[role][R_NUM] += credit
+
+
+def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    count_entities(gold, counts, R_DEN)
+    count_entities(predicted, counts, P_DEN)
+    predicted = in_order(predicted)
+    table = [
+        [
+            _matches(wanted.roles, given.roles) if is_compatible(given.type, wanted.type) else {}
+            for given in predicted
+        ]
+        for wanted in in_order(gold)
+    ]
+    credit_best(table, counts)
+
+
+def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    """Each side is one pooled template, or none."""
+    count_entities(gold, counts, R_DEN)
+    count_entities(predicted, counts, P_DEN)
+    if gold and predicted:
+        credit_best([[_matches(gold[0].roles, predicted[0].roles)]], counts)

@@ -1,0 +1,104 @@
+"""CEAF-RME, as IterX computes it."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
+
+from muc_score.ceaf.entities import (
+    P_DEN,
+    P_NUM,
+    R_DEN,
+    R_NUM,
+    Counts,
+    Templates,
+    count_entities,
+    in_order,
+)
+from muc_score.ceaf.ree import credit_best
+from muc_score.objects.roles import Entity, Roles, RoleTemplate, type_labels
+from muc_score.scoring.assignment import assign, best_total
+
+Cell = TypeVar("Cell")
+
+# More than any r_num, so that r_num only breaks ties.
+_P_NUM_WEIGHT = 1 << 32
+
+
+def _shared_mentions(predicted: Entity, gold: Entity) -> int:
+    if len(predicted) == 1:
+        return int(predicted[0] in gold)
+    # Respelling a mention must not earn it more often than the gold has it.
+    return (Counter(predicted) & Counter(gold)).total()
+
+
+def _phi3(gold: Roles, predicted: Roles) -> dict[str, int]:
+    return {
+        role: best_total([[_shared_mentions(one, wanted) for wanted in gold[role]] for one in given])
+        for role, given in predicted.items()
+        if role in gold
+    }
+
+
+def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
+    """For each role, the gold entity that each predicted one marks, if it marks any."""
+    marks: dict[str, list[int]] = {}
+    for role in predicted.keys() & gold.keys():
+        holder: dict[str, int] = {}
+        for position, entity in enumerate(gold[role]):
+            for mention in entity:
+                holder.setdefault(mention, position)
+        found = ([holder[mention] for mention in one if mention in holder] for one in predicted[role])
+        marks[role] = [holders[0] for holders in found if holders]
+    return marks
+
+
+def _row(
+    gold: RoleTemplate,
+    predicted: Templates,
+    compare: Callable[[Roles, Roles], dict[str, Cell]],
+    worth: Callable[[dict[str, Cell]], int],
+) -> list[dict[str, Cell]]:
+    """A gold template against each prediction. A compound type takes its best label first."""
+    rows = [
+        [compare(gold.roles, given.roles) if given.type == label != "" else {} for given in predicted]
+        for label in type_labels(gold.type)
+    ]
+    return rows[0] if len(rows) == 1 else max(rows, key=lambda row: sum(map(worth, row)))
+
+
+def rme_phi3(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    for label, roles in gold:
+        times = label.count("/") + 1 if predicted else 1
+        for role, entities in roles.items():
+            counts[role][R_DEN] += times * sum(map(len, entities))
+    for _, roles in predicted:
+        for role, entities in roles.items():
+            counts[role][P_DEN] += sum(map(len, entities))
+    if gold and predicted:
+        predicted = in_order(predicted)
+        table = [_row(wanted, predicted, _phi3, _total) for wanted in in_order(gold)]
+        credit_best(table, counts)
+
+
+def rme_subset(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    count_entities(gold, counts, R_DEN)
+    count_entities(predicted, counts, P_DEN)
+    predicted = in_order(predicted)
+    table = [_row(wanted, predicted, _marks, _marking) for wanted in in_order(gold)]
+    weights = [[_P_NUM_WEIGHT * _marking(cell) - _marked(cell) for cell in row] for row in table]
+    for row, column in assign(weights):
+        for role, marks in table[row][column].items():
+            counts[role][P_NUM] += len(marks)
+            counts[role][R_NUM] += len(set(marks))
+
+
+def _total(cell: dict[str, int]) -> int:
+    return sum(cell.values())
+
+
+def _marking(cell: dict[str, list[int]]) -> int:
+    return sum(map(len, cell.values()))
+
+
+def _marked(cell: dict[str, list[int]]) -> int:
+    return sum(len(set(marks)) for marks in cell.values())

@@ -1,0 +1,226 @@
+"""Scoring files of predictions, and single documents, with a role-filler metric."""
+
+from collections import Counter
+from functools import cached_property
+from typing import Any
+
+import msgspec
+from attrs import evolve
+
+from muc_score.ceaf.entities import TYPE_ROW, Counts, Templates, is_compatible, no_counts, normalise, pooled
+from muc_score.ceaf.gold import grounded_gold, reduce_document
+from muc_score.ceaf.metrics import METRICS, metric_named
+from muc_score.ceaf.sources import RoleSource, load
+from muc_score.errors import InputError, excerpt, located
+from muc_score.formats.archive import is_data_set
+from muc_score.formats.role_files import RoleFile
+from muc_score.formats.role_templates import TemplateReader
+from muc_score.formats.texts import TextSource, read_texts
+from muc_score.objects.document import Document
+from muc_score.objects.roles import MUC_ROLES, RoleTemplate
+from muc_score.scoring.coverage import Coverage, coverage
+from muc_score.scoring.signature import digest, signature
+from muc_score.scoring.tally import Ratios
+from muc_score.templates.slots import TYPE
+from muc_score.templates.vocabularies import VOCABULARIES
+
+MICRO = "micro"
+
+# Stands in for the type on both sides where a data set has no types.
+_UNTYPED = "untyped"
+
+
+class _Gold:
+    """Gold, prepared once."""
+
+    def __init__(self, file: RoleFile) -> None:
+        self.file = file
+        self.types = {template.type for each in file.documents.values() for template in each}
+        self.is_typed = any(self.types)
+        self.documents = {
+            name: self.prepare(_distinct(templates)) for name, templates in file.documents.items()
+        }
+
+    def prepare(self, templates: Templates) -> Templates:
+        if not self.is_typed:
+            templates = [template._replace(type=_UNTYPED) for template in templates]
+        return normalise(templates)
+
+    @cached_property
+    def digest(self) -> str:
+        return digest(msgspec.json.encode(self.documents, order="sorted"))
+
+
+class CeafResult:
+    """One file of predictions under one metric.
+
+    ``rows`` maps each role, and ``micro``, to its ``Ratios``. ``documents`` has the micro counts
+    of each document.
+    """
+
+    def __init__(self, gold: _Gold, predictions: RoleFile, covered: Coverage, metric: str) -> None:
+        self.name = predictions.name
+        self.metric = metric
+        self.missing_messages = covered.lacking
+        self._gold = gold
+        self._names = covered.names
+        self._predictions = predictions.documents
+        self._needs_pooling = metric == "grit" and not predictions.is_pooled
+        self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
+        if metric != "grit":
+            self.notes += tuple(_type_notes(gold, predictions))
+        counts = self._count(covered.names)
+        roles = [TYPE_ROW] * (metric == "gtt") + gold.file.roles
+        self.rows = {role: Ratios(*counts[role]) for role in dict.fromkeys([*roles, *counts])}
+        self.rows[MICRO] = _micro(counts)
+
+    @property
+    def micro(self) -> Ratios:
+        return self.rows[MICRO]
+
+    @cached_property
+    def documents(self) -> dict[str, Ratios]:
+        return {self._gold.file.ids[name]: _micro(self._count([name])) for name in self._names}
+
+    @property
+    def depends_on(self) -> dict[str, str]:
+        """The fields of the signature."""
+        fields = {"metric": self.metric, "gold": self._gold.digest}
+        if len(self._names) < len(self._gold.documents):
+            fields["messages"] = f"{len(self._names)}@{digest(sorted(self._names))}"
+        return fields
+
+    @property
+    def signature(self) -> str:
+        """One line to cite with the score."""
+        return signature(self.depends_on)
+
+    def _count(self, names: list[str]) -> Counts:
+        add, counts, gold = metric_named(self.metric), no_counts(), self._gold
+        for name in names:
+            given = self._predictions.get(name, [])
+            if given:
+                given = gold.prepare([pooled(given)] if self._needs_pooling else given)
+            try:
+                add(gold.documents[name], given, counts)
+            except InputError as error:
+                raise InputError(f"{gold.file.ids[name]}: {error.cause}", gold.file.name) from None
+        return counts
+
+
+class CeafScorer:
+    """Gold that is prepared once, for any number of predictions and metrics.
+
+    Args:
+        gold: A GTT or GRIT gold file, a mapping of document ids to templates, or a MUC-4 key.
+        texts: The messages of a MUC-4 key, since gold keeps only what stands in the text.
+        shared_only: Score only the documents that both sides have.
+    """
+
+    def __init__(
+        self, gold: RoleSource, *, texts: TextSource | None = None, shared_only: bool = False
+    ) -> None:
+        self.shared_only = shared_only
+        self._source = load(gold, None)
+        if texts is None and isinstance(gold, str) and is_data_set(gold, "texts"):
+            texts = gold
+        if isinstance(self._source, Document) and texts is None:
+            cause = "gold from a MUC-4 key needs its texts too; give them with --texts"
+            raise InputError(cause, self._source.name)
+        self._texts = read_texts(texts) if texts is not None else {}
+        self._golds: dict[bool, _Gold] = {}
+
+    def score(self, predictions: RoleSource, metric: str | None = None) -> CeafResult:
+        """Score with one metric: by default ``ree``, or ``grit`` for files without templates."""
+        file = self._load(predictions)
+        return self._score(file, metric or self._metrics_for(file)[0])
+
+    def score_all(self, predictions: RoleSource) -> list[CeafResult]:
+        """Score with every metric that the two files allow."""
+        file = self._load(predictions)
+        return [self._score(file, metric) for metric in self._metrics_for(file)]
+
+    def _load(self, predictions: RoleSource) -> RoleFile:
+        roles = self._source.roles if isinstance(self._source, RoleFile) else list(MUC_ROLES)
+        loaded = load(predictions, roles or None)
+        return loaded if isinstance(loaded, RoleFile) else reduce_document(loaded, roles)
+
+    def _metrics_for(self, predictions: RoleFile) -> tuple[str, ...]:
+        gold_is_pooled = isinstance(self._source, RoleFile) and self._source.is_pooled
+        return ("grit",) if gold_is_pooled or predictions.is_pooled else METRICS
+
+    def _score(self, predictions: RoleFile, metric: str) -> CeafResult:
+        metric_named(metric)
+        if metric not in self._metrics_for(predictions):
+            file = predictions if predictions.is_pooled else self._source
+            cause = f"GRIT's format has no templates, so its metric is grit, not {metric}"
+            raise InputError(cause, file.name)
+        gold = self._gold(pool=metric == "grit")
+        covered = coverage(
+            gold.file.ids, predictions.ids, predictions.name, predictions.line_of, self.shared_only
+        )
+        return CeafResult(gold, predictions, covered, metric)
+
+    def _gold(self, pool: bool) -> _Gold:
+        if pool not in self._golds:
+            file = self._source
+            if isinstance(file, Document):
+                file = grounded_gold(file, self._texts, pool)
+            elif pool and not file.is_pooled:
+                documents = {name: [pooled(each)] for name, each in file.documents.items()}
+                file = evolve(file, documents=documents)
+            self._golds[pool] = _Gold(file)
+        return self._golds[pool]
+
+
+def score(
+    gold: RoleSource, predictions: RoleSource, metric: str | None = None, **settings: Any
+) -> CeafResult:
+    """Score predictions against gold. The settings are those of ``CeafScorer``.
+
+    Predictions are a file in any format that ``muc_score.read`` takes, or a mapping of document
+    ids to lists of templates.
+    """
+    return CeafScorer(gold, **settings).score(predictions, metric)
+
+
+def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
+    """The micro counts for one document, in memory. Each side is a list of templates.
+
+    ``reward`` on the result is F1, and 1 where neither side has anything to count. A predicted
+    role that the gold doesn't have is spurious.
+    """
+    reader = TemplateReader()
+    sides = [_distinct(reader.templates(gold)), reader.templates(predicted)]
+    if metric == "grit":
+        sides = [side if len(side) < 2 else [pooled(side)] for side in sides]
+    if not any(template.type for template in sides[0]):
+        sides = [[template._replace(type=_UNTYPED) for template in side] for side in sides]
+    counts = no_counts()
+    metric_named(metric)(normalise(sides[0]), normalise(sides[1]), counts)
+    return _micro(counts)
+
+
+def _distinct(templates: list[RoleTemplate]) -> list[RoleTemplate]:
+    if len(templates) < 2:
+        return templates
+    return [one for position, one in enumerate(templates) if one not in templates[:position]]
+
+
+def _micro(counts: Counts) -> Ratios:
+    return Ratios(*map(sum, zip(*counts.values(), strict=True)))
+
+
+def _type_notes(gold: _Gold, predictions: RoleFile) -> list[str]:
+    if not gold.is_typed:
+        return []
+    known = " / ".join([*gold.types, *VOCABULARIES[TYPE]]).lower()
+    types = Counter(template.type for each in predictions.documents.values() for template in each)
+    return [
+        located(
+            f"{count} template(s) have the unknown type {excerpt(label)}, which matches nothing",
+            predictions.name,
+        )
+        for label, count in types.items()
+        if not is_compatible(label, known)
+    ]
