@@ -46,7 +46,10 @@ def pinned(test_set):
         )
         by_system[system.site] = gap(result, summary)
         matches = {
-            (message.id, *(unit and unit.template_id for unit in (match.key, match.response))): match
+            (
+                message.id,
+                *(unit and unit.template_id for unit in (match.key, match.response)),
+            ): match
             for message in result.messages
             for match in message.templates
         }

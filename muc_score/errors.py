@@ -54,3 +54,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
         else f"expected one of: {', '.join(by_lower_case.values())}"
     )
     return f"unknown {what} {excerpt(name)}; {advice}"
+
+
+def some_messages(ids: list[str], most: int = 3) -> str:
+    shown = ids[:most] + ["..."] * (len(ids) > most)
+    return f"{len(ids)} message{'s' * (len(ids) != 1)} ({', '.join(shown)})"

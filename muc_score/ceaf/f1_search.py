@@ -42,7 +42,11 @@ def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Pairs:
     complete = [short for short, sets in reachable[0].items() if sets >> everything & 1]
     best = max(map(f1_short_by, complete))
     targets = [short for short in complete if f1_short_by(short) == best]
-    return [pair for pair in _first_pairing(options, reachable, everything, targets) if pair[0] < len(table)]
+    return [
+        pair
+        for pair in _first_pairing(options, reachable, everything, targets)
+        if pair[0] < len(table)
+    ]
 
 
 def _first_best_sum(table: Table) -> Pairs:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from muc_score.ceaf.entities import pooled
-from muc_score.errors import InputError
+from muc_score.errors import InputError, some_messages
 from muc_score.formats.json_file import field_key
 from muc_score.formats.reading import Source, as_document
 from muc_score.formats.role_files import RoleFile
@@ -12,7 +12,6 @@ from muc_score.objects.convert import by_message
 from muc_score.objects.document import Document, flatten
 from muc_score.objects.model import Story
 from muc_score.objects.roles import MUC_ROLES, Entity, RoleTemplate, reduce_template
-from muc_score.scoring.coverage import some_messages
 from muc_score.templates.template import Template
 
 _ROUND_BRACKETS = str.maketrans("[]", "()")
@@ -41,7 +40,9 @@ def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleF
     for name, templates in file.documents.items():
         split = list(map(_split_at_slashes, templates))
         text = document_text(messages[name])
-        file.documents[name] = [_grounded(one, text) for one in ([pooled(split)] if pool else split)]
+        file.documents[name] = [
+            _grounded(one, text) for one in ([pooled(split)] if pool else split)
+        ]
     file.is_pooled = pool
     return file
 

@@ -33,7 +33,9 @@ def _shared_mentions(predicted: Entity, gold: Entity) -> int:
 
 def _phi3(gold: Roles, predicted: Roles) -> dict[str, int]:
     return {
-        role: best_total([[_shared_mentions(one, wanted) for wanted in gold[role]] for one in given])
+        role: best_total(
+            [[_shared_mentions(one, wanted) for wanted in gold[role]] for one in given]
+        )
         for role, given in predicted.items()
         if role in gold
     }
@@ -47,7 +49,9 @@ def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
         for position, entity in enumerate(gold[role]):
             for mention in entity:
                 holder.setdefault(mention, position)
-        found = ([holder[mention] for mention in one if mention in holder] for one in predicted[role])
+        found = (
+            [holder[mention] for mention in one if mention in holder] for one in predicted[role]
+        )
         marks[role] = [holders[0] for holders in found if holders]
     return marks
 
@@ -60,7 +64,10 @@ def _row(
 ) -> list[dict[str, Cell]]:
     """A gold template against each prediction. A compound type takes its best label first."""
     rows = [
-        [compare(gold.roles, given.roles) if given.type == label != "" else {} for given in predicted]
+        [
+            compare(gold.roles, given.roles) if given.type == label != "" else {}
+            for given in predicted
+        ]
         for label in type_labels(gold.type)
     ]
     return rows[0] if len(rows) == 1 else max(rows, key=lambda row: sum(map(worth, row)))

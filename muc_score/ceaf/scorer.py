@@ -7,7 +7,15 @@ from typing import Any
 import msgspec
 from attrs import evolve
 
-from muc_score.ceaf.entities import TYPE_ROW, Counts, Templates, is_compatible, no_counts, normalise, pooled
+from muc_score.ceaf.entities import (
+    TYPE_ROW,
+    Counts,
+    Templates,
+    is_compatible,
+    no_counts,
+    normalise,
+    pooled,
+)
 from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
 from muc_score.ceaf.sources import RoleSource, load

@@ -170,7 +170,9 @@ class _Reader:
         if template_id in BLANKS:
             template_id = str(len(siblings) + 1) if draft.slots else NO_INCIDENT
             if draft.slots:
-                self._note(f"a template with fills has no number; read as {template_id}", draft.line)
+                self._note(
+                    f"a template with fills has no number; read as {template_id}", draft.line
+                )
         template = Template(draft.message_id, template_id, draft.slots, draft.optional, draft.line)
         if template_id != NO_INCIDENT:
             self._check_id(template, siblings)
@@ -229,6 +231,8 @@ def _template_text(template: Template) -> str:
         ),
     ]
     return "".join(
-        f"{f'{number}.':<4}{label}".ljust(_LABEL_WIDTH) + f"\n{' ' * _LABEL_WIDTH}".join(fills) + "\n"
+        f"{f'{number}.':<4}{label}".ljust(_LABEL_WIDTH)
+        + f"\n{' ' * _LABEL_WIDTH}".join(fills)
+        + "\n"
         for number, (label, fills) in enumerate(zip(LABELS, values, strict=True))
     )

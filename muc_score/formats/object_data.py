@@ -122,7 +122,9 @@ class StoryBuilder:
         elif isinstance(data, Mapping):
             fields = self.fields(data, _FILL_FIELDS, "fill")
             optional = self._flag(fields)
-            texts = tuple(self._text(one, slot.field) for one in _as_list(fields.get("alternatives")))
+            texts = tuple(
+                self._text(one, slot.field) for one in _as_list(fields.get("alternatives"))
+            )
         else:
             texts = (self._text(data, slot.field),)
         try:
@@ -185,4 +187,6 @@ def _fill_data(slot: Slot, fill: Fill) -> Any:
 
 def _typed(slot: Slot, values: Iterable[str]) -> list[str | int]:
     is_number = slot.kind == "number"
-    return [int(text) if is_number and text.isdecimal() and len(text) < 16 else text for text in values]
+    return [
+        int(text) if is_number and text.isdecimal() and len(text) < 16 else text for text in values
+    ]

@@ -17,7 +17,12 @@ from muc_score.objects.model import PART_FIELDS, Story
 Element = etree._Element
 
 # XML repeats an element where JSON has a list.
-_LIST_OF = {"story": "stories", "incident": "incidents", "alternative": "alternatives", **PART_FIELDS}
+_LIST_OF = {
+    "story": "stories",
+    "incident": "incidents",
+    "alternative": "alternatives",
+    **PART_FIELDS,
+}
 _ITEM_OF = {plural: singular for singular, plural in _LIST_OF.items()}
 _LIST_BY_KEY = {field_key(singular): plural for singular, plural in _LIST_OF.items()}
 _ATTRIBUTES = ("message_id", "id", "optional")

@@ -148,5 +148,7 @@ def _may_repeat_fields(file: JsonFile, entries: list[_Entry], joined: bytes, dat
     lists = (item if type(item) is list else [item] for item in data)
     decoded = sum([len(one) for listed in lists for one in listed if type(one) is dict])
     if field := entries[0].field:
-        return joined.count(b'":') != decoded or file.text.content.count(f'"{field}"') != len(entries)
+        return joined.count(b'":') != decoded or file.text.content.count(f'"{field}"') != len(
+            entries
+        )
     return file.text.content.count('":') != decoded + len(entries)

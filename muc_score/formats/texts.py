@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from muc_score.errors import InputError, plain
+from muc_score.errors import InputError, plain, some_messages
 from muc_score.formats.archive import locate
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.reading import files_in
@@ -45,6 +45,17 @@ def read_texts(sources: TextSource) -> dict[str, str]:
 
 def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
     return {message_key(message_id): text for message_id, text in texts.items()}
+
+
+def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The texts to show beside some messages, by ``message_key``, and a note on any not found."""
+    if sources is None:
+        return {}, []
+    texts = by_message_key(read_texts(sources))
+    lacking = [message_id for message_id in ids if message_key(message_id) not in texts]
+    if len(lacking) == len(ids):
+        raise InputError(f"--texts has none of the messages, such as {ids[0]}")
+    return texts, [f"--texts lacks {some_messages(lacking)}"] if lacking else []
 
 
 def without_dateline(message: str) -> str:

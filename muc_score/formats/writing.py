@@ -32,5 +32,9 @@ def write(stories: Iterable[Story | Template], path: PathLike, to: str | None = 
 
     Without ``to``, the file's suffix decides, and any other suffix means flat.
     """
+    write_file(path, serialize(convert(stories), to or format_of(path, otherwise="flat")))
+
+
+def format_of(path: PathLike, otherwise: str) -> str:
     suffix = os.path.splitext(path)[1][1:].lower()
-    write_file(path, serialize(convert(stories), to or (suffix if suffix in OBJECT_FORMATS else "flat")))
+    return suffix if suffix in OBJECT_FORMATS else otherwise

@@ -138,5 +138,7 @@ def _record_scope(referent: Referent, effects: list[Fill], count: int, record: R
     for blank in blanks:
         record("blank-effect", blank, f"a blank holds its place among the effects on {referent}")
     if not blanks and len(effects) < count:
-        action = f"too few effects for {count} of {referent}: dealt in order, so their scope is a guess"
+        action = (
+            f"too few effects for {count} of {referent}: dealt in order, so their scope is a guess"
+        )
         record("blank-effect", effects[0], action)

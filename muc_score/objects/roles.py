@@ -61,5 +61,7 @@ def expand_templates(message_id: str, templates: Iterable[RoleTemplate], line: i
                 if (fill := make_fill(slot.id, entity, line=line)).values
             )
         label = make_fill(slots.TYPE, type_labels(template.type), line=line)
-        incidents.append(Incident.from_slots({slots.TYPE: (label,) if label.values else ()}, **parts))
+        incidents.append(
+            Incident.from_slots({slots.TYPE: (label,) if label.values else ()}, **parts)
+        )
     return Story(message_id, incidents, line=line)

@@ -15,7 +15,9 @@ def assign(weights: Sequence[Sequence[int]]) -> Pairs:
         return []
     if len(weights) > len(weights[0]):
         return sorted((row, column) for column, row in assign(list(zip(*weights, strict=True))))
-    favourites = [(row, line.index(best)) for row, line in enumerate(weights) if (best := max(line))]
+    favourites = [
+        (row, line.index(best)) for row, line in enumerate(weights) if (best := max(line))
+    ]
     if len({column for _, column in favourites}) == len(favourites):
         return favourites
     pairs = enumerate(_hungarian(weights))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from muc_score.errors import InputError, located
+from muc_score.errors import InputError, located, some_messages
 
 
 class Coverage(NamedTuple):
@@ -42,8 +42,3 @@ def coverage(
         return Coverage(names, 0, [located(cause, file) for cause in causes])
     cause = f"missing from the response, and scored as having no incident: {some_messages(lacking)}"
     return Coverage(list(key), len(lacking), [located(cause, file)] if lacking else [])
-
-
-def some_messages(ids: list[str], most: int = 3) -> str:
-    shown = ids[:most] + ["..."] * (len(ids) > most)
-    return f"{len(ids)} message{'s' * (len(ids) != 1)} ({', '.join(shown)})"

@@ -29,6 +29,7 @@ class ObjectGate:
 
     def __init__(self, condition: Condition, referee: Referee, type_is_scored: bool) -> None:
         self.condition = condition
+        self.referee = referee
         self.verdict = referee.in_objects
         self._premodifiers = referee.premodifiers
         self._type_is_scored = type_is_scored

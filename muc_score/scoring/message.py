@@ -8,10 +8,12 @@ from attrs import evolve
 from muc_score.errors import InputError
 from muc_score.scoring.alignment import Aligner, missing, spurious
 from muc_score.scoring.matches import Match, tally_fills, with_parts
+from muc_score.scoring.rulings import RulingIndex
 from muc_score.scoring.tally import Tally
 from muc_score.scoring.units import Message, Unit
-from muc_score.templates.history import Pin
+from muc_score.templates.history import History, Pin, Ruling
 from muc_score.templates.slots import PART_KINDS
+from muc_score.templates.template import message_key
 
 
 class MessagePair:
@@ -51,6 +53,20 @@ class MessageResult:
         self.id = pair.key.id
         self.pair = pair
         self.aligner = aligner
+
+    def align(self, *alignments: str) -> None:
+        """Make some alignments now, such as ``"scored"``, so that a caller can show progress."""
+        for alignment in alignments:
+            getattr(self, alignment)
+
+    def with_rulings(self, rulings: Sequence[Ruling]) -> "MessageResult":
+        """The same message, aligned afresh under other rulings."""
+        pair = self.pair
+        index = RulingIndex(History(tuple(rulings)))
+        key = Message(pair.key.content, pair.key.side, index.by_message.get(message_key(self.id)))
+        return MessageResult(
+            MessagePair(key, pair.response, pair.pins, pair.flat_aligner), self.aligner
+        )
 
     @property
     def templates(self) -> list[Match]:

@@ -29,7 +29,9 @@ def rulings_on(rulings: TemplateRulings, slot: str, response: Fill) -> list[Ruli
 
 
 def names(ruling: Ruling, key: Fill) -> bool:
-    return any(key.forms == named.forms and key.tag_forms == named.tag_forms for named in ruling.keys)
+    return any(
+        key.forms == named.forms and key.tag_forms == named.tag_forms for named in ruling.keys
+    )
 
 
 def grade_for_fill(rulings: list[Ruling], key: Fill) -> Grade:

@@ -45,7 +45,9 @@ class Unit:
     def names(self) -> frozenset[str]:
         """The forms of the people's names in the unit."""
         if self._names is None:
-            self._names = frozenset(form for fill in self.given.get(NAME, ()) for form in fill.forms)
+            self._names = frozenset(
+                form for fill in self.given.get(NAME, ()) for form in fill.forms
+            )
         return self._names
 
     def required_fills(self) -> int:

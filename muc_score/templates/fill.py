@@ -41,7 +41,9 @@ class Fill:
     line: int = field(default=0, eq=False, repr=False)
 
     def untagged(self) -> "Fill":
-        return Fill(self.values, self.forms, (), (), self.optional, self.line) if self.tags else self
+        return (
+            Fill(self.values, self.forms, (), (), self.optional, self.line) if self.tags else self
+        )
 
     def __str__(self) -> str:
         return ("? " if self.optional else "") + (" / ".join(self.values) or "-")

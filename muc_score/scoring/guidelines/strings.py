@@ -44,7 +44,9 @@ def compare_strings(
     if key.nationalities and response.nationalities - key.nationalities:
         # A nationality may be added or left out, but another one means other people.
         return None
-    if key.essentials in _name_and_acronym(response) or response.essentials in _name_and_acronym(key):
+    if key.essentials in _name_and_acronym(response) or response.essentials in _name_and_acronym(
+        key
+    ):
         return _NAME_AND_ACRONYM
     verdict = _without_asides(key, response, is_name)
     asides = [aside for aside in response.asides if aside not in key.asides]

@@ -1,0 +1,58 @@
+"""Where a whole run lost its credit."""
+
+from attrs import frozen
+
+from muc_score.analysis.classes import ERROR_CLASSES, Classifier
+from muc_score.scoring.matches import FillMatch, tally_fills
+from muc_score.scoring.scores import Scores
+from muc_score.scoring.tally import Tally
+
+
+@frozen
+class Loss:
+    """One fill, or pair of fills, that lost credit."""
+
+    message_id: str
+    error_class: str
+    fill: FillMatch
+
+
+@frozen
+class ErrorClass:
+    """All the losses of one class.
+
+    ``cost`` is the credit lost from recall plus that lost from precision. ``f1_cost`` is the same
+    as a share of POS + ACT, so that over all classes it adds up to 1 - F1.
+    """
+
+    name: str
+    description: str
+    tally: Tally
+    cost: float
+    f1_cost: float
+    losses: tuple[Loss, ...]
+
+
+def cost_of(tally: Tally) -> float:
+    return tally.pos + tally.act - 2 * tally.credit
+
+
+def diagnose(result: Scores) -> list[ErrorClass]:
+    """The classes of error in a result, costliest first.
+
+    Their PAR, INC, SPU and MIS add up to those of ``result.overall``.
+    """
+    losses: dict[str, list[Loss]] = {name: [] for name in ERROR_CLASSES}
+    for message in result.messages:
+        for _, fill, name in Classifier(message).losses():
+            losses[name].append(Loss(message.id, name, fill))
+    at_stake = result.overall.pos + result.overall.act
+    classes = []
+    for name, found in losses.items():
+        if found:
+            tally = tally_fills(loss.fill for loss in found)
+            cost = cost_of(tally)
+            classes.append(
+                ErrorClass(name, ERROR_CLASSES[name], tally, cost, cost / at_stake, tuple(found))
+            )
+    return sorted(classes, key=lambda error_class: -error_class.cost)

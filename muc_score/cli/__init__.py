@@ -1,0 +1,74 @@
+"""The ``muc-score`` command. Only this package prints or exits."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from muc_score.errors import InputError, plain
+from muc_score.version import __version__
+
+_COMMANDS = "score convert explain compare check ceaf review history relevancy fetch".split()
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _Commands(click.Group):
+    """Imports only the command that runs, and ends every failure without a traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return _COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            _fail(str(error), _BAD_INPUT)
+        except KeyboardInterrupt:
+            _fail("interrupted", _INTERRUPTED)
+        except MemoryError:
+            _fail("out of memory", _BAD_INPUT)
+        except BrokenPipeError:
+            _abandon_output()
+            sys.exit(_PIPE_CLOSED)
+
+
+def _fail(cause: str, status: int) -> NoReturn:
+    click.echo(f"muc-score: error: {plain(cause)}", err=True)
+    sys.exit(status)
+
+
+def _abandon_output() -> None:
+    """Python flushes standard output as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="muc-score")
+def cli() -> None:
+    """Score information-extraction output against MUC-4 answer keys.
+
+    Exit status is 0, 1 when a check fails, and 2 for bad input or usage.
+    """
+
+
+def main() -> None:
+    # A run makes millions of small objects and next to no cycles, so collecting is wasted time.
+    gc.disable()
+    try:
+        cli(prog_name="muc-score")
+    except OSError as error:
+        _abandon_output()
+        _fail(f"{error.filename or 'cannot write the output'}: {error.strerror}", _BAD_INPUT)
+    finally:
+        gc.freeze()

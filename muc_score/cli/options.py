@@ -1,0 +1,81 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import click
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# The readers check that a file exists, so that every error is worded the same way.
+FILE = click.Path(readable=False)
+ALL_FORMATS = ("text", "json", "markdown", "latex", "csv")
+
+key_option = click.option(
+    "-k", "--key", required=True, type=FILE, help="The answer key: a file, or a name such as tst3."
+)
+texts_option = click.option(
+    "--texts",
+    multiple=True,
+    type=FILE,
+    callback=lambda _context, _option, given: given or None,
+    help="The messages: a file, a folder, or a name such as tst3. May be repeated.",
+)
+shared_only_option = click.option(
+    "--shared-only", is_flag=True, help="Score only the messages that key and response both have."
+)
+verbose_option = click.option(
+    "-v", "--verbose", is_flag=True, help="List every note on the input, not just the first few."
+)
+metric_option = click.option(
+    "--metric",
+    default="overall",
+    show_default=True,
+    metavar="NAME",
+    help="overall, flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset or grit.",
+)
+history_option = click.option(
+    "--history", type=FILE, help="Rulings on mismatches: a file, or a name such as tst3."
+)
+
+
+def format_option(*formats: str) -> Callable[[Function], Function]:
+    choices = click.Choice(formats or ALL_FORMATS, case_sensitive=False)
+    return click.option("--format", "output_format", type=choices, default="text")
+
+
+def stacked(*decorators: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    def decorate(function: Function) -> Function:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
+    """The settings of ``Scorer``, under the same names. Those not given are None."""
+    return stacked(
+        click.option(
+            "--condition",
+            metavar="NAME",
+            help=f"type, muc4 (the default), target, free, {conditions}or one of your own.",
+        ),
+        click.option(
+            "--judge",
+            metavar="NAME",
+            help="guidelines (the default), literal, MODULE:NAME or FILE.py:NAME.",
+        ),
+        click.option(
+            "--slots",
+            metavar="LIST",
+            callback=lambda _context, _option, given: given and given.replace(",", " ").split(),
+            help="Score only these slots, by id or number, such as inc-type,18.",
+        ),
+        shared_only_option,
+        click.option(
+            "--config",
+            type=FILE,
+            help="Read [tool.muc-score] here, not in the nearest pyproject.toml.",
+        ),
+    )

@@ -1,0 +1,60 @@
+"""``muc-score score``"""
+
+from typing import Any
+
+import click
+
+from muc_score.cli import options
+from muc_score.cli.console import progress, show, show_notes
+from muc_score.reports.data import render_csv, render_json
+from muc_score.reports.render import render
+from muc_score.reports.score import conditions_report, score_data, score_records, score_report
+from muc_score.scorer import Scorer
+from muc_score.scoring.condition import CONDITIONS
+
+
+@click.command("score")
+@options.key_option
+@click.argument("responses", nargs=-1, required=True, type=options.FILE, metavar="RESPONSE...")
+@options.history_option
+@options.scorer_options(conditions="all for those four side by side, ")
+@click.option("--by-slot", is_flag=True, help="Add a row for each slot.")
+@click.option("--official", is_flag=True, help="Add the rest of the 1992 reports' summary.")
+@options.format_option()
+@options.verbose_option
+def command(
+    key: str,
+    responses: tuple[str, ...],
+    condition: str | None,
+    by_slot: bool,
+    official: bool,
+    output_format: str,
+    verbose: bool,
+    **settings: Any,
+) -> None:
+    """Score responses, and print the four tables.
+
+    Key and responses may be flat templates, objects in JSON, JSON Lines or XML, or role-filler
+    JSON. A file named - is standard input.
+    """
+    side_by_side = condition == "all"
+    scorer = Scorer(key, condition=None if side_by_side else condition, **settings)
+    runs = [
+        [result.under(each) for each in CONDITIONS.values()] if side_by_side else [result]
+        for result in scorer.score_many(responses)
+    ]
+    results = [result for run in runs for result in run]
+    show_notes((note for result in results for note in result.notes), verbose)
+    for message in progress([one for result in results for one in result.messages], "Scoring"):
+        message.align("floating", "templates")
+
+    if output_format in ("json", "csv"):
+        data = [score_data(result, by_slot, official) for result in results]
+        if output_format == "json":
+            show(render_json({"results": data}))
+        else:
+            show(render_csv([record for one in data for record in score_records(one)]))
+    elif side_by_side:
+        show(render(conditions_report(runs, by_slot, official), output_format))
+    else:
+        show(render(score_report(results, by_slot, official), output_format))

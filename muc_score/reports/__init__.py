@@ -1,0 +1,1 @@
+"""Formatting results. Nothing here computes a score."""

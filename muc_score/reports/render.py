@@ -1,0 +1,132 @@
+"""Blocks as text, Markdown or LaTeX. In each, the user's text stays text."""
+
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+
+from tabulate import DataRow, TableFormat, tabulate
+
+from muc_score.errors import plain
+from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table
+
+WIDTH = 80
+MARKUP_FORMATS = ("text", "markdown", "latex")
+
+_NARROWEST_TEXT = 8
+# An underscore inside a word is no emphasis, and escaping it would spoil names like human_target.
+_MARKDOWN_MARKS = r"[\\`*\[\]<>|~$&@#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?!\d)"
+_LATEX_MARKS = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    # After a line break, [ and * would be read as its arguments.
+    | {mark: f"{{{mark}}}" for mark in "[]*"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+    }
+)
+
+
+def render(blocks: Iterable[Block], markup: str) -> str:
+    renderer = {"text": _text, "markdown": _markdown, "latex": _latex}[markup]
+    return "\n\n".join(map(renderer, blocks))
+
+
+def _alignments(table: Table) -> list[str]:
+    return ["left"] * table.labels + ["right"] * (len(table.headers) - table.labels)
+
+
+def _text(block: Block) -> str:
+    if isinstance(block, Table):
+        cells = [[plain(cell) for cell in row] for row in (block.headers, *block.rows)]
+        return "\n\n".join(_fitted(Table(cells[0], cells[1:], block.labels)))
+    if isinstance(block, Code):
+        return plain(block.text)
+    wrapped = textwrap.fill(plain(block.text), WIDTH, break_on_hyphens=False)
+    if isinstance(block, Heading):
+        return f"{wrapped}\n{'=' * min(WIDTH, len(wrapped))}"
+    return wrapped
+
+
+def _fitted(table: Table) -> Iterator[str]:
+    """Fit the width: close the gaps, wrap long text, and move columns to a second table."""
+    grid = [table.headers, *table.rows]
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1
+    numbers = sum(width + gap for width in widths[table.labels :])
+    room = max(WIDTH - numbers, min(24, WIDTH)) - gap * (table.labels - 1)
+    while sum(text := widths[: table.labels]) > room and max(text) > _NARROWEST_TEXT:
+        widest = text.index(max(text))
+        widths[widest] = min(widths[widest] - 1, room)
+
+    labels = list(range(table.labels))
+    groups = [list(labels)]
+    for column in range(table.labels, len(widths)):
+        if sum(widths[each] + gap for each in groups[-1]) + widths[column] > WIDTH:
+            groups.append(list(labels))
+        groups[-1].append(column)
+    alignments = _alignments(table)
+    for group in groups:
+        rule = ["-" * widths[column] for column in group]
+        header, *body = [_wrapped(row, group, widths) for row in grid]
+        line = DataRow("", " " * gap, "")
+        yield tabulate(
+            [*header, rule, *(cells for row in body for cells in row)],
+            tablefmt=TableFormat(None, None, None, None, line, line, 0, None),
+            colalign=[alignments[column] for column in group],
+            disable_numparse=True,
+        )
+
+
+def _wrapped(row: Sequence[str], columns: list[int], widths: list[int]) -> list[list[str]]:
+    cells = [
+        [row[at]] if len(row[at]) <= widths[at] else textwrap.wrap(row[at], widths[at])
+        for at in columns
+    ]
+    height = max(map(len, cells))
+    return [[cell[line] if line < len(cell) else "" for cell in cells] for line in range(height)]
+
+
+def _markdown(block: Block) -> str:
+    def escaped(text: str) -> str:
+        return re.sub(_MARKDOWN_MARKS, r"\\\g<0>", plain(text))
+
+    match block:
+        case Table(headers, rows):
+            return tabulate(
+                [list(map(escaped, row)) for row in rows],
+                list(map(escaped, headers)),
+                tablefmt="pipe",
+                colalign=_alignments(block) if rows else None,
+                disable_numparse=True,
+            )
+        case Heading(text):
+            return f"## {escaped(text)}"
+        case Code(text):
+            return f"    {plain(text)}"
+        case Paragraph(text):
+            return escaped(text)
+
+
+def _latex(block: Block) -> str:
+    def escaped(text: str) -> str:
+        return plain(text).translate(_LATEX_MARKS)
+
+    match block:
+        case Table(headers, rows):
+            return tabulate(
+                [list(map(escaped, row)) for row in rows],
+                list(map(escaped, headers)),
+                tablefmt="latex_raw",
+                colalign=_alignments(block) if rows else None,
+                disable_numparse=True,
+            )
+        case Heading(text):
+            return rf"\textbf{{{escaped(text)}}}"
+        case Code(text):
+            return rf"\texttt{{{escaped(text)}}}"
+        case Paragraph(text):
+            return escaped(text)

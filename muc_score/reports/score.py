@@ -1,0 +1,156 @@
+"""The reports of ``score``: the four tables, and runs side by side."""
+
+from collections.abc import Mapping, Sequence
+
+from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent, short_names
+from muc_score.reports.data import Data, tally_data
+from muc_score.scoring.scores import TOTAL, Scores
+from muc_score.scoring.tally import Tally
+
+TITLES = {
+    "meta_slot": "META SLOT",
+    "object_tot": "OBJECT-TOT",
+    "ff_object_tot": "FF-OBJECT TOT",
+    "pseudo_tot": "PSEUDO TOT",
+}
+_SLOT_TITLES = {
+    "object_slots": "OBJECT SLOTS",
+    "ff_object_slots": "FF-OBJECT SLOTS",
+    "pseudo_slots": "PSEUDO SLOTS",
+}
+_COUNTS = ("pos", "act", "cor", "par", "inc", "spu", "mis")
+
+
+def tally_table(title: str, rows: Mapping[str, Tally]) -> Table:
+    headers = [title, *map(str.upper, _COUNTS), "REC", "PRE", "OVG", "F"]
+    return Table(headers, [[name, *_cells(tally)] for name, tally in rows.items()])
+
+
+def _cells(tally: Tally) -> list[str]:
+    ratios = tally.ratios
+    counts = [str(getattr(tally, count)) for count in _COUNTS]
+    shares = map(percent, (ratios.recall, ratios.precision, tally.overgeneration))
+    return [*counts, *shares, percent(ratios.f1, 2)]
+
+
+def _official_table(title: str, rows: Mapping[str, Tally]) -> Table:
+    """The columns of the 1992 reports that the four tables leave out."""
+    return Table(
+        [title, "ICR", "IPA", "NON", "FAL", "P&R", "2P&R", "P&2R"],
+        [
+            [
+                name,
+                *map(str, (tally.icr, tally.ipa, tally.non)),
+                percent(tally.fallout),
+                *(percent(tally.f(beta), 2) for beta in (1, 0.5, 2)),
+            ]
+            for name, tally in rows.items()
+        ],
+    )
+
+
+def headline(result: Scores) -> str:
+    overall = result.overall
+    table = TITLES["ff_object_tot" if result.condition.free_floating else "object_tot"]
+    return (
+        f"F {percent(overall.f1, 2)}, recall {percent(overall.recall)}, "
+        f"precision {percent(overall.precision)} ({table}, condition {result.condition.name})"
+    )
+
+
+def caveats(result: Scores) -> list[str]:
+    """What a reader must know to interpret the score."""
+    found = []
+    if result.missing_messages:
+        found.append(
+            f"{result.missing_messages} of {len(result.messages)} messages are missing from the "
+            "response, and are scored as having no incident."
+        )
+    if result.settings.slots is not None:
+        found.append(f"Only these slots are scored: {', '.join(result.slots)}.")
+    return found
+
+
+def score_report(
+    results: Sequence[Scores], by_slot: bool = False, official: bool = False
+) -> list[Block]:
+    blocks: list[Block] = []
+    for result in results:
+        if len(results) > 1:
+            blocks.append(Heading(result.name))
+        blocks += [tally_table(title, getattr(result, name)) for name, title in TITLES.items()]
+        blocks += _requested(result, by_slot, official)
+        blocks += [*map(Paragraph, caveats(result)), Paragraph(headline(result))]
+        blocks.append(Code(result.signature))
+    if len(results) > 1:
+        names = short_names([result.name for result in results])
+        rows = [[names[result.name], *_cells(result.overall)] for result in results]
+        blocks += [Heading("Overall"), tally_table("RESPONSE", {})._replace(rows=rows)]
+    return blocks
+
+
+def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
+    blocks: list[Block] = []
+    if by_slot:
+        blocks += [
+            tally_table(title, getattr(result, name)) for name, title in _SLOT_TITLES.items()
+        ]
+    if official:
+        rows = {name.upper(): tally for name, tally in result.official.items()}
+        slots = result.pseudo_slots if by_slot else {}
+        blocks += [tally_table("OFFICIAL", rows), _official_table("OFFICIAL", slots | rows)]
+    return blocks
+
+
+def conditions_report(
+    runs: Sequence[Sequence[Scores]], by_slot: bool = False, official: bool = False
+) -> list[Block]:
+    """Each run is one response under several conditions."""
+    conditions = [result.condition.name for result in runs[0]]
+    names = short_names([run[0].name for run in runs])
+    blocks: list[Block] = []
+    for run in runs if len(runs) == 1 or by_slot or official else []:
+        if len(runs) > 1:
+            blocks.append(Heading(run[0].name))
+        for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
+            tables = [getattr(result, name) for result in run]
+            rows = [[row, *(percent(table[row].f1, 2) for table in tables)] for row in tables[0]]
+            blocks.append(Table([f"{title} (F)", *conditions], rows))
+        blocks += _requested(run[0], False, official)
+        blocks.append(tally_table("OVERALL", {each.condition.name: each.overall for each in run}))
+    summary = []
+    for run in runs:
+        tallies = [run[0].pseudo_tot[TOTAL], *(result.overall for result in run)]
+        summary.append([names[run[0].name], *(percent(tally.f1, 2) for tally in tallies)])
+    blocks.append(Table(["OVERALL (F)", "flat", *conditions], summary))
+    blocks += [Paragraph(f"{names[run[0].name]}: {one}") for run in runs for one in caveats(run[0])]
+    return blocks + [*map(Code, dict.fromkeys(result.signature for run in runs for result in run))]
+
+
+def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
+    names = [*TITLES, *(_SLOT_TITLES if by_slot else ()), *["official"] * official]
+    return {
+        "response": result.name,
+        "condition": result.condition.name,
+        "signature": result.signature,
+        "overall": tally_data(result.overall),
+        "tables": {
+            name: {row: tally_data(tally) for row, tally in getattr(result, name).items()}
+            for name in names
+        },
+        "messages": len(result.messages),
+        "missing_messages": result.missing_messages,
+        "slots": result.slots,
+        "notes": result.notes,
+    }
+
+
+def score_records(data: Data) -> list[Data]:
+    """One record a row of a table."""
+    run = {"response": data["response"], "condition": data["condition"]}
+    tables = {"overall": {TOTAL: data["overall"]}, **data["tables"]}
+    return [
+        {**run, "table": table, "row": row, **cells, "signature": data["signature"]}
+        for table, rows in tables.items()
+        for row, cells in rows.items()
+    ]

@@ -1,0 +1,31 @@
+"""The regression check, as an assertion for pytest or any other test runner."""
+
+import os
+from typing import Any
+
+from muc_score.analysis.regression import CheckResult
+from muc_score.evaluation import check
+from muc_score.formats.files import PathLike
+from muc_score.formats.reading import Source
+from muc_score.reports.check import check_report
+from muc_score.reports.render import render
+
+__all__ = ["assert_no_regression"]
+
+UPDATE_VARIABLE = "MUC_SCORE_UPDATE"
+
+
+def assert_no_regression(
+    key: Source, response: Source, baseline: PathLike | None = None, **options: Any
+) -> CheckResult:
+    """Fail, naming the objects and messages that got worse, where ``muc-score check`` would.
+
+    The options are those of ``muc_score.check``. With ``MUC_SCORE_UPDATE=1`` in the environment,
+    the baseline is written instead.
+    """
+    __tracebackhide__ = True
+    options.setdefault("update", baseline is not None and os.environ.get(UPDATE_VARIABLE) == "1")
+    result = check(key, response, baseline, **options)
+    if not result.passed:
+        raise AssertionError(render(check_report(result), "text"))
+    return result
