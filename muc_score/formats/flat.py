@@ -199,7 +199,7 @@ class _Reader:
 def read_flat(text: Text) -> Document:
     reader = _Reader(text.name)
     reader.read(_lines(text.content))
-    return Document(tuple(reader.templates), text.name, tuple(reader.notes))
+    return Document(tuple(reader.templates), text.name, tuple(reader.notes), format="flat")
 
 
 def _lines(content: str, block: int = 2**20) -> Iterable[str]:

@@ -35,7 +35,8 @@ def read_object_json(file: JsonFile) -> Document:
                 data = {name: msgspec.json.decode(raw) for name, raw in story.items()}
                 stories.append(builder.story(data, line))
                 file.advance_to(*raws)
-    return Document(tuple(stories), file.text.name, tuple(builder.notes))
+    form = "jsonl" if len(file.records) > 1 else "json"
+    return Document(tuple(stories), file.text.name, tuple(builder.notes), format=form)
 
 
 def _story_records(record: Record, builder: StoryBuilder) -> list[Record]:

@@ -45,7 +45,7 @@ def read_object_xml(text: Text) -> Document:
             stories.append(builder.story(data, _line(story)))
     except InputError as error:
         raise InputError(error.cause, text.name, error.line or _line(story)) from None
-    return Document(tuple(stories), text.name, tuple(builder.notes))
+    return Document(tuple(stories), text.name, tuple(builder.notes), format="xml")
 
 
 def _parse(text: Text) -> Element:

@@ -1,10 +1,12 @@
 """Role-filler files as stories, so that they can be scored as objects."""
 
+import json
+
 from muc_score.errors import InputError, located
 from muc_score.formats.json_file import JsonFile
 from muc_score.formats.role_files import read_role_file
-from muc_score.objects.document import Document
-from muc_score.objects.roles import MUC_ROLES, expand_templates, type_labels
+from muc_score.objects.document import Document, convert, flatten
+from muc_score.objects.roles import MUC_ROLES, expand_templates, reduce_template, type_labels
 from muc_score.templates.fill import read_values
 from muc_score.templates.slots import TYPE
 
@@ -23,4 +25,20 @@ def read_role_stories(file: JsonFile) -> Document:
         except InputError as error:
             raise InputError(error.cause, roles.name, line) from None
     slots = frozenset(MUC_ROLES.values()) | (frozenset() if roles.is_pooled else {TYPE})
-    return Document(tuple(stories), roles.name, tuple(roles.notes), slots)
+    return Document(tuple(stories), roles.name, tuple(roles.notes), slots, "roles")
+
+
+def write_role_stories(document: Document) -> str:
+    """JSON Lines that keep the document's slots: GRIT's shape if it has no types."""
+    lines = []
+    for story in convert(document):
+        flat = [template for template in flatten([story]) if template.is_incident]
+        reduced = [reduce_template(template, MUC_ROLES) for template in flat]
+        if TYPE in (document.slots or ()):
+            content: dict[str, object] = {
+                "templates": [{"incident_type": t.type, **t.roles} for t in reduced]
+            }
+        else:
+            content = {"extracts": reduced[0].roles if reduced else {}}
+        lines.append(json.dumps({"docid": story.message_id, **content}) + "\n")
+    return "".join(lines)

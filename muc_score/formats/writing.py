@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from muc_score.errors import InputError, unknown
 from muc_score.formats.files import PathLike, write_file
 from muc_score.formats.flat import write_flat
-from muc_score.objects.document import convert, flatten
+from muc_score.objects.document import Document, convert, flatten
 from muc_score.objects.model import Story
 from muc_score.templates.template import Template
 
@@ -25,6 +25,17 @@ def serialize(stories: Iterable[Story], to: str) -> str:
     from muc_score.formats.object_json import write_object_json, write_object_lines
 
     return write_object_json(stories) if to == "json" else write_object_lines(stories)
+
+
+def serialize_as_read(document: Document) -> str:
+    """In the format that the document came in. Flat templates are not repaired."""
+    if document.format == "roles":
+        from muc_score.formats.role_stories import write_role_stories
+
+        return write_role_stories(document)
+    if all(isinstance(item, Template) for item in document):
+        return write_flat(item for item in document if isinstance(item, Template))
+    return serialize(convert(document), document.format or "json")
 
 
 def write(stories: Iterable[Story | Template], path: PathLike, to: str | None = None) -> None:

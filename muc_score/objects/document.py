@@ -17,13 +17,15 @@ class Document:
     """What ``read`` returns: the templates of a flat file, or the stories of any other.
 
     Iterating gives those items. ``notes`` say what was odd about the file. ``slots`` are the only
-    slots that its format can fill, or None if it can fill all.
+    slots that its format can fill, or None if it can fill all. ``format`` is ``flat``,
+    ``json``, ``jsonl``, ``xml`` or ``roles``.
     """
 
     items: tuple[Template | Story, ...]
     name: str = field(default="", eq=False)
     notes: tuple[str, ...] = field(default=(), eq=False)
     slots: frozenset[str] | None = None
+    format: str = field(default="", eq=False)
 
     def __iter__(self) -> Iterator[Template | Story]:
         return iter(self.items)

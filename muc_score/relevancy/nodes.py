@@ -1,0 +1,87 @@
+"""Concept nodes, and the JSON Lines file in which any parser can supply them."""
+
+import json
+from typing import NamedTuple
+
+import msgspec
+
+from muc_score.errors import InputError, plain
+from muc_score.formats.files import PathLike, read_text, write_file
+from muc_score.formats.json_file import JsonFile
+from muc_score.formats.sniffing import sniff
+
+Signature = tuple[str, str]
+Triple = tuple[str, str, str]
+
+
+class ConceptNode(NamedTuple):
+    """A typed frame that a word triggered. ``slots`` are (slot, feature) pairs of its fillers.
+
+    ``is_open`` marks a node whose trigger is not in the dictionary.
+    """
+
+    trigger: str
+    type: str
+    slots: tuple[tuple[str, str], ...] = ()
+    sentence: str = ""
+    is_open: bool = False
+
+    @property
+    def signature(self) -> Signature:
+        return self.trigger, self.type
+
+    @property
+    def triples(self) -> list[Triple]:
+        return [(self.type, slot, feature) for slot, feature in self.slots]
+
+
+class Nodes(dict[str, list[ConceptNode]]):
+    """The concept nodes of each text, by id. They can stand wherever texts are asked for."""
+
+
+class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    trigger: str
+    type: str
+    slots: dict[str, list[str] | str] = {}
+    sentence: str = ""
+    open: bool = False
+
+
+def read_nodes(path: PathLike) -> Nodes:
+    """Read a line a text, of ``{"message_id": ..., "nodes": [...]}``."""
+    file = JsonFile(sniff(read_text(path)).text)
+    nodes = Nodes()
+    for record in file.records:
+        line = file.advance_to(*(bytes(raw).decode() for raw in record.values()))
+        if not {"message_id", "nodes"} <= record.keys():
+            raise InputError("a record needs 'message_id' and 'nodes'", file.text.name, line)
+        with file.decoding():
+            message_id = plain(str(msgspec.json.decode(record["message_id"])))
+            stored = msgspec.json.decode(record["nodes"], type=list[_StoredNode])
+        if message_id in nodes:
+            raise InputError(f"repeated message id {message_id}", file.text.name, line)
+        nodes[message_id] = list(map(_node, stored))
+    return nodes
+
+
+def _node(stored: _StoredNode) -> ConceptNode:
+    slots = tuple(
+        (slot, feature)
+        for slot, features in stored.slots.items()
+        for feature in ([features] if isinstance(features, str) else features)
+    )
+    return ConceptNode(stored.trigger, stored.type, slots, stored.sentence, stored.open)
+
+
+def write_nodes(nodes: Nodes, path: PathLike) -> None:
+    """Write what ``read_nodes`` reads."""
+    records = ({"message_id": name, "nodes": list(map(_data, nodes[name]))} for name in nodes)
+    write_file(path, "".join(json.dumps(record) + "\n" for record in records))
+
+
+def _data(node: ConceptNode) -> object:
+    slots: dict[str, list[str]] = {}
+    for slot, feature in node.slots:
+        slots.setdefault(slot, []).append(feature)
+    stored = _StoredNode(node.trigger, node.type, {**slots}, node.sentence, node.is_open)
+    return msgspec.to_builtins(stored)

@@ -1,0 +1,167 @@
+"""Training, classifying, evaluating, sweeping and filtering."""
+
+from collections.abc import Iterable, Mapping
+from typing import get_args
+
+import numpy as np
+from attrs import evolve
+
+from muc_score.errors import InputError, some_messages, unknown
+from muc_score.formats.reading import Source, as_document
+from muc_score.formats.texts import TextSource, read_texts
+from muc_score.objects.document import Document
+from muc_score.objects.model import Story
+from muc_score.progress import Progress, quietly
+from muc_score.relevancy.analyser import Analyser
+from muc_score.relevancy.labels import KeySource, Labels, read_labels
+from muc_score.relevancy.model import Decision, Method, Model, Thresholds
+from muc_score.relevancy.nodes import Nodes
+from muc_score.relevancy.occurrences import Occurrences, folds
+from muc_score.relevancy.search import Point, Search, best_point
+from muc_score.scoring.tally import Tally
+from muc_score.templates.template import NO_INCIDENT, Template, message_key
+
+METHODS: tuple[Method, ...] = get_args(Method)
+
+Texts = TextSource | Nodes
+
+
+def train(
+    texts: Texts,
+    keys: KeySource,
+    *,
+    method: Method = "augmented",
+    precision: float | None = None,
+    thresholds: Thresholds | None = None,
+    analyser: Analyser | None = None,
+    progress: Progress = quietly,
+) -> Model:
+    """Learn which texts are relevant: those whose key has a template.
+
+    Args:
+        texts: Files, folders, data sets' names, a mapping of ids to texts, or ``Nodes``.
+        method: ``plain`` or ``augmented``, as the paper defines them, or ``weighted``.
+        precision: Aim for the most recall at this precision, such as 0.9, and not for F1.
+        thresholds: Those to fix. The rest are chosen by cross-validation on these texts.
+        analyser: One with another dictionary or lexicon.
+    """
+    fixed = _checked(method, precision, thresholds or Thresholds())
+    analyser = None if isinstance(texts, Nodes) else analyser or Analyser()
+    nodes, labels = _labelled(texts, keys, analyser, progress)
+    search = Search(method, _training_corpus(nodes, labels), labels, fixed)
+    point = best_point(search.points(folds(labels.relevant), progress), precision)
+    return evolve(search.model(point), vocabulary=analyser.vocabulary if analyser else None)
+
+
+def classify(model: Model, texts: Texts, progress: Progress = quietly) -> dict[str, Decision]:
+    """The decision on each text, by id, with the sentence, signature and triple behind it."""
+    nodes = _nodes(texts, _analyser_of(model), progress)
+    return {name: model.decide(found) for name, found in nodes.items()}
+
+
+def evaluate(model: Model, texts: Texts, keys: KeySource, progress: Progress = quietly) -> Tally:
+    """Count a model's decisions as the ``story`` row of META SLOT does."""
+    nodes, labels = _labelled(texts, keys, _analyser_of(model), progress)
+    return labels.tally(np.array([model.decide(found).is_relevant for found in nodes.values()]))
+
+
+def sweep(
+    texts: Texts,
+    keys: KeySource,
+    *,
+    test_texts: Texts | None = None,
+    methods: Iterable[Method] = ("plain", "augmented"),
+    analyser: Analyser | None = None,
+    progress: Progress = quietly,
+) -> list[Point]:
+    """Every setting's score: on ``test_texts``, which are kept out of training, or cross-validated.
+
+    ``keys`` must cover both sets of texts.
+    """
+    methods = list(methods)
+    for method in methods:
+        _checked(method, None, Thresholds())
+    analyser = analyser or Analyser()
+    nodes = _nodes(texts, analyser, progress)
+    tested = Nodes() if test_texts is None else _nodes(test_texts, analyser, progress)
+    tested_keys = set(map(message_key, tested))
+    training = {
+        name: found for name, found in nodes.items() if message_key(name) not in tested_keys
+    }
+    nodes = Nodes(training | tested)
+    labels = read_labels(keys, nodes)
+    held_out = np.arange(len(nodes)) >= len(training)
+    corpus = _training_corpus(nodes, labels.among(~held_out))
+    splits = [held_out] if tested else folds(labels.relevant)
+    return [
+        point
+        for method in methods
+        for point in Search(method, corpus, labels, Thresholds()).points(splits, progress)
+    ]
+
+
+def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Document:
+    """A response in which each text that ``classify`` found irrelevant has no incident."""
+    document = as_document(response)
+    relevant = {message_key(name): one.is_relevant for name, one in decisions.items()}
+    ids = dict.fromkeys(item.message_id for item in document)
+    if lacking := [name for name in ids if message_key(name) not in relevant]:
+        raise InputError(f"the texts lack {some_messages(lacking)} of this response", document.name)
+    items: list[Template | Story] = []
+    emptied = set()
+    for item in document:
+        name = message_key(item.message_id)
+        if relevant[name]:
+            items.append(item)
+        elif name not in emptied:
+            emptied.add(name)
+            is_story = isinstance(item, Story)
+            items.append(
+                Story(item.message_id) if is_story else Template(item.message_id, NO_INCIDENT)
+            )
+    return evolve(document, items=tuple(items))
+
+
+def _checked(method: Method, precision: float | None, fixed: Thresholds) -> Thresholds:
+    if method not in METHODS:
+        raise InputError(unknown("method", method, METHODS))
+    if precision is not None and not 0 < precision <= 1:
+        raise InputError("the precision to aim for is a fraction, such as 0.9")
+    if method == "weighted" and fixed != Thresholds():
+        raise InputError("weighted has no thresholds to set; give a precision to aim for instead")
+    if method == "plain" and (fixed.r_slot, fixed.m_slot) != (None, None):
+        raise InputError("plain has no Rslot or Mslot; they belong to augmented")
+    return fixed
+
+
+def _analyser_of(model: Model) -> Analyser | None:
+    return Analyser(vocabulary=model.vocabulary) if model.vocabulary else None
+
+
+def _nodes(texts: Texts, analyser: Analyser | None, progress: Progress) -> Nodes:
+    if isinstance(texts, Nodes):
+        return texts
+    if analyser is None:
+        raise InputError("this model learnt from another parser's nodes, so it needs --nodes")
+    return analyser.analyse_all(read_texts(texts), progress)
+
+
+def _labelled(
+    texts: Texts, keys: KeySource, analyser: Analyser | None, progress: Progress
+) -> tuple[Nodes, Labels]:
+    """Texts without keys are refused before any time goes into analysing them."""
+    loaded = texts if isinstance(texts, Nodes) else read_texts(texts)
+    labels = read_labels(keys, loaded)
+    return _nodes(loaded, analyser, progress), labels
+
+
+def _training_corpus(nodes: Nodes, labels: Labels) -> Occurrences:
+    if labels.relevant.all() or not labels.relevant.any():
+        kind = "relevant" if labels.relevant.any() else "irrelevant"
+        count = len(labels.relevant)
+        raise InputError(
+            f"all {count} training texts are {kind}: one class only, and both are needed"
+        )
+    if not any(nodes.values()):
+        raise InputError("the training texts have no concept nodes")
+    return Occurrences(list(nodes.values()))
