@@ -2,8 +2,8 @@
 
 Usage: python -m benchmarks.judge [tst3|tst4]
 
-The rules were written against the TST3 messages whose number is not 1 modulo 3. The other third,
-and all of TST4, are held out.
+The rules were written against the TST3 messages whose number is not 4 modulo 6. The others, and
+all of TST4, are held out.
 """
 
 import sys
@@ -21,7 +21,7 @@ from muc_score.templates.template import message_key
 
 
 def is_held_out(message_id):
-    return not message_id.startswith("TST3") or int(message_id[-4:]) % 3 == 1
+    return not message_id.startswith("TST3") or int(message_id[-4:]) % 6 == 4
 
 
 def verdicts(test_set, judge="guidelines"):

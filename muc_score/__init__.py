@@ -60,7 +60,8 @@ _EXPORTS = {
     "formats.texts": "read_texts",
     "formats.writing": "write",
     "objects.document": "Document convert flatten",
-    "objects.model": "HumanTarget Incident Instrument Perpetrator PhysicalTarget Repair Story Target",
+    "objects.model": "Story Incident Instrument Perpetrator Target PhysicalTarget HumanTarget "
+    "Repair",
     "result": "Result",
     "scorer": "Scorer score",
     "scoring.condition": "CONDITIONS Condition",

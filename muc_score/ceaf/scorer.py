@@ -106,7 +106,7 @@ class CeafResult:
     def _count(self, names: list[str]) -> Counts:
         add, counts, gold = metric_named(self.metric), no_counts(), self._gold
         for name in names:
-            given = self._predictions.get(name, [])
+            given: Templates = self._predictions.get(name, [])
             if given:
                 given = gold.prepare([pooled(given)] if self._needs_pooling else given)
             try:

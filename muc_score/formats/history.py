@@ -91,7 +91,7 @@ def _verdict(node: Node) -> tuple[Grade, tuple[Expression, ...]]:
     if len(node) != 3:
         raise unexpected(node, f"one key fill after '{node[1]}'")
     key = node[2]
-    return grade, key[1:] if key[:1] == ("all-of",) else (key,)
+    return grade, key[1:] if isinstance(key, tuple) and key[:1] == ("all-of",) else (key,)
 
 
 def write_history(history: History, path: PathLike) -> None:

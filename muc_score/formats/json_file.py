@@ -37,7 +37,7 @@ class JsonFile:
         with self.decoding():
             values = _RECORDS.decode_lines(text.content)
         self.records: list[Record] = [
-            record for value in values for record in (value if type(value) is list else [value])
+            record for value in values for record in (value if isinstance(value, list) else [value])
         ]
 
     def advance_to(self, *needles: str) -> int:

@@ -64,7 +64,7 @@ def read_lisp(text: Text) -> tuple[list[Expression], list[str]]:
 
 
 def _tokens(content: str) -> Iterator[str]:
-    return map(re.Match.group, _TOKEN.finditer(content))  # type: ignore[arg-type]
+    return map(re.Match.group, _TOKEN.finditer(content))
 
 
 def _unescaped(string: str) -> str:

@@ -41,7 +41,7 @@ def read_object_xml(text: Text) -> Document:
         for story in root:
             if _name(story) != "story":
                 raise InputError(f"<stories> holds <story> elements, not <{_name(story)}>")
-            data = {"incidents": []} | _fields(story, depth=2)
+            data: Data = {"incidents": []} | _fields(story, depth=2)
             stories.append(builder.story(data, _line(story)))
     except InputError as error:
         raise InputError(error.cause, text.name, error.line or _line(story)) from None

@@ -120,7 +120,7 @@ def _entries(record: Record, file: JsonFile) -> Iterator[_Entry]:
         line = file.advance_to(bytes(record[template_field]).decode())
         raise InputError("a record has templates but no 'docid'", file.text.name, line)
     for document_id, raw in record.items():
-        if memoryview(raw)[:1] == b"{":
+        if memoryview(raw)[0] == ord("{"):
             inner = _RECORD.decode(raw)
             yield _named_entry(document_id, inner, _layout(tuple(inner))[1], file)
         else:

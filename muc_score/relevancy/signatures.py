@@ -60,12 +60,12 @@ def grid_for(method: Method, fixed: Thresholds, corpus: Occurrences) -> Grid:
     # Someone who fixes all of the paper's thresholds gets the paper's algorithm, on every node.
     needed = (fixed.r, fixed.m) if method == "plain" else astuple(fixed)[:4]
     openness = (True, False) if corpus.is_open.any() and None in needed else (True,)
-    defaults = (_RELIABILITIES, _COUNTS, _RELIABILITIES, _COUNTS, openness)
     grid = Grid(
-        *(
-            usual if one is None else [one]
-            for one, usual in zip(astuple(fixed), defaults, strict=True)
-        )
+        _RELIABILITIES if fixed.r is None else [fixed.r],
+        _COUNTS if fixed.m is None else [fixed.m],
+        _RELIABILITIES if fixed.r_slot is None else [fixed.r_slot],
+        _COUNTS if fixed.m_slot is None else [fixed.m_slot],
+        openness if fixed.open_nodes is None else [fixed.open_nodes],
     )
     return grid._replace(r_slot=[0], m_slot=[0]) if method == "plain" else grid
 

@@ -24,7 +24,7 @@ class NodeType:
 
 @frozen
 class Qualifier:
-    """The features, of a sentence or of a node's logical object, that make a variant of its type."""
+    """The features, of a sentence or of a logical object, that make a variant of a node type."""
 
     sentence: tuple[str, ...] = ()
     object: tuple[str, ...] = ()

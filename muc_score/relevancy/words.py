@@ -37,12 +37,12 @@ _CLOSED_CLASSES = {
     Tag.BE: "am is are was were be been being",
     Tag.HAVE: "has have had having",
     Tag.MODAL: "will would shall should can cannot could may might must do does did",
-    Tag.ADVERB: "not never also just already still now then later again very so there here even up out"
-    " off however",
+    Tag.ADVERB: "not never also just already still now then later again very so there here even"
+    " up out off however",
     Tag.RELATIVE: "who whom whose which",
     Tag.CONJUNCTION: "and or ,",
-    Tag.BREAK: "that but nor as because although though if when while where whether what how why than"
-    " ; : --",
+    Tag.BREAK: "that but nor as because although though if when while where whether what how"
+    " why than ; : --",
     Tag.PAST: """beaten became began begun blew blown broke broken brought built burnt came caught
     chose done drove fell fled fought found gave given gone got held hid hit hurt kept knew known
     led left lost made meant met paid put ran said sat saw seen sent set shot shown slain sought

@@ -41,7 +41,8 @@ def compare_report(comparison: Comparison) -> list[Block]:
     level = f"{100 * (1 - comparison.alpha):g}%"
     method = (
         f"Paired randomisation over messages, two-sided, with {comparison.shuffles} shuffles and "
-        f"seed {comparison.seed}; Holm-corrected over {len(tests)} pair(s), at {comparison.alpha:g}."
+        f"seed {comparison.seed}; Holm-corrected over {len(tests)} pair(s), "
+        f"at {comparison.alpha:g}."
     )
     if len(shown) < len(tests):
         method += " Only neighbours are listed; JSON and CSV have every pair."

@@ -124,7 +124,8 @@ def conditions_report(
         summary.append([names[run[0].name], *(percent(tally.f1, 2) for tally in tallies)])
     blocks.append(Table(["OVERALL (F)", "flat", *conditions], summary))
     blocks += [Paragraph(f"{names[run[0].name]}: {one}") for run in runs for one in caveats(run[0])]
-    return blocks + [*map(Code, dict.fromkeys(result.signature for run in runs for result in run))]
+    signatures = dict.fromkeys(result.signature for run in runs for result in run)
+    return [*blocks, *map(Code, signatures)]
 
 
 def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:

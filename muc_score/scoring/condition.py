@@ -14,10 +14,10 @@ _SCOPES = {
 }
 # Each test that a condition can name, as the (kind of object, check) pairs that it stands for.
 _TESTS = {
-    scope + check: checks
+    scope + check: [(kind, check) for kind in kinds if check != "type" or kind in TYPE_SLOT]
     for scope, kinds in _SCOPES.items()
     for check in ("id", "type", "any")
-    if (checks := [(kind, check) for kind in kinds if check != "type" or kind in TYPE_SLOT])
+    if scope + check != "perpetrator.type"
 }
 
 

@@ -118,7 +118,7 @@ def _after_noun(words: Words) -> Verdict | None:
     content = [word for word in words if word not in FUNCTION_WORDS]
     if words[0] in PREPOSITIONS and 0 < len(content) <= _LONGEST_MODIFYING_PHRASE:
         return _ADDED_MODIFIER if _JOINERS.isdisjoint(words) else None
-    if words[0] in PREPOSITIONS | RELATIVES or words[0].endswith("ING"):
+    if words[0] in PREPOSITIONS | RELATIVES or _opens_clause(words):
         return _EXTRA_WORDS if len(content) <= _LONGEST_CLAUSE and LIST_MARK not in words else None
     return _EXTRA_WORDS if len(words) == 1 else None
 
@@ -137,6 +137,14 @@ def _vaguer(key: Phrase, response: Phrase) -> Verdict | None:
 def _head(words: Words) -> str:
     """The last word before any preposition or clause."""
     for position, word in enumerate(words[1:]):
-        if word in PREPOSITIONS or word in RELATIVES:
+        if word in PREPOSITIONS or word in RELATIVES or _opens_clause(words[position + 1 :]):
             return words[position]
     return words[-1]
+
+
+def _opens_clause(words: Words) -> bool:
+    """Whether the words start as in USING RIFLES or HIDDEN IN A TRUCK."""
+    if len(words) < 2:
+        return False
+    is_past = words[0].endswith(("ED", "DEN", "KEN")) and words[1] in PREPOSITIONS
+    return is_past or words[0].endswith("ING")

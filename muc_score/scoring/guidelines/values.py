@@ -17,7 +17,7 @@ _EXTRA_PLACE = Verdict(Grade.PARTIAL, "extra-place")
 _END_OF_RANGE = Verdict(Grade.PARTIAL, "end-of-range")
 
 # "On or before D" covers all of history, but the judges only credited a date close to D.
-_REACH_OF_OPEN_END = timedelta(days=5)
+_REACH_OF_OPEN_END = timedelta(days=2)
 
 
 def _dates(key_text: str, response_text: str) -> Verdict | None:

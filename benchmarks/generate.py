@@ -1,0 +1,113 @@
+"""Invented keys, responses and texts of any size, for timing."""
+
+import json
+import random
+
+from muc_score.templates.slots import LABELS
+
+_SYLLABLES = "BA CO DE FI GU LA ME NO PI RA SO TU VE ZA".split()
+_THINGS = "BANK BRIDGE BUS EMBASSY FARM MILL PYLON SHOP STATION TOWER".split()
+_PEOPLE = "DRIVERS FARMERS GUARDS JUDGES STUDENTS TEACHERS WORKERS".split()
+_TYPES = ["ATTACK", "ATTACK", "BOMBING", "KIDNAPPING", "ARSON"]
+
+
+def name(rng):
+    return " ".join("".join(rng.choices(_SYLLABLES, k=3)) for _ in range(2))
+
+
+def incident(rng, victims=None):
+    """A template as a mapping from slot numbers to lines."""
+    group, target, people = name(rng), f"{name(rng)} {rng.choice(_THINGS)}", rng.choice(_PEOPLE)
+    names = [name(rng) for _ in range(rng.randint(0, 2) if victims is None else victims)]
+    tags = [f'"{one}"' for one in (*names, people)]
+    return {
+        2: [f"{rng.randint(1, 28):02} MAR 90"],
+        3: [f"PERU: {name(rng)} (TOWN)"],
+        4: [rng.choice(_TYPES)],
+        5: ["ACCOMPLISHED"],
+        8: ["TERRORIST ACT"],
+        10: [f'"{group} FRONT"'],
+        11: [f'POSSIBLE: "{group} FRONT"'],
+        12: [f'"{target}"'],
+        13: [f'{rng.choice(["COMMERCIAL", "ENERGY", "OTHER"])}: "{target}"'],
+        14: [f'1: "{target}"'],
+        18: tags[:-1],
+        19: tags[-1:],
+        20: [f"{rng.choice(['CIVILIAN', 'DIPLOMAT'])}: {tag}" for tag in tags],
+        21: [f"1: {tag}" for tag in tags[:-1]] + [f"{rng.randint(2, 9)}: {tags[-1]}"],
+        23: [f"{rng.choice(['DEATH', 'INJURY'])}: {tag}" for tag in tags],
+    }
+
+
+def garbled(rng, template):
+    """A system's try at a template: some groups of slots are those of another incident."""
+    other, result = incident(rng), dict(template)
+    for group in ([2], [3], [10, 11], [12, 13, 14], [18, 19, 20, 21, 23]):
+        if rng.random() < 0.3:
+            result |= {slot: other[slot] for slot in group}
+    return result
+
+
+def flat(messages):
+    """``messages`` maps ids to lists of templates."""
+    blocks = []
+    for message_id, templates in messages.items():
+        numbered = [(str(n), one) for n, one in enumerate(templates, start=1)] or [("*", {})]
+        for template_id, template in numbered:
+            slots = {0: [message_id], 1: [template_id]} | template
+            blocks += [
+                f"{n}. {label}".ljust(36) + f"\n{' ' * 36}".join(slots.get(n) or ["-"])
+                for n, label in enumerate(LABELS)
+            ] + [""]
+    return "\n".join(blocks)
+
+
+def run(size, seed):
+    """A key and a response of some number of messages."""
+    rng = random.Random(seed)
+    key = {
+        f"GEN-{n:05}": [incident(rng) for _ in range(rng.choice([0, 1, 1, 2]))] for n in range(size)
+    }
+    response = {
+        message_id: [garbled(rng, one) for one in templates if rng.random() < 0.85]
+        + [incident(rng)] * (rng.random() < 0.2)
+        for message_id, templates in key.items()
+    }
+    return key, response
+
+
+def role_files(size, seed):
+    """GTT gold and predictions, with texts of the usual length, as the published files have."""
+    rng = random.Random(seed)
+    roles = ["PerpInd", "PerpOrg", "Target", "Victim", "Weapon"]
+
+    def mention():
+        return f"{rng.choice(['', 'the ', 'a '])}{name(rng).lower()}"
+
+    def entities():
+        count = rng.choice([0, 0, 0, 1, 1, 2])
+        return [[mention() for _ in range(rng.choice([1, 1, 2, 3]))] for _ in range(count)]
+
+    gold, predictions = [], {}
+    for number in range(size):
+        text = f"{name(rng).lower()} " * 140
+        templates = [
+            {"incident_type": rng.choice(_TYPES).lower()} | {role: entities() for role in roles}
+            for _ in range(rng.choice([0, 1, 1, 2]))
+        ]
+        predicted = [
+            one | {r: [[e[0] if rng.random() < 0.6 else mention()] for e in one[r]] for r in roles}
+            for one in templates
+            if rng.random() < 0.8
+        ]
+        with_offsets = [
+            one | {role: [[[text, 0] for text in entity] for entity in one[role]] for role in roles}
+            for one in templates
+        ]
+        gold.append({"docid": f"GEN-{number}", "doctext": text, "templates": with_offsets})
+        predictions[f"GEN-{number}"] = {
+            "doctext": text,
+            "pred_templates": predicted,
+            "gold_templates": templates,
+        }
+    return "".join(json.dumps(line) + "\n" for line in gold), json.dumps(predictions, indent=4)
