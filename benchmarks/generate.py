@@ -111,3 +111,31 @@ def role_files(size, seed):
             "gold_templates": templates,
         }
     return "".join(json.dumps(line) + "\n" for line in gold), json.dumps(predictions, indent=4)
+
+
+def texts(key, seed):
+    """A text of the usual length for each message of a key."""
+    rng = random.Random(seed)
+
+    def sentence(verbs):
+        subject, thing = rng.choice(_PEOPLE), rng.choice(_THINGS)
+        return f"THE {subject} {rng.choice(verbs)} A {thing} NEAR {name(rng)} ON MONDAY."
+
+    return "".join(
+        f"{message_id}\n\n"
+        + "\n".join(sentence(["VISITED", "OPENED", "PRAISED"]) for _ in range(30))
+        + "".join("\n" + sentence(["BOMBED", "ATTACKED", "BURNED"]) for _ in templates)
+        + "\n\n"
+        for message_id, templates in key.items()
+    )
+
+
+def history(response):
+    """A ruling on the target of each template of a response."""
+    return "({})".format(
+        "\n".join(
+            f'("{message_id}" ("{n}" (phys-tgt-id ({json.dumps(template[12][0])} fail))))'
+            for message_id, templates in response.items()
+            for n, template in enumerate(templates, start=1)
+        )
+    )

@@ -8,6 +8,7 @@ from attrs import evolve
 from muc_score.analysis.baseline import read_baseline, write_baseline
 from muc_score.analysis.measurement import OBJECT_METRICS, Measurement, measure_result
 from muc_score.analysis.regression import CheckResult, check_measurement, check_thresholds
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError, unknown
 from muc_score.formats.files import PathLike
 from muc_score.formats.reading import Source
@@ -83,6 +84,7 @@ def check(
     return check_measurement(current, earlier, max_drop, fail_under)
 
 
+@collector_paused()
 def _measure(
     key: Source, responses: list[Source], metric: str, settings: dict[str, Any], progress: Progress
 ) -> list[Measurement]:

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from muc_score.analysis.classes import ERROR_CLASSES, Classifier
+from muc_score.collector import collector_paused
 from muc_score.scoring.matches import FillMatch, tally_fills
 from muc_score.scoring.scores import Scores
 from muc_score.scoring.tally import Tally
@@ -37,6 +38,7 @@ def cost_of(tally: Tally) -> float:
     return tally.pos + tally.act - 2 * tally.credit
 
 
+@collector_paused()
 def diagnose(result: Scores) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
 

@@ -1,10 +1,10 @@
 """Mentions and entities as the metrics compare them, and the counts that the metrics add to."""
 
-import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 
 from muc_score.objects.roles import Entity, RoleTemplate, type_labels
 from muc_score.templates.words import CACHE_SIZE, as_typed
@@ -17,8 +17,8 @@ P_NUM, P_DEN, R_NUM, R_DEN = range(4)
 
 Templates = Sequence[RoleTemplate]
 
-_PUNCTUATION = str.maketrans("", "", string.punctuation)
-_ARTICLE = re.compile(r"\b(?:a|an|the)\b")
+_PUNCTUATION = string.punctuation.encode()
+_is_article = {"a", "an", "the"}.__contains__
 
 
 def no_counts() -> Counts:
@@ -27,8 +27,12 @@ def no_counts() -> Counts:
 
 @lru_cache(CACHE_SIZE)
 def _normalised(entity: Entity) -> Entity:
-    bare = (as_typed(mention).lower().translate(_PUNCTUATION) for mention in entity)
-    return tuple([" ".join(_ARTICLE.sub(" ", mention).split()) for mention in bare])
+    mentions = []
+    for mention in entity:
+        # Deleting bytes is several times quicker than deleting characters.
+        bare = as_typed(mention).lower().encode(errors="replace").translate(None, _PUNCTUATION)
+        mentions.append(" ".join(filterfalse(_is_article, bare.decode().split())))
+    return tuple(mentions)
 
 
 def normalise(templates: Templates) -> list[RoleTemplate]:

@@ -64,7 +64,8 @@ def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, ob
 
 
 def document_text(message: str) -> str:
-    text = without_dateline(message).lower().translate(_ROUND_BRACKETS)
+    lines = (line.rstrip() for line in without_dateline(message).split("\n"))
+    text = "\n".join(lines).lower().translate(_ROUND_BRACKETS)
     return text.replace("\n\n", " ").replace("\n", " ")
 
 

@@ -1,5 +1,7 @@
 """CEAF-REE as defined, and GRIT's version of it without templates."""
 
+from collections.abc import Callable
+
 from muc_score.ceaf.entities import (
     P_DEN,
     P_NUM,
@@ -12,17 +14,24 @@ from muc_score.ceaf.entities import (
     in_order,
     is_compatible,
 )
-from muc_score.objects.roles import Roles
+from muc_score.objects.roles import Entity, Roles
 from muc_score.scoring.assignment import assign, best_total
 
 
-def _matches(gold: Roles, predicted: Roles) -> dict[str, int]:
-    """For each role, how many fitting entities can be matched one to one."""
-    return {
-        role: best_total([[int(fits(entity, wanted)) for wanted in gold[role]] for entity in given])
-        for role, given in predicted.items()
-        if role in gold
-    }
+def match_entities(
+    gold: Roles, predicted: Roles, similarity: Callable[[Entity, Entity], int] = fits
+) -> dict[str, int]:
+    """For each role, the most that its entities can score when matched one to one."""
+    totals = {}
+    for role, given in predicted.items():
+        if wanted := gold.get(role):
+            if len(given) == 1 == len(wanted):
+                totals[role] = similarity(given[0], wanted[0])
+            else:
+                totals[role] = best_total(
+                    [[similarity(one, other) for other in wanted] for one in given]
+                )
+    return totals
 
 
 def credit_best(table: list[list[dict[str, int]]], counts: Counts) -> None:
@@ -39,7 +48,9 @@ def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
     predicted = in_order(predicted)
     table = [
         [
-            _matches(wanted.roles, given.roles) if is_compatible(given.type, wanted.type) else {}
+            match_entities(wanted.roles, given.roles)
+            if is_compatible(given.type, wanted.type)
+            else {}
             for given in predicted
         ]
         for wanted in in_order(gold)
@@ -52,4 +63,4 @@ def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
     if gold and predicted:
-        credit_best([[_matches(gold[0].roles, predicted[0].roles)]], counts)
+        credit_best([[match_entities(gold[0].roles, predicted[0].roles)]], counts)

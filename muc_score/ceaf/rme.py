@@ -14,9 +14,9 @@ from muc_score.ceaf.entities import (
     count_entities,
     in_order,
 )
-from muc_score.ceaf.ree import credit_best
+from muc_score.ceaf.ree import credit_best, match_entities
 from muc_score.objects.roles import Entity, Roles, RoleTemplate, type_labels
-from muc_score.scoring.assignment import assign, best_total
+from muc_score.scoring.assignment import assign
 
 Cell = TypeVar("Cell")
 
@@ -32,13 +32,7 @@ def _shared_mentions(predicted: Entity, gold: Entity) -> int:
 
 
 def _phi3(gold: Roles, predicted: Roles) -> dict[str, int]:
-    return {
-        role: best_total(
-            [[_shared_mentions(one, wanted) for wanted in gold[role]] for one in given]
-        )
-        for role, given in predicted.items()
-        if role in gold
-    }
+    return match_entities(gold, predicted, _shared_mentions)
 
 
 def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:

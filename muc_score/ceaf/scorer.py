@@ -19,6 +19,7 @@ from muc_score.ceaf.entities import (
 from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
 from muc_score.ceaf.sources import RoleSource, load
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError, excerpt, located
 from muc_score.formats.archive import is_data_set
 from muc_score.formats.role_files import RoleFile
@@ -157,6 +158,7 @@ class CeafScorer:
         gold_is_pooled = isinstance(self._source, RoleFile) and self._source.is_pooled
         return ("grit",) if gold_is_pooled or predictions.is_pooled else METRICS
 
+    @collector_paused()
     def _score(self, predictions: RoleFile, metric: str) -> CeafResult:
         metric_named(metric)
         if metric not in self._metrics_for(predictions):

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
+from muc_score.collector import collector_paused
 from muc_score.formats.archive import locate
 from muc_score.formats.files import read_text
 from muc_score.formats.json_file import JsonFile
@@ -16,6 +17,7 @@ from muc_score.objects.document import Document
 RoleSource = Source | Mapping[str, Any]
 
 
+@collector_paused()
 def load(source: RoleSource, roles: list[str] | None) -> RoleFile | Document:
     """Role-filler templates as they are, and anything else as a document still to be reduced."""
     if isinstance(source, Mapping):

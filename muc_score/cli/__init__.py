@@ -63,7 +63,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # A run makes millions of small objects and next to no cycles, so collecting is wasted time.
+    # The process is ours and short-lived, so it need never collect, not even as it exits.
     gc.disable()
     try:
         cli(prog_name="muc-score")

@@ -1,6 +1,7 @@
 """Where the files of the public MUC-3/4 archive are, once it has been fetched."""
 
 import os
+from glob import iglob
 from typing import Literal
 
 from muc_score.errors import InputError
@@ -47,9 +48,10 @@ def locate(path: PathLike, content: Content) -> PathLike:
         return path
     name, folder = os.fspath(path), data_folder()
     relative = _FILES[content][name.lower()]
-    for found in (os.path.join(folder, ARCHIVE_FOLDER, relative), os.path.join(folder, relative)):
-        if os.path.exists(found):
-            return found
+    # The folder may also be muc34 itself, or hold a copy that was unpacked in another layout.
+    for pattern in (f"{ARCHIVE_FOLDER}/{relative}", relative, f"*/**/{os.path.basename(relative)}"):
+        for found in iglob(pattern, root_dir=folder, recursive=True):
+            return os.path.join(folder, found)
     if os.path.isdir(name):
         return path
     raise InputError(

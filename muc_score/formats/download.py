@@ -22,6 +22,7 @@ ARCHIVE_URL = (
 )
 ARCHIVE_SHA256 = "44e962ccd9de698e0cf25f1d8dec99a486d7c0043e46d3a43fd6af258a8035e9"
 
+_COMPRESS_MAGIC = b"\x1f\x9d"
 _STAMP = ".sha256"
 _TIMEOUT_SECONDS = 60
 
@@ -84,11 +85,11 @@ def _verified(source: str, sha256: str, scratch: str) -> bytes:
 def _contents(archive: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
     """Every file by its place under the top folder, with inner archives unpacked in place."""
     for name, content in _members(archive):
-        if name.parts[0] == ARCHIVE_FOLDER and len(name.parts) > 1:
-            name = name.relative_to(ARCHIVE_FOLDER)
-        if name.suffix == ".Z":
+        if len(name.parts) > 1 and name.parts[0] not in ("TASK", "TEST"):
+            name = PurePosixPath(*name.parts[1:])
+        if name.suffix == ".Z" and content.startswith(_COMPRESS_MAGIC):
             name, content = name.with_suffix(""), ncompress.decompress(content)
-        if name.suffix == ".tar":
+        if name.suffix == ".tar" and tarfile.is_tarfile(io.BytesIO(content)):
             yield from ((name.parent / inner, data) for inner, data in _members(content))
         else:
             yield name, content
@@ -98,8 +99,8 @@ def _members(archive: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
     """The regular files. Links and macOS's ``._`` companions are skipped."""
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
-            name = PurePosixPath(member.name)
-            if name.is_absolute() or ".." in name.parts or "\\" in member.name:
+            name = PurePosixPath(member.name.lstrip("/"))
+            if ".." in name.parts or "\\" in member.name:
                 raise InputError(f"the archive's member {member.name} lies outside its folder")
             if member.isfile() and not name.name.startswith("._"):
                 limits.FILE_BYTES.check(member.size, member.name)

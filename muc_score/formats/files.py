@@ -14,7 +14,7 @@ from muc_score.errors import InputError
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
-_CHUNK = 2**24
+_CHUNK = 2**20
 
 
 class NotTextError(InputError):
@@ -40,8 +40,7 @@ def read_text(path: PathLike) -> Text:
             data = _read_within_limit(sys.stdin.buffer, name)
         else:
             with open(name, "rb") as file:
-                limits.FILE_BYTES.check(os.fstat(file.fileno()).st_size, name)
-                data = _read_within_limit(file, name)
+                data = _read_within_limit(file, name, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
     decoded = from_bytes(
@@ -59,10 +58,12 @@ def read_text(path: PathLike) -> Text:
     return Text(name, content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a"))
 
 
-def _read_within_limit(stream: BinaryIO, name: str) -> bytes:
-    chunks = []
+def _read_within_limit(stream: BinaryIO, name: str, known_size: int = 0) -> bytes:
+    """A file is read in one piece. A pipe has no size, so it is counted as it comes."""
+    limits.FILE_BYTES.check(known_size, name)
+    chunks: list[bytes] = []
     size = 0
-    while chunk := stream.read(_CHUNK):
+    while chunk := stream.read(max(known_size - size, _CHUNK)):
         size += len(chunk)
         limits.FILE_BYTES.check(size, name)
         chunks.append(chunk)

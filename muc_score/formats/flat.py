@@ -21,7 +21,9 @@ _SLOT_IDS = ("message-id", "template-id", *SLOTS)
 _LAST_SLOT = len(LABELS) - 1
 _NUMBER_OF = {label.replace(" ", ""): number for number, label in enumerate(LABELS)}
 _ANY_LABEL = "|".join(label.replace(": ", " ?: ?") for label in LABELS)
-_SLOT_LINE = re.compile(rf"(?:(\d\d?) ?[.)]? ?)?({_ANY_LABEL})(?![A-Z]) ?:? ?(.*)", re.IGNORECASE)
+_SLOT_LINE = re.compile(
+    rf"(?:(\d\d?) ?[.)]? ?)?({_ANY_LABEL})(?![A-Z]) ?:? ?(.*)", re.IGNORECASE | re.ASCII
+)
 _OTHER_SLOT_LINE = re.compile(r"\d\d?\. ?[A-Z]{3}", re.IGNORECASE)
 # Comments, code fences and rules such as "* * *".
 _DECORATION = re.compile(r"$|;|```|~~~|(?:[-*=_#] ?){3,}$")
@@ -48,7 +50,7 @@ def _classify(raw: str) -> _Line | None:
     found = _SLOT_LINE.match(text)
     if not found:
         return _Line(None, text)
-    number = _NUMBER_OF[found[2].upper().replace(" ", "").replace("\u0130", "I")]
+    number = _NUMBER_OF[found[2].upper().replace(" ", "")]
     if found[1] and int(found[1]) != number:
         raise InputError(f"{LABELS[number]} is slot {number} in MUC-4, not {found[1]}")
     return _Line(number, found[3])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError, plain, unknown
 from muc_score.formats.archive import locate
 from muc_score.formats.files import PathLike, read_text, write_file
@@ -19,6 +20,7 @@ _GRADES = {
 }
 
 
+@collector_paused()
 def read_history(path: PathLike) -> History:
     """Read a history file, or the official history of a fetched test set such as ``tst3``."""
     text = read_text(locate(path, "history"))

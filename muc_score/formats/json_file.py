@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 
 from muc_score import limits
-from muc_score.errors import InputError, excerpt
+from muc_score.errors import InputError, excerpt, plain
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.templates.words import CACHE_SIZE
 
@@ -18,6 +18,7 @@ from muc_score.templates.words import CACHE_SIZE
 Record = dict[str, msgspec.Raw]
 
 _RECORDS = msgspec.json.Decoder(Record | list[Record])
+_ID = msgspec.json.Decoder(Annotated[str, msgspec.Meta(min_length=1)] | int)
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
 
 
@@ -95,8 +96,13 @@ class JsonFile:
             raise InputError(f"not valid JSON: {cause}", self.text.name, line) from None
 
 
+def id_in(raw: msgspec.Raw) -> str:
+    """The id of a message, which may be written as a number."""
+    return plain(str(_ID.decode(raw)))
+
+
 def check_version(version: object, supported: int, what: str) -> None:
-    if str(version) != str(supported):
+    if version not in (supported, str(supported)):
         raise InputError(
             f"{what} of format_version {excerpt(str(version))}, but this release of muc-score "
             f"reads version {supported}"
@@ -119,7 +125,8 @@ def read_versioned(path: PathLike, what: str, version: int, shape: Any) -> Any:
 
 def json_lines(value: Any, depth: int, indent: str = "") -> str:
     """JSON with one entry a line down to some depth, which reads and diffs well."""
-    if not depth or not value or not isinstance(value, dict | list):
+    has_rows = isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
+    if not depth or not value or not (has_rows or isinstance(value, dict)):
         return json.dumps(value, ensure_ascii=False)
     inner = indent + "  "
     if isinstance(value, dict):

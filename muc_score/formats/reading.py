@@ -6,6 +6,7 @@ from typing import Any
 
 from attrs import evolve
 
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError
 from muc_score.formats.archive import locate
 from muc_score.formats.files import NotTextError, PathLike, Text, read_text
@@ -18,6 +19,7 @@ from muc_score.templates.template import Template
 Source = PathLike | Document | Iterable[Template | Story | Mapping[str, Any]]
 
 
+@collector_paused()
 def read(path: PathLike) -> Document:
     """Read a key or response. The format is recognised from the content.
 

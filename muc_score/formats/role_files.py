@@ -10,7 +10,7 @@ from attrs import Factory, define
 from muc_score import limits
 from muc_score.errors import InputError, excerpt, located, plain, unknown
 from muc_score.formats.files import Text
-from muc_score.formats.json_file import JsonFile, Record, field_key
+from muc_score.formats.json_file import JsonFile, Record, field_key, id_in
 from muc_score.formats.role_templates import TemplateReader
 from muc_score.objects.roles import RoleTemplate
 from muc_score.templates.template import message_key
@@ -69,7 +69,11 @@ def read_role_file(file: JsonFile, roles: Iterable[str] | None = None) -> RoleFi
     for entry, data in zip(entries, decoded, strict=True):
         try:
             _add(result, entry.id, reader.templates(data), may_recur=not entry.field)
+        except RecursionError:
+            file.check_structure()
+            raise
         except InputError as error:
+            file.check_structure()
             if entry.field and message_key(entry.id) in result.ids:
                 file.advance_to(entry.id, "}")
             line = file.advance_to(entry.id, bytes(entry.raw).decode())
@@ -113,7 +117,7 @@ def _finish(file: RoleFile, reader: TemplateReader) -> None:
 def _entries(record: Record, file: JsonFile) -> Iterator[_Entry]:
     id_field, template_field = _layout(tuple(record)) if len(record) < 50 else (None, None)
     if id_field is not None:
-        document_id = str(_ANYTHING.decode(record[id_field])).strip()
+        document_id = id_in(record[id_field])
         yield _named_entry(document_id, record, template_field, file)
         return
     if template_field is not None:

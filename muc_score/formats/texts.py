@@ -90,12 +90,12 @@ def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
 def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
     import msgspec
 
-    from muc_score.formats.json_file import JsonFile
+    from muc_score.formats.json_file import JsonFile, id_in
 
     file = JsonFile(text)
     with file.decoding():
         for number, record in enumerate(file.records, start=1):
             if "docid" not in record or "doctext" not in record:
                 raise InputError(f"record {number} needs 'docid' and 'doctext'", text.name)
-            message_id = str(msgspec.json.decode(record["docid"]))
+            message_id = id_in(record["docid"])
             yield message_id, msgspec.json.decode(record["doctext"], type=str), 0

@@ -1,6 +1,6 @@
 """From flat templates to nested objects."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from attrs import evolve
@@ -73,7 +73,9 @@ def _incident(template: Template, premodifiers: frozenset[str], record: Recorder
     return Incident.from_slots(own, id=template.id, optional=template.optional, **parts)
 
 
-def _without_tags(fills: Iterable[Fill]) -> Fills:
+def _without_tags(fills: Sequence[Fill]) -> Fills:
+    if len(fills) == 1 and not fills[0].tags:
+        return tuple(fills)
     return tuple([fill.untagged() for fill in fills if fill.values])
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from attrs import field, frozen
 
+from muc_score.collector import collector_paused
 from muc_score.objects.convert import by_message, convert_message
 from muc_score.objects.flatten import flatten_story
 from muc_score.objects.model import Story
@@ -34,6 +35,7 @@ class Document:
         return len(self.items)
 
 
+@collector_paused()
 def convert(
     templates: Iterable[Template | Story], premodifiers: Iterable[str] = PREMODIFIERS
 ) -> list[Story]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from muc_score.collector import collector_paused
 from muc_score.formats.files import PathLike
 from muc_score.formats.texts import without_dateline
 from muc_score.progress import Progress, quietly
@@ -48,6 +49,7 @@ class Analyser:
             for lemma in lemmas(words):
                 self._features.setdefault(lemma, []).append(feature)
 
+    @collector_paused()
     def analyse_all(self, texts: Mapping[str, str], progress: Progress = quietly) -> Nodes:
         """The nodes of each text, by id."""
         return Nodes({name: self.analyse(texts[name]) for name in progress([*texts], "Analysing")})

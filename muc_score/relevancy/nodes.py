@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import msgspec
 
-from muc_score.errors import InputError, plain
+from muc_score.errors import InputError
 from muc_score.formats.files import PathLike, read_text, write_file
-from muc_score.formats.json_file import JsonFile
+from muc_score.formats.json_file import JsonFile, id_in
 from muc_score.formats.sniffing import sniff
 
 Signature = tuple[str, str]
@@ -56,7 +56,7 @@ def read_nodes(path: PathLike) -> Nodes:
         if not {"message_id", "nodes"} <= record.keys():
             raise InputError("a record needs 'message_id' and 'nodes'", file.text.name, line)
         with file.decoding():
-            message_id = plain(str(msgspec.json.decode(record["message_id"])))
+            message_id = id_in(record["message_id"])
             stored = msgspec.json.decode(record["nodes"], type=list[_StoredNode])
         if message_id in nodes:
             raise InputError(f"repeated message id {message_id}", file.text.name, line)

@@ -1,6 +1,6 @@
 """Aligning fills within a slot, objects within an incident and incidents within a message."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from muc_score.scoring.assignment import Pairs, assign
 from muc_score.scoring.gates import ObjectGate
@@ -24,6 +24,9 @@ _MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTI
 
 MayAlign = Callable[[Unit, Unit], bool]
 Fills = Sequence[Fill]
+Made = Mapping[tuple[Unit | None, Unit | None], Match]
+
+_NONE: Made = {}
 
 
 def _fill_gain(key: Fill, verdict: Verdict) -> int:
@@ -38,10 +41,11 @@ class Aligner:
         self._verdict = gate.verdict
 
     def incidents(self, keys: list[Unit], responses: list[Unit]) -> list[Match]:
-        return self._align(keys, responses, self.gate.incidents_may_align)
+        return self._align(keys, responses, self.gate.incidents_may_align, _NONE)
 
-    def objects(self, keys: list[Unit], responses: list[Unit]) -> list[Match]:
-        return self._align(keys, responses, self.gate.objects_may_align)
+    def objects(self, keys: list[Unit], responses: list[Unit], made: Made = _NONE) -> list[Match]:
+        """``made`` are matches to use again if the same pairs come up."""
+        return self._align(keys, responses, self.gate.objects_may_align, made)
 
     def match(self, key: Unit, response: Unit) -> Match:
         """Align all that is inside two units."""
@@ -54,18 +58,26 @@ class Aligner:
         parts: list[Match] = []
         if key.parts or response.parts:
             for kind in PART_KINDS:
-                parts += self.objects(key.parts.get(kind, []), response.parts.get(kind, []))
-        return Match(key.kind, key, response, True, fills, parts)
+                if kind in key.parts or kind in response.parts:
+                    parts += self.objects(key.parts.get(kind, []), response.parts.get(kind, []))
+        return Match(key.kind, key, response, True, tuple(fills), tuple(parts))
 
-    def _align(self, keys: list[Unit], responses: list[Unit], may_align: MayAlign) -> list[Match]:
-        if not keys or not responses:
-            return [*map(missing, keys), *map(spurious, responses)]
-        partners = dict(self._pairs(keys, responses, may_align))
+    def _align(
+        self, keys: list[Unit], responses: list[Unit], may_align: MayAlign, made: Made
+    ) -> list[Match]:
+        partners = dict(self._pairs(keys, responses, may_align)) if keys and responses else {}
+        matches = []
+        for row, key in enumerate(keys):
+            if row in partners:
+                response = responses[partners[row]]
+                matches.append(made.get((key, response)) or self.match(key, response))
+            else:
+                matches.append(made.get((key, None)) or missing(key))
         taken = set(partners.values())
-        return [
-            self.match(key, responses[partners[row]]) if row in partners else missing(key)
-            for row, key in enumerate(keys)
-        ] + [spurious(unit) for column, unit in enumerate(responses) if column not in taken]
+        for column, response in enumerate(responses):
+            if column not in taken:
+                matches.append(made.get((None, response)) or spurious(response))
+        return matches
 
     def _pairs(self, keys: list[Unit], responses: list[Unit], may_align: MayAlign) -> Pairs:
         allowed = [
@@ -169,7 +181,7 @@ def missing(key: Unit, counts: bool = True) -> Match:
         for fill in wanted
     ]
     parts = [missing(part, counts) for parts in key.parts.values() for part in parts]
-    return Match(key.kind, key, None, counts, fills, parts)
+    return Match(key.kind, key, None, counts, tuple(fills), tuple(parts))
 
 
 def spurious(response: Unit) -> Match:
@@ -179,4 +191,4 @@ def spurious(response: Unit) -> Match:
         for fill in given
     ]
     parts = [spurious(part) for parts in response.parts.values() for part in parts]
-    return Match(response.kind, None, response, True, fills, parts)
+    return Match(response.kind, None, response, True, tuple(fills), tuple(parts))

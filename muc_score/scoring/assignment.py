@@ -13,6 +13,9 @@ def assign(weights: Sequence[Sequence[int]]) -> Pairs:
     """
     if not weights or not weights[0]:
         return []
+    if len(weights) == 1:
+        best = max(weights[0])
+        return [(0, weights[0].index(best))] if best else []
     if len(weights) > len(weights[0]):
         return sorted((row, column) for column, row in assign(list(zip(*weights, strict=True))))
     favourites = [

@@ -7,7 +7,7 @@ from muc_score.scoring.referee import Referee
 from muc_score.scoring.units import Unit
 from muc_score.templates.fill import Fill, Forms
 from muc_score.templates.slots import DESCRIPTION, ID_SLOTS, PERPETRATOR, SLOTS_OF, TYPE, TYPE_SLOT
-from muc_score.templates.words import content_words
+from muc_score.templates.words import CACHE_SIZE, content_words
 
 TYPES_DIFFER = "their incident types don't match"
 
@@ -33,6 +33,7 @@ class ObjectGate:
         self.verdict = referee.in_objects
         self._premodifiers = referee.premodifiers
         self._type_is_scored = type_is_scored
+        self._recent_words: dict[tuple[Unit, tuple[str, ...]], frozenset[str]] = {}
         self._incident_checks = checks(condition.incidents)
         self._object_checks = checks(condition.objects)
         self._tested = [
@@ -129,9 +130,12 @@ class ObjectGate:
 
     def _ids_match(self, slots: tuple[str, ...], key: Unit, response: Unit) -> bool:
         for slot in slots:
-            for fill in response.given.get(slot, ()):
+            if slot not in response.given:
+                continue
+            key_words = self._key_words(slots, key)
+            for fill in response.given[slot]:
                 for name in _names_in(slot, fill):
-                    if self._shares_words(name, self._key_words(slots, key)):
+                    if self._shares_words(name, key_words):
                         return True
             if self._earns_credit(slot, key, response):
                 return True
@@ -146,9 +150,11 @@ class ObjectGate:
         return True
 
     def _key_words(self, slots: tuple[str, ...], key: Unit) -> frozenset[str]:
-        words = key.id_words.get(slots)
+        words = self._recent_words.get((key, slots))
         if words is None:
-            words = key.id_words[slots] = frozenset(
+            if len(self._recent_words) > CACHE_SIZE // 8:
+                self._recent_words.clear()
+            words = self._recent_words[key, slots] = frozenset(
                 word
                 for slot in slots
                 for fill in key.given.get(slot, ())

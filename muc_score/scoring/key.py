@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError, located
 from muc_score.objects.convert import by_message
 from muc_score.objects.document import Document
@@ -70,13 +71,12 @@ class PreparedKey:
         return [located(cause, self.history.name)] if strays else []
 
     @cached_property
+    @collector_paused()
     def digests(self) -> dict[str, str]:
         """Of content, so that spelling, layout and order don't change them."""
-        key = [
-            (name, [(unit.template_id.upper(), message.side.content(unit)) for unit in units])
-            for name, message in sorted(self.messages.items())
-            for units in (message.templates, message.incidents)
-        ]
+        key = sorted(
+            (name, digest(message.scored_content())) for name, message in self.messages.items()
+        )
         digests = {"key": digest(key)}
         if self.history.rulings or self.history.pins:
             rulings = sorted({(rule.question, rule.answer) for rule in self.history.rulings})

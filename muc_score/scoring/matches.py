@@ -44,8 +44,8 @@ class Match(NamedTuple):
     key: Unit | None
     response: Unit | None
     counts: bool
-    fills: list[FillMatch]
-    parts: list["Match"]
+    fills: tuple[FillMatch, ...]
+    parts: tuple["Match", ...]
 
     @property
     def is_aligned(self) -> bool:

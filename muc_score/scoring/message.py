@@ -92,7 +92,8 @@ class MessageResult:
         if not keys or not self.pair.response.incidents or len(incidents) == 1:
             # No object has anywhere else to go.
             return self.nested
-        matches = [match._replace(parts=[]) for match in incidents]
+        matches = [match._replace(parts=()) for match in incidents]
+        made = {(match.key, match.response): match for match in self.nested}
         for kind in PART_KINDS:
             wanted = [
                 part if match.counts else evolve(part, optional=True)
@@ -103,7 +104,7 @@ class MessageResult:
             given = [
                 part for unit in self.pair.response.incidents for part in unit.parts.get(kind, ())
             ]
-            matches += self.aligner.objects(wanted, given)
+            matches += self.aligner.objects(wanted, given, made)
         return matches
 
     @property

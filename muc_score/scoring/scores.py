@@ -1,11 +1,12 @@
 """The tables of a run, read off its alignments."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Self
 
 from attrs import evolve
 
+from muc_score.collector import collector_paused
 from muc_score.errors import InputError, unknown
 from muc_score.scoring.alignment import Aligner
 from muc_score.scoring.condition import Condition
@@ -117,7 +118,7 @@ class Scores:
     @cached_property
     def official(self) -> Table:
         """The summary rows of the 1992 reports, from the flat alignment."""
-        matches = list(self._matches("templates"))
+        matches = self._matches("templates")
 
         def rows(chosen: Iterable[Match]) -> Table:
             return tally_slots(chosen, self.slots)
@@ -147,9 +148,9 @@ class Scores:
         """One line to cite with the score."""
         return signature(self.depends_on)
 
-    def _matches(self, alignment: str) -> Iterator[Match]:
-        for message in self.messages:
-            yield from getattr(message, alignment)
+    @collector_paused()
+    def _matches(self, alignment: str) -> list[Match]:
+        return [match for message in self.messages for match in getattr(message, alignment)]
 
 
 def _by_object(rows: Table) -> Table:

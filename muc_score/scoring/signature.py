@@ -1,15 +1,18 @@
 """The signature: one citable line with all that a score depends on."""
 
+import json
 from collections.abc import Mapping
 from hashlib import sha256
 
 from muc_score.errors import plain
 from muc_score.version import __version__
 
+_ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
+
 
 def digest(content: object) -> str:
     """A short name for bytes, or for content made of strings, numbers, lists and tuples."""
-    data = content if isinstance(content, bytes) else ascii(content).encode()
+    data = content if isinstance(content, bytes) else _ENCODER.encode(content).encode()
     return sha256(data).hexdigest()[:8]
 
 

@@ -5,18 +5,18 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from attrs import Factory, define
+from attrs import define
 
 from muc_score.objects.convert import convert_message
 from muc_score.objects.flatten import flatten_story
-from muc_score.objects.model import Incident, Part, Story
+from muc_score.objects.model import PART_FIELDS, Incident, Part, Story
 from muc_score.scoring.rulings import TemplateRulings
-from muc_score.templates.fill import Fill
-from muc_score.templates.slots import INCIDENT, NAME
+from muc_score.templates.slots import NAME
 from muc_score.templates.template import Slots, Template
 
 TEMPLATE = "template"
 
+_NO_PARTS: Mapping[str, list["Unit"]] = {}
 _KEY_FILL_CONTENT = attrgetter("forms", "tag_forms", "optional")
 _RESPONSE_FILL_CONTENT = attrgetter("forms", "tag_forms")
 
@@ -39,7 +39,6 @@ class Unit:
     slots: Slots
     given_parts: Mapping[str, list["Unit"]]
     parts: Mapping[str, list["Unit"]]
-    id_words: dict[tuple[str, ...], frozenset[str]] = Factory(dict)
     _names: frozenset[str] | None = None
 
     def names(self) -> frozenset[str]:
@@ -81,20 +80,19 @@ class Side(NamedTuple):
     def unit(
         self, source: Template | Incident | Part, template_id: str, rulings: TemplateRulings
     ) -> Unit:
-        given = {}
-        for slot, fills in source.slots.items():
-            if len(fills) > 1:
-                fills = self._sorted(fills)
-            if fills and fills[0].values:
-                given[slot] = fills
-        given_parts: dict[str, list[Unit]] = {}
+        given = source.slots
+        for fills in given.values():
+            if len(fills) != 1 or not fills[0].values:
+                given = self._sorted(given)
+                break
+        given_parts = _NO_PARTS
+        if isinstance(source, Incident):
+            given_parts = {
+                kind: self.in_order([self.unit(part, template_id, rulings) for part in parts])
+                for kind, field in PART_FIELDS.items()
+                if (parts := getattr(source, field))
+            }
         kind = TEMPLATE if isinstance(source, Template) else source.kind
-        if kind == INCIDENT:
-            assert isinstance(source, Incident)
-            for part in source.parts:
-                given_parts.setdefault(part.kind, []).append(self.unit(part, template_id, rulings))
-            for siblings in given_parts.values():
-                self.in_order(siblings)
         slots, parts = given, given_parts
         if self.scored is not None:
             slots = {slot: fills for slot, fills in given.items() if slot in self.scored}
@@ -104,9 +102,16 @@ class Side(NamedTuple):
         optional = self.is_key and source.optional
         return Unit(kind, source, template_id, optional, rulings, given, slots, given_parts, parts)
 
-    def _sorted(self, fills: tuple[Fill, ...]) -> tuple[Fill, ...]:
+    def _sorted(self, slots: Slots) -> Slots:
+        """In order of content, and without the blanks that only hold positions."""
         content = _KEY_FILL_CONTENT if self.is_key else _RESPONSE_FILL_CONTENT
-        return tuple(sorted([fill for fill in fills if fill.values], key=content))
+        result = {}
+        for slot, fills in slots.items():
+            if len(fills) != 1 or not fills[0].values:
+                fills = tuple(sorted([fill for fill in fills if fill.values], key=content))
+            if fills:
+                result[slot] = fills
+        return result
 
 
 class Message:
@@ -139,6 +144,11 @@ class Message:
     def templates(self) -> list[Unit]:
         flat = flatten_story(self.content) if isinstance(self.content, Story) else self.content
         return self._units([(template.id, template) for template in flat if template.is_incident])
+
+    def scored_content(self) -> list[object]:
+        """All that decides a score, apart from spelling, layout and order."""
+        units = (*self.templates, *self.incidents)
+        return [(unit.template_id.upper(), self.side.content(unit)) for unit in units]
 
     def _units(self, sources: list[tuple[str, Template | Incident]]) -> list[Unit]:
         units = [

@@ -69,7 +69,9 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
     limits.ALTERNATIVES.check(len(texts))
     limits.FILL_LENGTH.check(sum(map(len, texts)))
     kind = SLOTS[slot].kind
-    given = [text for text in (plain(as_typed(text)) for text in texts) if text not in BLANKS]
+    given = [tidy for text in texts if (tidy := plain(as_typed(text))) not in BLANKS]
+    if kind == "string" and len(given) == 1:
+        return Values((given[0],), (form_of(given[0]),), ())
     if kind == "location":
         given = read_locations(given)
     spelt_by_form: dict[str, str] = {}
@@ -82,7 +84,7 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
         else:
             spelt_by_form.setdefault(form_of(text), text)
             expected = "one of its values" if kind == "set" else f"a {kind}"
-            problems.append(f"{slot}: {excerpt(text)} is not {expected}, and is compared as text")
+            problems.append(f"{slot}: {excerpt(text)} is not {expected}, and is kept as written")
     return Values(tuple(spelt_by_form.values()), tuple(sorted(spelt_by_form)), tuple(problems))
 
 

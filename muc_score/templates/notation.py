@@ -11,6 +11,9 @@ from muc_score.templates.slots import NAME, SLOTS
 from muc_score.templates.words import CACHE_SIZE, as_typed
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
+# One value and at most one tag, as nine fills in ten have, need no splitting.
+_SIMPLE = re.compile(r'(?:"([^"\\]+)"|(\w[\w -]*))(?:: "([^"\\]+)")?')
+_UNTAGGED_KINDS = ("date", "location")
 _ESCAPE = re.compile(r'\\(["\\])')
 _SLASHED_DATE = re.compile(r"\b\d{1,4}/(?:\d\d?|[A-Za-z]{3,9})/\d{1,4}\b")
 _NEEDS_QUOTES = re.compile(r'["/:()\\]|^[?\';#`]')
@@ -21,14 +24,21 @@ _HIDE = str.maketrans("/:()", "\1\2\3\4")
 _SHOW = str.maketrans("\1\2\3\4", "/:()")
 
 
-@lru_cache(CACHE_SIZE)
+# Large enough that a response still finds the fills that it shares with a long key.
+@lru_cache(8 * CACHE_SIZE)
 def parse_fill(slot: str, text: str) -> tuple[Fill, tuple[str, ...]]:
     """Read one fill, however badly it is written, and say what was wrong with it."""
     limits.FILL_LENGTH.check(len(text))
     text = plain(as_typed(text))
     optional = text[:1] == "?" and text[1:2] != "?"
-    body, problems = _with_text_hidden(slot, text[1:] if optional else text)
-    value_texts, tag_texts = _values_and_tags(slot, body)
+    problems: tuple[str, ...] = ()
+    value_texts: tuple[str, ...]
+    tag_texts: tuple[str, ...]
+    if (simple := _SIMPLE.fullmatch(text)) and SLOTS[slot].kind not in _UNTAGGED_KINDS:
+        value_texts, tag_texts = (simple[1] or simple[2],), (simple[3],) if simple[3] else ()
+    else:
+        body, problems = _with_text_hidden(slot, text[1:] if optional else text)
+        value_texts, tag_texts = _values_and_tags(slot, body)
     values = read_values(slot, value_texts)
     if not tag_texts:
         return Fill(values.spelt, values.forms, optional=optional), problems + values.problems
@@ -41,7 +51,7 @@ def format_fill(slot: str, fill: Fill) -> str:
     """Write a fill so that ``parse_fill`` reads it back."""
     kind = SLOTS[slot].kind
     values = [quote(value) if _needs_quotes(kind, value) else value for value in fill.values]
-    if len(values) > 1 and kind in ("date", "location"):
+    if len(values) > 1 and kind in _UNTAGGED_KINDS:
         values = [f"({value})" for value in values]
     text = ("? " if fill.optional else "") + (" / ".join(values) or "-")
     return f"{text}: {' / '.join(map(quote, fill.tags))}" if fill.tags else text
@@ -89,7 +99,7 @@ def _hide(found: re.Match[str]) -> str:
 
 
 def _values_and_tags(slot: str, body: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    if ":" not in body or SLOTS[slot].kind in ("date", "location"):
+    if ":" not in body or SLOTS[slot].kind in _UNTAGGED_KINDS:
         return _texts(body), ()
     values: tuple[str, ...] = ()
     tags: tuple[str, ...] = ()
@@ -102,4 +112,6 @@ def _values_and_tags(slot: str, body: str) -> tuple[tuple[str, ...], tuple[str, 
 
 
 def _texts(hidden: str) -> tuple[str, ...]:
-    return tuple([unquote(text.translate(_SHOW)) for text in alternatives(hidden)])
+    # Only a text that has stand-ins is unprintable.
+    shown = [text if text.isprintable() else text.translate(_SHOW) for text in alternatives(hidden)]
+    return tuple(map(unquote, shown))

@@ -15,7 +15,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 
 # Enough for the distinct strings of a large run, and a bound on memory in a training loop.
-CACHE_SIZE = 2**16
+CACHE_SIZE = 2**14
 
 
 def as_typed(text: str) -> str:

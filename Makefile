@@ -1,0 +1,50 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-packages test-lowest benchmarks
+
+demo: .venv/.installed
+	$(BIN)/muc-score convert examples/response.txt --to tree
+	$(BIN)/muc-score score -k examples/key.txt examples/response.txt
+
+test: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest
+
+# A wheel, an sdist and a git URL must each install and score, away from the checkout.
+test-packages: .venv/.installed-dev
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	$(BIN)/python -m build --outdir "$$scratch" .; \
+	cp -r examples "$$scratch"; cd "$$scratch"; \
+	for source in ./*.whl ./*.tar.gz "git+file://$(CURDIR)"; do \
+		$(PYTHON) -m venv --clear venv; \
+		venv/bin/pip install --quiet "$$source"; \
+		venv/bin/muc-score explain -k examples/key.txt examples/response.txt --html page.html; \
+	done
+
+# The tests, on the oldest version of each dependency that pyproject.toml allows.
+test-lowest:
+	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
+	sed '/^\[build-system\]/,/^$$/d; /^dev = /,$$d' pyproject.toml \
+		| grep -oE '[a-z-]+>=[0-9.]+' | sed 's/>=/==/' > "$$scratch/lowest.txt"; \
+	$(PYTHON) -m venv "$$scratch/venv"; \
+	"$$scratch/venv/bin/pip" install --quiet -c "$$scratch/lowest.txt" ".[relevancy,dev]"; \
+	"$$scratch/venv/bin/pytest"
+
+benchmarks: .venv/.installed-dev
+	$(BIN)/pip install --quiet -e ".[benchmarks]"
+	for name in agreement judge relevancy speed; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet -e .
+	touch $@
+
+.venv/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet -e ".[relevancy,dev]"
+	touch $@ .venv/.installed

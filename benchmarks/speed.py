@@ -1,0 +1,198 @@
+"""Times every command and its API call, as ratios taken in one run.
+
+Usage: python -m benchmarks.speed [targets] [commands] [peer]
+
+A floor is the time of ``python -c "import attrs, click, tabulate"``. Each time is the median of
+several runs of a fresh process, with bytecode cached. Generated inputs have a new seed each run.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.util import find_spec
+from pathlib import Path
+from statistics import median
+
+from tabulate import tabulate
+
+from benchmarks import data, generate
+
+SEED = random.randrange(10**6)
+COMMAND = [str(Path(sys.executable).with_name("muc-score"))]
+FLOOR = [sys.executable, "-c", "import attrs, click, tabulate"]
+ENVIRONMENT = {
+    name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"
+}
+SCRATCH = tempfile.TemporaryDirectory()
+
+
+def saved(name, content):
+    path = Path(SCRATCH.name, name)
+    path.write_text(content)
+    return str(path)
+
+
+def once(command):
+    """Seconds, and peak memory in MB."""
+    start = time.perf_counter()
+    silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    process = subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, **silent)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise RuntimeError(f"{command} exited with {process.returncode}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1024
+
+
+def timed(command, runs=3):
+    return median(once(command)[0] for _ in range(runs))
+
+
+def floors(command, runs):
+    """The floor is taken next to each run, so that a busy machine slows both."""
+    once(command)
+    return median(once(command)[0] / timed(FLOOR) for _ in range(runs))
+
+
+def flat_files(name, key, response):
+    return saved(f"{name}.key", generate.flat(key)), saved(f"{name}.out", generate.flat(response))
+
+
+def score(key, *responses):
+    return [*COMMAND, "score", "-k", key, *responses]
+
+
+def targets():
+    rows = []
+    if data.folder():
+        systems = {system.site: system.response for system in data.systems()}
+        for label, chosen, runs in (("GE", [systems["GE"]], 15), ("All 17", systems.values(), 7)):
+            command = [*score("tst3", *chosen), "--history", "tst3"]
+            rows.append([f"{label}, with the history", f"{floors(command, runs):.1f} floors"])
+    else:
+        print("skipped the real data: set MUC_SCORE_DATA")
+    small, large = (score(*flat_files(str(n), *generate.run(n, SEED))) for n in (1000, 10_000))
+    ratio = median(once(large)[0] / timed(small) for _ in range(3))
+    rows.append(["10,000 messages against 1,000", f"{ratio:.1f} times, {once(large)[1]:.0f} MB"])
+
+    rng = random.Random(SEED)
+    key = [generate.incident(rng) for _ in range(14)]
+    many = [generate.garbled(rng, rng.choice(key)) for _ in range(300)]
+    crowds = [generate.incident(rng, victims=299) | {4: ["ATTACK"]} for _ in range(2)]
+    for label, sides in (
+        ("300 response templates against 14", (key, many)),
+        ("300 fills a slot, on both sides", (crowds[:1], crowds[1:])),
+    ):
+        files = flat_files("one", *({"GEN-1": side} for side in sides))
+        rows.append([label, f"{timed(score(*files)):.2f} s"])
+    print(tabulate(rows, ["Job", "Measured"]))
+
+
+def jobs(size):
+    """For each job, its arguments and the same job through the API."""
+    key, response = flat_files("job", *generate.run(size, SEED))
+    other = saved("other.out", generate.flat(generate.run(size, SEED + 1)[1]))
+    gold, predictions = map(saved, ("gold", "predictions"), generate.role_files(size, SEED))
+    texts = saved("texts", generate.texts(generate.run(size, SEED)[0], SEED))
+    out, history, model = (str(Path(SCRATCH.name, name)) for name in ("out", "history", "model"))
+    saved("history", generate.history(generate.run(size, SEED)[1]))
+    run, call = ["-k", key, response], f"({key!r}, {response!r}"
+    labelled, trained = ["--texts", texts, "--keys", key], f"r.read_model({model!r}), {texts!r}"
+    return {
+        "score": (["score", *run], f"str(m.score{call}))"),
+        "convert": (
+            ["convert", response, "--to", "json", "-o", out],
+            f"m.write(m.read({response!r}), {out!r}, 'json')",
+        ),
+        "explain": (["explain", *run], f"m.diagnose(m.score{call}))"),
+        "explain --html": (["explain", *run, "--texts", texts, "--html", out], None),
+        "compare": (["compare", *run, other], f"m.compare({key!r}, [{response!r}, {other!r}])"),
+        "check": (
+            ["check", *run, "--baseline", out, "--update"],
+            f"m.check{call}, {out!r}, update=True)",
+        ),
+        "ceaf": (
+            ["ceaf", "-k", gold, predictions],
+            f"m.ceaf.score({gold!r}, {predictions!r}).signature",
+        ),
+        "review (to its first question)": (["review", *run, "--history", history], None),
+        "history merge": (
+            ["history", "merge", history, history, "-o", out],
+            f"h = m.merge_histories(map(m.read_history, [{history!r}] * 2)).history; "
+            f"m.write_history(h, {out!r})",
+        ),
+        "relevancy train": (
+            ["relevancy", "train", *labelled, "-o", model],
+            f"r.train({texts!r}, {key!r})",
+        ),
+        "relevancy classify": (
+            ["relevancy", "classify", "--model", model, "--texts", texts],
+            f"r.classify({trained})",
+        ),
+        "relevancy evaluate": (
+            ["relevancy", "evaluate", "--model", model, *labelled],
+            f"r.evaluate({trained}, {key!r})",
+        ),
+        "relevancy sweep": (["relevancy", "sweep", *labelled], f"r.sweep({texts!r}, {key!r})"),
+        "relevancy filter": (
+            ["relevancy", "filter", "--model", model, "--texts", texts, response],
+            f"r.filter_response({response!r}, r.classify({trained}))",
+        ),
+    }
+
+
+def commands():
+    rows = {}
+    for size in (100, 2000):
+        for name, (arguments, code) in jobs(size).items():
+            imports = "import muc_score as m; " + "r = m.relevancy; " * ("relevancy" in name)
+            api = floors([sys.executable, "-c", imports + code], 1) if code else None
+            rows.setdefault(name, [name]).extend([floors([*COMMAND, *arguments], 1), api])
+    headers = ["Floors", "CLI, 100", "API, 100", "CLI, 2,000", "API, 2,000"]
+    print(tabulate(rows.values(), headers, floatfmt=".1f"))
+
+
+def published_files(copies):
+    """The published GTT gold and predictions, repeated under new ids."""
+    folder = data.require() / "ceaf"
+    gold = list(map(json.loads, (folder / "gold/gtt-test.json").read_text().splitlines()))
+    predictions = json.loads((folder / "predictions/gtt.json").read_text())
+    pairs = list(zip(gold, predictions.values(), strict=True)) * copies
+    lines = [json.dumps(record | {"docid": f"D-{n}"}) + "\n" for n, (record, _) in enumerate(pairs)]
+    return "".join(lines), json.dumps({f"D-{n}": one for n, (_, one) in enumerate(pairs)}, indent=4)
+
+
+def peer():
+    if not find_spec("metametric"):
+        print('skipped the peer: pip install ".[benchmarks]"')
+        return
+    inputs = {"generated": lambda: generate.role_files(20_000, SEED)}
+    if data.folder() and (data.folder() / "ceaf").is_dir():
+        inputs["published, repeated"] = lambda: published_files(100)
+    rows = []
+    for label, make in inputs.items():
+        files = list(map(saved, ("gold", "predictions"), make()))
+        ours = [*COMMAND, "ceaf", "-k", *files, "--metric", "rme-phi3", "--format", "json"]
+        theirs = [sys.executable, "-m", "benchmarks.metametric_peer", *files]
+        micro = json.loads(subprocess.check_output(ours))["results"][0]["rows"]["micro"]
+        assert list(micro.values())[:4] == json.loads(subprocess.check_output(theirs))
+        seconds = timed(ours, 5)
+        rows.append([label, timed(theirs, 5) / seconds, timed([*theirs, "--no-gc"], 5) / seconds])
+    headers = ["20,000 documents", "metametric / ours", "the same, its collector off"]
+    print(tabulate(rows, headers, floatfmt=".1f"))
+
+
+def main():
+    print(f"Seed {SEED}; a floor is {1000 * timed(FLOOR, 15):.0f} ms")
+    parts = {part.__name__: part for part in (targets, commands, peer)}
+    for name in sys.argv[1:] or parts:
+        print()
+        parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,25 @@
+# Copy to .github/workflows/extraction.yml, and change the paths to your own.
+name: Extraction quality
+on: [push, pull_request]
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      # Set this repository variable to a git URL or a wheel of muc-score.
+      - run: pip install "$SOURCE"
+        env:
+          SOURCE: ${{ vars.MUC_SCORE_SOURCE }}
+      - run: |
+          muc-score check -k examples/key.txt examples/response.txt \
+            --baseline examples/baseline.json --max-drop 0.5 \
+            --junit muc-score.xml --format markdown >> "$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: always()
+        with:
+          name: muc-score
+          path: muc-score.xml
