@@ -11,11 +11,13 @@ from muc_score.templates.fill import NULL_TAG, Fill, read_values
 from muc_score.templates.history import Expression
 from muc_score.templates.notation import quote, unquote
 from muc_score.templates.slots import NAME, SLOTS
-from muc_score.templates.words import CACHE_SIZE, form_of
+from muc_score.templates.words import CACHE_SIZE
 
 NIL = Symbol("nil")
 
 _QUALIFIED = re.compile(r"([^()]+) \(([^()]+)\)")
+# Reading takes the quotes off each string, so a value that has its own needs another pair.
+_QUOTE_MARKS = re.compile(r"[\"\\]|(?<!\w)'")
 _STRETCH = re.compile(r"([^()]+\([^()]+\)) - (.+)")
 
 
@@ -66,7 +68,7 @@ def _either(options: list[Expression]) -> Expression:
 
 
 def _value_expression(kind: str, value: str) -> Expression:
-    if kind == "string" or form_of(unquote(value)) != form_of(value):
+    if kind == "string" or _QUOTE_MARKS.search(value):
         return quote(value)
     if kind == "date" and (period := read_period(value)) and period.start != period.end:
         return (Symbol("range"), *(spell_day(day) or NIL for day in period))

@@ -15,7 +15,7 @@ def read_locations(texts: list[str]) -> list[str]:
     locations: list[str] = []
     previous: list[str] = []
     for text in [option for given in texts for option in alternatives(balanced(given.upper()))]:
-        steps = [step for step in split_outside(text, ":") if step.strip()]
+        steps = [step for step in split_outside(text, ":") if step.strip(" -*")]
         # In "PERU: LIMA (CITY) / CALLAO (CITY)" the second alternative is for the place alone.
         if len(steps) == 1 and "(" in text and len(previous) > 1:
             steps = previous[:-1] + steps

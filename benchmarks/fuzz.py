@@ -1,0 +1,72 @@
+"""Coverage-guided fuzzing of the readers: any input gives a result or an InputError.
+
+Usage: pip install atheris; python -m benchmarks.fuzz -max_total_time=600
+"""
+
+import sys
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+def seeds():
+    """A small valid file of each format."""
+    import muc_score
+    from muc_score.formats.writing import OBJECT_FORMATS, serialize
+
+    stories = muc_score.convert(muc_score.read(EXAMPLES / "key.txt"))[:1]
+    names = ("history.txt", "model-roles.jsonl", "model-objects.jsonl", "texts.txt")
+    return [
+        *(serialize(stories, to) for to in OBJECT_FORMATS),
+        *((EXAMPLES / name).read_text() for name in names),
+        (EXAMPLES / "response.txt").read_text()[:1800].rpartition("\n\n")[0],
+        '{"30001": {"pred_extracts": {"Target": [[["bus", 3]]]}}, "30002": {"pred_extracts": {}}}',
+        '{"M-1": [{"incident_type": "attack / arson", "victim": [["ana", "ruiz"]]}]}\n{"M-1": []}',
+    ]
+
+
+def exercise(path):
+    """Put a file through every reader, and what is read through scoring and writing."""
+    import muc_score
+    from muc_score.formats.writing import OBJECT_FORMATS, serialize
+
+    with suppress(muc_score.InputError):
+        read = muc_score.read(path)
+        result = muc_score.score(read, read, config=False)
+        assert result.overall.f1 in (1, None)
+        assert result.pseudo_tot["total"].f1 in (1, None)
+        str(result)
+        for to in OBJECT_FORMATS:
+            serialize(muc_score.convert(read), to).encode()
+    with suppress(muc_score.InputError):
+        muc_score.ceaf.CeafScorer(path).score_all(path)
+    with suppress(muc_score.InputError):
+        history = muc_score.read_history(path)
+        str(muc_score.score(EXAMPLES / "key.txt", EXAMPLES / "response.txt", history=history))
+    with suppress(muc_score.InputError):
+        muc_score.read_texts(path)
+
+
+def main():
+    import atheris
+
+    with tempfile.TemporaryDirectory() as scratch:
+        corpus, path = Path(scratch, "corpus"), Path(scratch, "input")
+        corpus.mkdir()
+        with atheris.instrument_imports(include=["muc_score"]):
+            for number, seed in enumerate(seeds()):
+                (corpus / str(number)).write_text(seed)
+                exercise(corpus / str(number))
+
+        def one_input(content):
+            path.write_bytes(content)
+            exercise(path)
+
+        atheris.Setup([*sys.argv, "-timeout=10", str(corpus)], one_input)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,83 @@
+import random
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import muc_score
+from muc_score.analysis.measurement import Measurement
+from muc_score.analysis.significance import compare_measurements, holm
+from muc_score.ceaf import Ratios
+from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+
+
+def system(name, messages):
+    return Measurement(name, sum(messages), {}, dict(enumerate(messages)), {}, ())
+
+
+def random_pair(seed, size):
+    rng = random.Random(seed)
+
+    def ratios():
+        credit = rng.randint(0, 4)
+        return Ratios(credit, credit + rng.randint(0, 3), credit, 4)
+
+    return [[ratios() for _ in range(size)] for _ in range(2)]
+
+
+def enumerated(first, second):
+    def gap(swaps):
+        pairs = [
+            pair[::step] for pair, step in zip(zip(first, second, strict=True), swaps, strict=True)
+        ]
+        one, other = (sum(side).f1 for side in zip(*pairs, strict=True))
+        return abs(one - other)
+
+    gaps = list(map(gap, product((1, -1), repeat=len(first))))
+    return sum(each >= gaps[0] - 1e-12 for each in gaps) / len(gaps)
+
+
+def p_value(pair, shuffles, seed=0):
+    systems = [system(*named) for named in zip("ab", pair, strict=True)]
+    (test,) = compare_measurements(systems, shuffles, seed, 0.05).tests
+    return test.p_value, test.is_exact
+
+
+@settings(max_examples=40)
+@given(st.integers(0, 10**6), st.integers(1, 7))
+def test_small_cases_equal_exact_enumeration(seed, size):
+    pair = random_pair(seed, size)
+    assert p_value(pair, 9999) == (pytest.approx(enumerated(*pair)), True)
+
+
+def test_shuffling_approaches_exact_enumeration_and_is_seeded():
+    pair = random_pair(1, 13)
+    assert p_value(pair, 4000) == (pytest.approx(enumerated(*pair), abs=0.03), False)
+    assert p_value(pair, 4000) == p_value(pair, 4000) != p_value(pair, 4000, seed=1)
+
+
+def test_holm():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+
+
+@pytest.mark.parametrize("metric", ["overall", "flat", "ree", "gtt"])
+def test_systems_are_ranked_inside_their_intervals(metric):
+    responses = {"ours": RESPONSE, "perfect": KEY}
+    comparison = muc_score.compare(KEY, responses, metric=metric, texts=TEXTS)
+    assert [each.name for each in comparison.systems] == ["perfect", "ours"]
+    assert all(each.low <= each.score.f1 <= each.high for each in comparison.systems)
+    assert comparison.tests[0].p_value == 0.25
+
+
+def test_scores_on_different_slots_are_not_compared():
+    with pytest.raises(muc_score.InputError, match="other slots"):
+        muc_score.compare(KEY, [RESPONSE, EXAMPLES / "model-roles.jsonl"])
+
+
+def test_all_17_systems(real_responses):
+    comparison = muc_score.compare("tst3", real_responses)
+    assert len(comparison.tests) == 136
+    first_against = comparison.tests[:16]
+    assert not first_against[0].is_significant
+    assert first_against[-1].is_significant

@@ -1,0 +1,114 @@
+import re
+import unicodedata
+
+import pytest
+
+import muc_score
+from muc_score import InputError
+from tests.support import KEY, RESPONSE, document, flat_text, message, tables, template
+
+CLEAN = RESPONSE.read_text()
+
+AS_USERS_SAVE_IT = {
+    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
+    "bom": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "lower case": str.lower,
+    "tabs": lambda text: re.sub("  +", "\t", text),
+    "one space": lambda text: re.sub("  +", " ", text),
+    "no indent": lambda text: re.sub("(?m)^ +", "", text),
+    "all indented": lambda text: text.replace("\n", "\n    "),
+    "no blank lines": lambda text: text.replace("\n\n", "\n"),
+    "double spacing": lambda text: text.replace("\n", "\n\n"),
+    "separators": lambda text: text.replace("\n\n", "\n\n      * * *\n\n"),
+    "title": lambda text: "Run 7\n=====\n1. Results\n" + text,
+    "code fence": lambda text: f"Here you are:\n```text\n{text}```\nAnything else?\n",
+    "prose between": lambda text: text.replace("\n\n0.", "\n\nThe next template:\n0."),
+    "curly quotes": lambda text: re.sub('"(.*?)"', "\u201c\\1\u201d", text).encode("cp1252"),
+    "en dashes": lambda text: text.replace(" -\n", " \u2013\n"),
+    "short days": lambda text: text.replace("02 APR 90", "2 APR 90"),
+    "long years": lambda text: text.replace("02 APR 90", "02 APR 1990"),
+    "notes on ids": lambda text: text.replace("DEMO-0001", "DEMO-0001 (SITE, OTHER)"),
+}
+
+
+@pytest.mark.parametrize("variant", AS_USERS_SAVE_IT)
+def test_a_file_as_users_save_it_scores_as_the_clean_one(variant, save):
+    change = AS_USERS_SAVE_IT[variant]
+    clean = muc_score.score(KEY, RESPONSE)
+    result = muc_score.score(save(change(KEY.read_text()), "key"), save(change(CLEAN)))
+    assert tables(result) == tables(clean)
+    assert result.signature == clean.signature
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16"])
+def test_accents_are_the_same_however_they_are_encoded(encoding, save):
+    text = flat_text(template(hum_tgt_name='"JOS\u00c9 MU\u00d1OZ"'))
+    key = save(unicodedata.normalize("NFD", text), "key")
+    assert (
+        muc_score.score(key, save(text.lower().encode(encoding)), judge="literal").overall.f1 == 1
+    )
+
+
+@pytest.mark.parametrize(
+    ("content", "line", "cause"),
+    [
+        ("", 1, "empty"),
+        ("\nShopping list\n", 2, "not MUC-4 templates"),
+        (CLEAN[: CLEAN.rindex("17. ")], None, r"last template \(DEMO-0004\) is truncated"),
+        (CLEAN[: CLEAN.rindex("17. ") + 9], None, "truncated"),
+        (CLEAN.replace("5.  INC", "4.  INCIDENT: TYPE  ARSON\n5.  INC", 1), 8, "slot 4 .* twice"),
+        (CLEAN.replace("5.  INC", "6.  INC", 1), 8, "is slot 5 in MUC-4, not 6"),
+        (CLEAN.replace("STAGE OF", "PHASE OF", 1), 8, "is no slot"),
+        (CLEAN.replace("14 March 1990", "3/4/90"), 5, "ambiguous"),
+        (CLEAN + CLEAN, len(CLEAN.splitlines()) + 3, "repeated template id 1 in DEMO-0001"),
+        ("1. MESSAGE: TEMPLATE 1\n", 1, "before any"),
+    ],
+)
+def test_a_bad_file_is_refused_with_its_line_and_cause(content, line, cause, save):
+    path = save(content)
+    with pytest.raises(InputError, match=cause) as raised:
+        muc_score.read(path)
+    assert raised.value.file == str(path)
+    assert raised.value.line == (line or len(content.splitlines()))
+
+
+def test_binary_and_missing_files_are_refused(save, tmp_path):
+    with pytest.raises(InputError, match="not text"):
+        muc_score.read(save(b"\x89PNG\x00\x81"))
+    with pytest.raises(InputError, match="No such file"):
+        muc_score.read(tmp_path / "absent")
+
+
+def test_two_different_templates_with_one_id_are_both_scored():
+    text = flat_text(template(), template(inc_type="ARSON"))
+    read = document(re.sub(r"(TEMPLATE +)2", r"\g<1>1", text))
+    assert len(read) == 2
+    assert "repeated template id 1" in read.notes[0]
+
+
+def test_blank_slots_may_be_left_out():
+    full = flat_text(template(hum_tgt_name='"ANA"'))
+    sparse = document(re.sub(r"(?m)^.* -\n", "", full))
+    assert sparse.items == document(full).items
+    assert "left out" in sparse.notes[0]
+
+
+def test_a_bad_fill_is_reported_and_scored_as_wrong():
+    key, response = (
+        message(template(phys_tgt_id='"BUS"', inc_date=date)) for date in ("1 MAY 88", "SOON")
+    )
+    result = muc_score.score(key, response)
+    assert result.overall.inc == 1
+    assert result.notes == ("file:3: inc-date: 'SOON' is not a date, and is kept as written",)
+
+
+def test_a_folder_stands_for_its_flat_files(save, tmp_path):
+    save(CLEAN, "one")
+    save(flat_text(template()), "two")
+    save("Notes on the run", "README")
+    assert len(muc_score.convert(muc_score.read(tmp_path))) == 5
+    save(CLEAN, "copy")
+    with pytest.raises(InputError, match="in another file"):
+        muc_score.read(tmp_path)
