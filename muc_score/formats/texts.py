@@ -18,8 +18,10 @@ _ID_LINE = re.compile(
     r"^[^\S\n]*+([A-Z]\w*+(?:-\w++)++(?<=\d{3}))[^\S\n]*+(?:\([^\n]*+)?$",
     re.MULTILINE | re.IGNORECASE,
 )
-# A dateline ends with "--" and the tags after it, such as [TEXT].
-_DATELINE = re.compile(r"\A.{0,400}?--\s*+(?:\[[^\]]*+\]\s*+)++|\A[^\n]{0,120}?\s--\s", re.DOTALL)
+# A dateline ends with "--", and has tags such as [TEXT] after that or a date before it.
+_DATELINE = re.compile(
+    r"\A.{0,400}?--\s*+(?:\[[^\]]*+\]\s*+)++|\A.{0,60}?\d\d(?: \(.{0,60}?\))? -- ", re.DOTALL
+)
 
 
 def read_texts(sources: TextSource) -> dict[str, str]:

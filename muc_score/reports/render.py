@@ -2,7 +2,8 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from tabulate import DataRow, TableFormat, tabulate
 
@@ -31,8 +32,7 @@ _LATEX_MARKS = str.maketrans(
 
 
 def render(blocks: Iterable[Block], markup: str) -> str:
-    renderer = {"text": _text, "markdown": _markdown, "latex": _latex}[markup]
-    return "\n\n".join(map(renderer, blocks))
+    return "\n\n".join(map(_RENDERERS[markup], blocks))
 
 
 def _alignments(table: Table) -> list[str]:
@@ -90,43 +90,45 @@ def _wrapped(row: Sequence[str], columns: list[int], widths: list[int]) -> list[
     return [[cell[line] if line < len(cell) else "" for cell in cells] for line in range(height)]
 
 
-def _markdown(block: Block) -> str:
-    def escaped(text: str) -> str:
-        return re.sub(_MARKDOWN_MARKS, r"\\\g<0>", plain(text))
+class _Markup(NamedTuple):
+    """How a markup language escapes text, and the patterns for a heading and a line of code."""
 
-    match block:
-        case Table(headers, rows):
-            return tabulate(
-                [list(map(escaped, row)) for row in rows],
-                list(map(escaped, headers)),
-                tablefmt="pipe",
-                colalign=_alignments(block) if rows else None,
-                disable_numparse=True,
-            )
-        case Heading(text):
-            return f"## {escaped(text)}"
-        case Code(text):
-            return f"    {plain(text)}"
-        case Paragraph(text):
-            return escaped(text)
+    escape: Callable[[str], str]
+    table_format: str
+    heading: str
+    code: str
+    code_is_verbatim: bool
+
+    def __call__(self, block: Block) -> str:
+        match block:
+            case Table(headers, rows):
+                return tabulate(
+                    [[self.escape(plain(cell)) for cell in row] for row in rows],
+                    [self.escape(plain(header)) for header in headers],
+                    tablefmt=self.table_format,
+                    colalign=_alignments(block) if rows else None,
+                    disable_numparse=True,
+                )
+            case Heading(text):
+                return self.heading % self.escape(plain(text))
+            case Code(text):
+                return self.code % (
+                    plain(text) if self.code_is_verbatim else self.escape(plain(text))
+                )
+            case Paragraph(text):
+                return self.escape(plain(text))
 
 
-def _latex(block: Block) -> str:
-    def escaped(text: str) -> str:
-        return plain(text).translate(_LATEX_MARKS)
-
-    match block:
-        case Table(headers, rows):
-            return tabulate(
-                [list(map(escaped, row)) for row in rows],
-                list(map(escaped, headers)),
-                tablefmt="latex_raw",
-                colalign=_alignments(block) if rows else None,
-                disable_numparse=True,
-            )
-        case Heading(text):
-            return rf"\textbf{{{escaped(text)}}}"
-        case Code(text):
-            return rf"\texttt{{{escaped(text)}}}"
-        case Paragraph(text):
-            return escaped(text)
+_RENDERERS: dict[str, Callable[[Block], str]] = {
+    "text": _text,
+    "markdown": _Markup(
+        lambda text: re.sub(_MARKDOWN_MARKS, r"\\\g<0>", text), "pipe", "## %s", "    %s", True
+    ),
+    "latex": _Markup(
+        lambda text: text.translate(_LATEX_MARKS),
+        "latex_raw",
+        r"\textbf{%s}",
+        r"\texttt{%s}",
+        False,
+    ),
+}

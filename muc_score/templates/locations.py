@@ -13,15 +13,15 @@ _KIND = re.compile(r"\(([^()]*)\)")
 def read_locations(texts: list[str]) -> list[str]:
     """Spell out every location that a fill's alternatives stand for."""
     locations: list[str] = []
-    previous: list[str] = []
+    previous: list[list[str]] = []
     for text in [option for given in texts for option in alternatives(balanced(given.upper()))]:
-        steps = [step for step in split_outside(text, ":") if step.strip(" -*")]
+        steps = [places for step in split_outside(text, ":") if (places := _places(step))]
         # In "PERU: LIMA (CITY) / CALLAO (CITY)" the second alternative is for the place alone.
         if len(steps) == 1 and "(" in text and len(previous) > 1:
             steps = previous[:-1] + steps
         previous = steps
         if steps:
-            locations += _combinations([_places(step) for step in steps], ": ")
+            locations += _combinations(steps, ": ")
         limits.ALTERNATIVES.check(len(locations))
     return locations
 
@@ -32,15 +32,19 @@ def steps_of(form: str) -> list[str]:
 
 
 def _places(step: str) -> list[str]:
+    """The alternatives for one step of a location. A blank step has none."""
     places = []
     for place in alternatives(step):
+        if len(split_outside(place, ":")) > 1:
+            places += read_locations([place])
+            continue
         pieces = _KIND.split(place)
         options = [
             [f"({kind.strip()})" for kind in piece.split("/")] if is_kind % 2 else [piece.strip()]
             for is_kind, piece in enumerate(pieces)
         ]
         places += _combinations(options, " ")
-    return places
+    return [place for place in places if place.strip(" -*")]
 
 
 def _combinations(options: list[list[str]], joint: str) -> list[str]:

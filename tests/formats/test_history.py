@@ -15,7 +15,8 @@ EVERY_FORM = r"""; A comment.
    (inc-loc
     ((location "PERU" (between (qualified "A" "CITY") (qualified "B" (or "TOWN" "FARM")))) fail))
    (hum-tgt-desc
-    ("\"THE \\\"BIG\\\" MEN\"" auto-match (all-of "\"COOKS\"" (optional (xref "\"VET\"" "\"ANA\""))))))
+    ("\"THE \\\"BIG\\\" MEN\"" auto-match
+     (all-of "\"COOKS\"" (optional (xref "\"VET\"" "\"ANA\""))))))
   (":MAP" ("1" . "2") ("2") (nil . "1"))))
 """
 

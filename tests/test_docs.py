@@ -1,0 +1,76 @@
+"""Each example in the docs and in ``examples/`` runs, in a scratch folder.
+
+A block marked ``output`` must be part of what the page's commands have printed so far.
+"""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import muc_score
+from tests.support import EXAMPLES, KEY, RESPONSE, ROOT
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+REAL_DATA = re.compile(r"\b(tst\d|dev)\b")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+def output_of(*command):
+    done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_page(page, request, save):
+    text, printed = page.read_text(), ""
+    for link in re.findall(r"\]\(([^)#]+)", text):
+        assert (page.parent / link).exists()
+    for language, code in BLOCK.findall(text):
+        if REAL_DATA.search(code):
+            request.getfixturevalue("real_data")
+        if language == "sh":
+            printed += output_of("bash", "-e", "-c", code)
+        elif language == "python":
+            printed += output_of(sys.executable, "-c", code)
+        elif language == "output":
+            assert code.rstrip("\n") in printed
+        elif language in ("json", "xml"):
+            assert muc_score.score(KEY, save(code)).overall.cor
+        elif language == "jsonl":
+            assert muc_score.relevancy.read_nodes(save(code))
+        elif language == "lisp":
+            assert muc_score.score(KEY, RESPONSE, history=save(code)).overall.icr
+        elif language == "toml":
+            assert muc_score.score(KEY, RESPONSE, config=save(code)).condition.name != "muc4"
+        else:
+            # The set-up commands, which are how this test comes to run.
+            assert (language, page.name) == ("shell", "README.md")
+
+
+def test_the_training_reward():
+    assert output_of(sys.executable, "examples/training_reward.py").split() == ["0.43", "0.00"]
+
+
+def test_the_pytest_example():
+    assert "1 passed" in output_of(sys.executable, "-m", "pytest", "examples/test_regression.py")
+
+
+def test_the_github_actions_example(monkeypatch):
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
+    script = re.search(r"run: \|\n(.*?)\n +- ", (EXAMPLES / "github-actions.yml").read_text(), re.S)
+    output_of("bash", "-e", "-c", script[1])
+    assert "PASSED" in Path("summary.md").read_text()
+    assert Path("muc-score.xml").exists()
