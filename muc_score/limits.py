@@ -24,3 +24,6 @@ ALTERNATIVES = Limit(500, "alternatives in a fill")
 FILL_LENGTH = Limit(10_000, "characters in a fill")
 GTT_GOLD_TEMPLATES = Limit(18, "gold templates in a document, for an exact `gtt` search")
 NESTING = Limit(32, "levels of nesting")
+
+# A list or element with more children than this is past some limit, whatever they are.
+SURELY_TOO_MANY = 50 * FILLS.most

@@ -18,9 +18,10 @@ from muc_score.scoring.judge import Judge
 from muc_score.scoring.key import PreparedKey, contents
 from muc_score.scoring.referee import Referee
 from muc_score.scoring.settings import ConfigSource, Settings, resolve_settings
+from muc_score.scoring.suspicions import suspicions
 from muc_score.templates.history import History
 from muc_score.templates.slots import SLOTS
-from muc_score.templates.template import Template, message_key
+from muc_score.templates.template import message_key
 
 
 class Scorer:
@@ -83,9 +84,7 @@ class Scorer:
         )
         pairs = [key.pair(name, messages.get(name)) for name in covered.names]
         notes = [*self.key.notes, *key.history_notes(), *document.notes, *covered.notes]
-        if not _has_key_marks(self.key) and _has_key_marks(document):
-            cause = "it has optional fills and the key has none; are key and response swapped?"
-            notes.append(located(cause, document.name))
+        notes += suspicions(self.key, document, key.type_is_scored and settings.condition.same_type)
         if settings.slots != self.settings.slots:
             scored = ", ".join(slot for slot in SLOTS if slot in (settings.slots or ()))
             cause = f"only the slots that a role-filler format has are scored: {scored}"
@@ -134,17 +133,3 @@ def score(key: Source, response: Source, **settings: Any) -> Result:
     To score several responses, make one ``Scorer``, which prepares the key only once.
     """
     return Scorer(key, **settings).score(response)
-
-
-def _has_key_marks(document: Document) -> bool:
-    """Whether anything is optional, which only makes sense in a key."""
-    for item in document:
-        holders = (
-            [item]
-            if isinstance(item, Template)
-            else [holder for incident in item.incidents for holder in (incident, *incident.parts)]
-        )
-        for holder in holders:
-            if holder.optional or any(f.optional for fills in holder.slots.values() for f in fills):
-                return True
-    return False

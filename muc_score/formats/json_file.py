@@ -9,9 +9,9 @@ from typing import Annotated, Any
 
 import msgspec
 
-from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain
 from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.json_structure import check_structure
 from muc_score.templates.words import CACHE_SIZE
 
 # The fields stay undecoded, so that a reader pays nothing for those it skips, such as the texts.
@@ -19,7 +19,6 @@ Record = dict[str, msgspec.Raw]
 
 _RECORDS = msgspec.json.Decoder(Record | list[Record])
 _ID = msgspec.json.Decoder(Annotated[str, msgspec.Meta(min_length=1)] | int)
-_STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
 
 
 @lru_cache(CACHE_SIZE)
@@ -58,32 +57,13 @@ class JsonFile:
         found = content.find(json.dumps(token, ensure_ascii=False), self._offset, end)
         return self._line + content.count("\n", self._offset, max(found, 0))
 
-    def check_structure(self) -> None:
-        """Refuse deep nesting, and a field given twice, of which a decoder would drop one."""
-        open_objects: list[set[str]] = []
-        for found in _STRING_OR_BRACKET.finditer(self.text.content):
-            token = found[0]
-            if token in "[{":
-                open_objects.append(set())
-                if len(open_objects) > limits.NESTING.most:
-                    line = self.text.line_at(found.start())
-                    limits.NESTING.check(len(open_objects), self.text.name, line)
-            elif token in "]}":
-                del open_objects[-1:]
-            elif found[1] and open_objects:
-                name = token[1 : token.rindex('"')]
-                if name in open_objects[-1]:
-                    line = self.text.line_at(found.start())
-                    raise InputError(f"{excerpt(name)} is given twice", self.text.name, line)
-                open_objects[-1].add(name)
-
     @contextmanager
     def decoding(self) -> Iterator[None]:
         """Turn the decoder's errors into ours."""
         try:
             yield
         except RecursionError:
-            self.check_structure()
+            check_structure(self.text)
             raise InputError("nested too deeply", self.text.name) from None
         except msgspec.ValidationError as error:
             cause = f"JSON of an unexpected shape: {error}"

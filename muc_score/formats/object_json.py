@@ -7,6 +7,7 @@ import msgspec
 
 from muc_score.errors import InputError
 from muc_score.formats.json_file import JsonFile, Record, check_version, field_key
+from muc_score.formats.json_structure import check_structure
 from muc_score.formats.object_data import FILE_FIELDS, FORMAT_VERSION, StoryBuilder, story_data
 from muc_score.objects.document import Document
 from muc_score.objects.model import Story
@@ -20,7 +21,7 @@ def is_object_file(file: JsonFile) -> bool:
 
 
 def read_object_json(file: JsonFile) -> Document:
-    file.check_structure()
+    check_structure(file.text)
     reach = None
     builder = StoryBuilder(file.text.name, lambda token: file.line_ahead(str(token), reach))
     stories = []

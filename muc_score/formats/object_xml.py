@@ -81,6 +81,9 @@ def _line_of(story: Element, token: str) -> int:
 
 def _fields(element: Element, depth: int) -> Data:
     limits.NESTING.check(depth, line=_line(element))
+    if len(element) > limits.SURELY_TOO_MANY:
+        limit = limits.TEMPLATES if _name(element) == "story" else limits.FILLS
+        limit.check(len(element), line=_line(element))
     fields: Data = {str(name): value for name, value in element.items()}
     for child in element:
         name = _LIST_BY_KEY.get(field_key(_name(child)), _name(child))

@@ -11,6 +11,7 @@ from muc_score import limits
 from muc_score.errors import InputError, excerpt, located, plain, unknown
 from muc_score.formats.files import Text
 from muc_score.formats.json_file import JsonFile, Record, field_key, id_in
+from muc_score.formats.json_structure import check_structure
 from muc_score.formats.role_templates import TemplateReader
 from muc_score.objects.roles import RoleTemplate
 from muc_score.templates.template import message_key
@@ -19,6 +20,8 @@ ID_FIELDS = ("docid", "messageid", "id")
 # A file of predictions may carry the gold too, so the predictions come first.
 _TEMPLATE_FIELDS = ("pred_templates", "pred_extracts", "templates", "extracts")
 _TEMPLATE_KEYS = tuple(map(field_key, _TEMPLATE_FIELDS))
+# One document's templates, large enough to be worth a look before they are decoded.
+_SUSPICIOUS_BYTES = 2**20
 _RECORD = msgspec.json.Decoder(Record)
 _ANYTHING = msgspec.json.Decoder()
 
@@ -59,21 +62,23 @@ def read_role_file(file: JsonFile, roles: Iterable[str] | None = None) -> RoleFi
     result = RoleFile(file.text.name, reader.roles, text=file.text)
     with file.decoding():
         entries = [entry for record in file.records for entry in _entries(record, file)]
+        if any(len(entry.raw) > _SUSPICIOUS_BYTES for entry in entries):
+            check_structure(file.text)
         joined = b"[" + b",".join([entry.raw for entry in entries]) + b"]"
         decoded = _ANYTHING.decode(joined)
     if not entries:
         raise InputError("there are no documents in it", result.name, 1)
     if _may_repeat_fields(file, entries, joined, decoded):
-        file.check_structure()
+        check_structure(file.text)
     result.is_pooled = "extracts" in entries[0].field.lower()
     for entry, data in zip(entries, decoded, strict=True):
         try:
             _add(result, entry.id, reader.templates(data), may_recur=not entry.field)
         except RecursionError:
-            file.check_structure()
+            check_structure(file.text)
             raise
         except InputError as error:
-            file.check_structure()
+            check_structure(file.text)
             if entry.field and message_key(entry.id) in result.ids:
                 file.advance_to(entry.id, "}")
             line = file.advance_to(entry.id, bytes(entry.raw).decode())

@@ -16,6 +16,8 @@ _START = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
+_DATA_MARK = re.compile(r'[][{}<>"]')
+_LONGEST_CLOSING_REMARK = 2000
 _FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
 
 
@@ -48,10 +50,9 @@ def sniff(text: Text) -> Sniffed:
     if syntax == "flat":
         return Sniffed(syntax, text, [])
     start = next(_START.finditer(content)).start()
-    if not start:
+    end = _end_of_data(content, start)
+    if not start and not content[end:].strip():
         return Sniffed(syntax, text, [])
-    fences = list(_FENCE.finditer(content, start))
-    end = fences[-1].start() if fences else len(content)
     notes = [
         located(f"skipped text outside the data: {excerpt(prose)}", text.name, text.line_at(at))
         for at, outside in ((0, content[:start]), (end, content[end:]))
@@ -59,3 +60,15 @@ def sniff(text: Text) -> Sniffed:
     ]
     data = "\n" * content.count("\n", 0, start) + _FENCE.sub("", content[start:end])
     return Sniffed(syntax, Text(text.name, data), notes)
+
+
+def _end_of_data(content: str, start: int) -> int:
+    """At the last code fence, or else after the last line that could be part of the data."""
+    if "```" in content[:start] and (fences := list(_FENCE.finditer(content, start))):
+        return fences[-1].start()
+    end = len(content)
+    for line in reversed(content[-_LONGEST_CLOSING_REMARK:].splitlines(keepends=True)):
+        if _DATA_MARK.search(line):
+            return end
+        end -= len(line)
+    return len(content)

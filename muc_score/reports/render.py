@@ -99,7 +99,7 @@ class _Markup(NamedTuple):
     code: str
     code_is_verbatim: bool
 
-    def __call__(self, block: Block) -> str:
+    def render(self, block: Block) -> str:
         match block:
             case Table(headers, rows):
                 return tabulate(
@@ -123,12 +123,12 @@ _RENDERERS: dict[str, Callable[[Block], str]] = {
     "text": _text,
     "markdown": _Markup(
         lambda text: re.sub(_MARKDOWN_MARKS, r"\\\g<0>", text), "pipe", "## %s", "    %s", True
-    ),
+    ).render,
     "latex": _Markup(
         lambda text: text.translate(_LATEX_MARKS),
         "latex_raw",
         r"\textbf{%s}",
         r"\texttt{%s}",
         False,
-    ),
+    ).render,
 }

@@ -79,6 +79,8 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
     for text in given:
         if kind in ("string", "location"):
             spelt_by_form.setdefault(form_of(text), text)
+            if kind == "location" and "," in text.partition(":")[0]:
+                problems.append(f"{slot}: {excerpt(text)} is not written COUNTRY: PLACE (KIND)")
         elif (standard := _standard_spelling(slot, text.upper())) is not None:
             spelt_by_form[standard] = standard
         else:

@@ -23,6 +23,8 @@ TOO_MUCH = {
         lambda: flat_text(*[template()] * 5000),
         lambda: story([{}] * 5000),
         lambda: roles([{}] * 5000),
+        lambda: story([{"type": "attack"}] * 3 * 10**6),
+        lambda: roles([{"Target": ["bus"]}] * 3 * 10**6),
     ],
     "500 fills": [
         lambda: flat_text(template(phys_tgt_id=['"BUS"'] * 200_000)),

@@ -109,6 +109,19 @@ def test_a_bad_object_file_is_refused_with_its_line_and_cause(text, line, cause)
     assert (raised.value.file, raised.value.line) == ("file", line)
 
 
+def test_a_closing_remark_is_skipped_with_a_note():
+    read = document(STORY + "That is all.\n```\n")
+    assert (len(read), read.notes) == (
+        1,
+        ("file:2: skipped text outside the data: 'That is all.'",),
+    )
+
+
+def test_a_location_in_everyday_order_is_noted():
+    read = document(STORY.replace("[]", '[{"location": "Lima, Peru"}]'))
+    assert "is not written COUNTRY: PLACE (KIND)" in read.notes[0]
+
+
 def test_a_repeated_story_is_refused():
     with pytest.raises(InputError, match="file:2: repeated message id M-1"):
         muc_score.score(document(STORY), document(STORY * 2))

@@ -36,6 +36,14 @@ def test_leaving_the_type_out_does_not_align():
     )
 
 
+def test_incidents_without_a_type_are_no_silent_zero():
+    response = [
+        Story("DEMO-0004", [Incident(physical_targets=[PhysicalTarget(name="COFFEE MILL")])])
+    ]
+    assert "1 incident(s) have no type" in muc_score.score(KEY, response).notes[-1]
+    assert muc_score.score(KEY, response, slots=["phys-tgt-id"]).overall.cor == 1
+
+
 def test_non_and_fallout():
     key = message(template(phys_tgt_id='"BUS"', inc_stage="ATTEMPTED"))
     response = message(template(phys_tgt_id='"BUS"', inc_stage="THREATENED"), template())
