@@ -16,10 +16,13 @@ import time
 from importlib.util import find_spec
 from pathlib import Path
 from statistics import median
+from timeit import timeit
 
 from tabulate import tabulate
 
 from benchmarks import data, generate
+from muc_score import Scorer, ceaf, convert
+from muc_score.objects.roles import MUC_ROLES
 
 SEED = random.randrange(10**6)
 COMMAND = [str(Path(sys.executable).with_name("muc-score"))]
@@ -73,6 +76,14 @@ def targets():
         for label, chosen, runs in (("GE", [systems["GE"]], 15), ("All 17", systems.values(), 7)):
             command = [*score("tst3", *chosen), "--history", "tst3"]
             rows.append([f"{label}, with the history", f"{floors(command, runs):.1f} floors"])
+        for label, arguments in (
+            ("compare, all 17", ["compare", "-k", "tst3", *systems.values()]),
+            (
+                "relevancy train, DEV",
+                ["relevancy", "train", "--texts", "dev", "--keys", "dev", "-o", os.devnull],
+            ),
+        ):
+            rows.append([label, f"{floors([*COMMAND, *arguments], 3):.1f} floors"])
     else:
         print("skipped the real data: set MUC_SCORE_DATA")
     small, large = (score(*flat_files(str(n), *generate.run(n, SEED))) for n in (1000, 10_000))
@@ -89,7 +100,39 @@ def targets():
     ):
         files = flat_files("one", *({"GEN-1": side} for side in sides))
         rows.append([label, f"{timed(score(*files)):.2f} s"])
-    print(tabulate(rows, ["Job", "Measured"]))
+    print(tabulate(rows + in_memory(rng), ["Job", "Measured"]))
+
+
+def in_memory(rng):
+    def templates(count, mentions):
+        entities = (
+            [rng.sample("bcdefghijklm", mentions) for _ in range(rng.randint(0, 3))]
+            for _ in range(5 * count)
+        )
+        return [
+            {"incident_type": "attack"} | {role: next(entities) for role in MUC_ROLES}
+            for _ in range(count)
+        ]
+
+    def seconds(function, *arguments, runs):
+        return timeit(lambda: function(*arguments), number=runs) / runs
+
+    gold, predicted = templates(14, 3), templates(200, 1)
+    slowest = max(
+        seconds(ceaf.score_document, gold, predicted, one, runs=1) for one in ceaf.METRICS
+    )
+    document = seconds(ceaf.score_document, gold[:1], predicted[:1], runs=1000)
+    key, response = flat_files("reward", *generate.run(500, SEED))
+    scorer, stories = Scorer(key, config=False), convert(response)
+    rewards = seconds(
+        lambda: [scorer.score_message(one.message_id, one.incidents).overall for one in stories],
+        runs=1,
+    )
+    return [
+        ["200 against 14 templates, slowest CEAF metric", f"{slowest:.2f} s"],
+        ["ceaf.score_document", f"{1000 * document:.2f} ms"],
+        ["Scorer.score_message", f"{1000 * rewards / len(stories):.2f} ms"],
+    ]
 
 
 def jobs(size):

@@ -18,11 +18,11 @@ if TYPE_CHECKING:
     from muc_score.formats.download import fetch as fetch
     from muc_score.formats.history import read_history as read_history
     from muc_score.formats.history import write_history as write_history
+    from muc_score.formats.reading import convert as convert
     from muc_score.formats.reading import read as read
     from muc_score.formats.texts import read_texts as read_texts
     from muc_score.formats.writing import write as write
     from muc_score.objects.document import Document as Document
-    from muc_score.objects.document import convert as convert
     from muc_score.objects.document import flatten as flatten
     from muc_score.objects.model import HumanTarget as HumanTarget
     from muc_score.objects.model import Incident as Incident
@@ -56,10 +56,10 @@ _EXPORTS = {
     "evaluation": "check compare",
     "formats.download": "fetch",
     "formats.history": "read_history write_history",
-    "formats.reading": "read",
+    "formats.reading": "read convert",
     "formats.texts": "read_texts",
     "formats.writing": "write",
-    "objects.document": "Document convert flatten",
+    "objects.document": "Document flatten",
     "objects.model": "Story Incident Instrument Perpetrator Target PhysicalTarget HumanTarget "
     "Repair",
     "result": "Result",

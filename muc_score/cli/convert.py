@@ -9,7 +9,7 @@ from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import located
 from muc_score.formats.reading import read
 from muc_score.formats.writing import OBJECT_FORMATS, format_of, serialize
-from muc_score.objects.document import convert
+from muc_score.objects.document import stories_of
 from muc_score.reports.tree import tree
 from muc_score.scoring.settings import resolve_settings
 
@@ -27,7 +27,7 @@ from muc_score.scoring.settings import resolve_settings
 def command(file: str, to: str | None, output: str | None, strict: bool, verbose: bool) -> None:
     """Convert templates to nested objects, or back."""
     document = read(file)
-    stories = convert(document, resolve_settings(judge="literal").premodifiers)
+    stories = stories_of(document, resolve_settings(judge="literal").premodifiers)
     to = to or format_of(output or "", otherwise="tree")
     repairs = [
         located(f"repair ({repair.kind}): {repair.action}", document.name, repair.line)

@@ -12,9 +12,10 @@ from muc_score.formats.archive import locate
 from muc_score.formats.files import NotTextError, PathLike, Text, read_text
 from muc_score.formats.flat import read_flat
 from muc_score.formats.sniffing import Sniffed, sniff, syntax_of
-from muc_score.objects.document import Document
+from muc_score.objects.document import Document, stories_of
 from muc_score.objects.model import Story
 from muc_score.templates.template import Template
+from muc_score.templates.vocabularies import PREMODIFIERS
 
 Source = PathLike | Document | Iterable[Template | Story | Mapping[str, Any]]
 
@@ -97,6 +98,14 @@ def as_document(source: Source) -> Document:
     listed = source.get("stories", [source]) if isinstance(source, Mapping) else source
     items = [item if isinstance(item, Template | Story) else builder.story(item) for item in listed]
     return Document(tuple(items), notes=tuple(builder.notes))
+
+
+def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[Story]:
+    """Convert flat templates to one ``Story`` a message, each with the repairs that it needed.
+
+    ``source`` is a path, or whatever ``read`` returns. Stories pass through unchanged.
+    """
+    return stories_of(as_document(source), premodifiers)
 
 
 def as_story(message_id: str, incidents: Any) -> Document:

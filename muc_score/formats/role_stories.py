@@ -5,7 +5,7 @@ import json
 from muc_score.errors import InputError, located
 from muc_score.formats.json_file import JsonFile
 from muc_score.formats.role_files import read_role_file
-from muc_score.objects.document import Document, convert, flatten
+from muc_score.objects.document import Document, flatten, stories_of
 from muc_score.objects.roles import MUC_ROLES, expand_templates, reduce_template, type_labels
 from muc_score.templates.fill import read_values
 from muc_score.templates.slots import TYPE
@@ -31,7 +31,7 @@ def read_role_stories(file: JsonFile) -> Document:
 def write_role_stories(document: Document) -> str:
     """JSON Lines that keep the document's slots: GRIT's shape if it has no types."""
     lines = []
-    for story in convert(document):
+    for story in stories_of(document):
         flat = [template for template in flatten([story]) if template.is_incident]
         reduced = [reduce_template(template, MUC_ROLES) for template in flat]
         if TYPE in (document.slots or ()):

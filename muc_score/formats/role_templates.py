@@ -45,7 +45,8 @@ class TemplateReader:
             if not value or role is _IGNORED:
                 continue
             if role is _TYPE:
-                label = _label(value)
+                if not label or field_key(name) == _TYPE_FIELDS[0]:
+                    label = _label(value)
             elif role in roles:
                 raise InputError(f"the role {role} is given twice")
             elif entities := _entities(value):

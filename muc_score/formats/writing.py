@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from muc_score.errors import InputError, unknown
 from muc_score.formats.files import PathLike, write_file
 from muc_score.formats.flat import write_flat
-from muc_score.objects.document import Document, convert, flatten
+from muc_score.formats.reading import Source, convert
+from muc_score.objects.document import Document, flatten, stories_of
 from muc_score.objects.model import Story
 from muc_score.templates.template import Template
 
@@ -35,10 +36,10 @@ def serialize_as_read(document: Document) -> str:
         return write_role_stories(document)
     if all(isinstance(item, Template) for item in document):
         return write_flat(item for item in document if isinstance(item, Template))
-    return serialize(convert(document), document.format or "json")
+    return serialize(stories_of(document), document.format or "json")
 
 
-def write(stories: Iterable[Story | Template], path: PathLike, to: str | None = None) -> None:
+def write(stories: Source, path: PathLike, to: str | None = None) -> None:
     """Write stories atomically as ``json``, ``jsonl``, ``xml`` or ``flat``.
 
     Without ``to``, the file's suffix decides, and any other suffix means flat.

@@ -36,13 +36,10 @@ class Document:
 
 
 @collector_paused()
-def convert(
+def stories_of(
     templates: Iterable[Template | Story], premodifiers: Iterable[str] = PREMODIFIERS
 ) -> list[Story]:
-    """Convert flat templates to one ``Story`` a message, each with the repairs that it needed.
-
-    Stories pass through unchanged, so this takes whatever ``read`` returns.
-    """
+    """One story a message. Stories pass through unchanged."""
     items = list(templates)
     words = frozenset(map(form_of, premodifiers))
     flat = by_message(item for item in items if isinstance(item, Template))

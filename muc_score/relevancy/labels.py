@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from muc_score.errors import InputError, some_messages
 from muc_score.formats.files import PathLike
 from muc_score.formats.reading import read
-from muc_score.objects.document import Document, convert
+from muc_score.objects.document import Document, stories_of
 from muc_score.objects.model import Story
 from muc_score.scoring.tally import Tally
 from muc_score.templates.template import message_key
@@ -51,7 +51,7 @@ def read_labels(keys: KeySource, ids: Iterable[str]) -> Labels:
     stories: dict[str, Story] = {}
     for source in [keys] if isinstance(keys, str | os.PathLike | Document) else keys:
         document = source if isinstance(source, Document) else read(source)
-        for story in convert(document):
+        for story in stories_of(document):
             if stories.setdefault(message_key(story.message_id), story) != story:
                 cause = f"{story.message_id} is in an earlier key too, with other templates"
                 raise InputError(cause, document.name, story.line)

@@ -89,7 +89,9 @@ def lines(*records):
 LOOSE = {"incident_type": "ATTACK", "target": "red bus", "VICTIM": ["ana", "luis"], "Weapon": None}
 FORMATS = {
     "gtt": json.dumps({"30001": {"pred_templates": [GUESS], "gold_templates": [ATTACK]}}, indent=2),
-    "iterx": lines({"TST3-MUC4-0001": []}, {"TST3-MUC4-0001": [GUESS | {"score": 0.5}]}),
+    "iterx": lines(
+        {"TST3-MUC4-0001": []}, {"TST3-MUC4-0001": [GUESS | {"score": 0.5, "type": "x"}]}
+    ),
     "language model": lines({"docid": 30001, "templates": [LOOSE]}),
     "array": json.dumps([{"docid": "tst3-muc4-0001", "templates": [LOOSE]}]),
 }

@@ -118,7 +118,7 @@ def test_an_object_is_optional_when_its_ids_are():
 
 def test_each_repair_points_at_its_line():
     lines = RESPONSE.read_text().splitlines()
-    repairs = muc_score.convert(muc_score.read(RESPONSE))[0].repairs
+    repairs = muc_score.convert(RESPONSE)[0].repairs
     by_kind = {repair.kind: lines[repair.line - 1] for repair in repairs}
     assert 'ADMITTED: "MASKED MEN"' in by_kind["filling-rule"]
     assert '-: "CUSTOMERS"' in by_kind["blank-effect"]

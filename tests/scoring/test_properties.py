@@ -104,7 +104,7 @@ def test_optional_marks_in_a_response_mean_nothing(key, response):
 
 
 def test_everything_pickles():
-    scorer = muc_score.Scorer(KEY)
+    scorer = muc_score.Scorer(KEY, history=KEY.with_name("history.txt"))
     result = scorer.score(RESPONSE)
     assert str(pickle.loads(pickle.dumps(result))) == str(result)
     assert tables(pickle.loads(pickle.dumps(result))) == tables(result)

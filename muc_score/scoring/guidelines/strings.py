@@ -143,7 +143,7 @@ def _head(words: Words) -> str:
 
 
 def _opens_clause(words: Words) -> bool:
-    """Whether the words start as in USING RIFLES or HIDDEN IN A TRUCK."""
+    """Whether the words start as in CARRYING BAGS or PARKED BY THE GATE."""
     if len(words) < 2:
         return False
     is_past = words[0].endswith(("ED", "DEN", "KEN")) and words[1] in PREPOSITIONS
