@@ -83,7 +83,7 @@ def beside_the_paper():
 
 
 def filtering(models):
-    aims = ["augmented, for F1", "weighted, for F1", "weighted, for precision 0.9"]
+    aims = ["augmented, for F1", "weighted, for precision 0.9"]
     decisions = [relevancy.classify(models[aim], "tst3") for aim in aims]
     scorer = muc_score.Scorer("tst3", history="tst3", config=False)
     rows = []
@@ -94,7 +94,7 @@ def filtering(models):
         rows.append([system.site, before, *(100 * one.overall.f1 - before for one in after)])
     rows.sort(key=lambda row: -row[1])
     rows.append(["mean", *map(mean, list(zip(*rows, strict=True))[1:])])
-    print(tabulate(rows, ["System", "F", *aims], floatfmt=["", ".1f", "+.1f", "+.1f", "+.1f"]))
+    print(tabulate(rows, ["System", "F", *aims], floatfmt=["", ".1f", "+.1f", "+.1f"]))
 
 
 def main():

@@ -60,8 +60,6 @@ class Regression:
         inside, outside = (present[texts].getnnz(axis=0) for texts in (relevant, ~relevant))
         odds = (inside + 1) / (inside + 1).sum() / ((outside + 1) / (outside + 1).sum())
         scales = np.abs(np.log(odds)) ** _EMPHASIS * (inside + outside >= _FEWEST_TEXTS)
-        regression: Any = LogisticRegression(
-            C=_INVERSE_REGULARISATION, solver="liblinear", intercept_scaling=5, random_state=0
-        )
+        regression: Any = LogisticRegression(C=_INVERSE_REGULARISATION, max_iter=1000)
         regression.fit(self._features[training] @ sparse.diags(scales), relevant)
         return regression.coef_[0] * scales, float(regression.intercept_[0])
