@@ -55,6 +55,8 @@ def read_vocabulary(dictionary: PathLike | None, lexicon: PathLike | None) -> Vo
 
 def _read(path: PathLike | None, what: str, shape: Any) -> Any:
     text = read_text(path or os.path.join(_DATA, f"{what}.toml"))
+    if not text.content.strip():
+        raise InputError("the file is empty", text.name, 1)
     try:
         return msgspec.convert(tomllib.loads(text.content), shape)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:

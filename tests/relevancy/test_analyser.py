@@ -57,6 +57,8 @@ def test_the_dictionary_and_lexicon_can_be_replaced(save):
     }
     with pytest.raises(InputError, match="not a dictionary"):
         Analyser(save("nodes = 3"))
+    with pytest.raises(InputError, match="empty"):
+        Analyser(lexicon=save(""))
 
 
 @given(
