@@ -63,13 +63,13 @@ class Classifier:
         unaligned = [match for match in message.incidents if not match.is_aligned]
         self._causes = {_place(match): self._cause(match, unaligned) for match in unaligned}
 
-    def losses(self) -> Iterator[tuple[Match, FillMatch, str]]:
+    def losses(self) -> Iterator[tuple[FillMatch, str]]:
         for match in self._matches:
             lost = [fill for fill in match.fills if fill.outcome not in _NO_LOSS]
             if lost:
                 common = None if match.is_aligned else self._unaligned_class(match)
                 for fill in lost:
-                    yield match, fill, common or self._fill_class(match, fill)
+                    yield fill, common or self._fill_class(match, fill)
 
     def _cause(self, incident: Match, unaligned: list[Match]) -> str | None:
         """Why an incident is unaligned, if the other side has it in some form."""

@@ -34,10 +34,6 @@ class ErrorClass:
     losses: tuple[Loss, ...]
 
 
-def cost_of(tally: Tally) -> float:
-    return tally.pos + tally.act - 2 * tally.credit
-
-
 @collector_paused()
 def diagnose(result: Scores) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
@@ -46,14 +42,14 @@ def diagnose(result: Scores) -> list[ErrorClass]:
     """
     losses: dict[str, list[Loss]] = {name: [] for name in ERROR_CLASSES}
     for message in result.messages:
-        for _, fill, name in Classifier(message).losses():
+        for fill, name in Classifier(message).losses():
             losses[name].append(Loss(message.id, name, fill))
     at_stake = result.overall.pos + result.overall.act
     classes = []
     for name, found in losses.items():
         if found:
             tally = tally_fills(loss.fill for loss in found)
-            cost = cost_of(tally)
+            cost = tally.ratios.lost
             classes.append(
                 ErrorClass(name, ERROR_CLASSES[name], tally, cost, cost / at_stake, tuple(found))
             )

@@ -3,7 +3,6 @@
 from attrs import frozen
 
 from muc_score.analysis.classes import Classifier
-from muc_score.analysis.diagnosis import cost_of
 from muc_score.scoring.matches import FillMatch, Match, Outcome
 from muc_score.scoring.message import MessageResult
 from muc_score.scoring.scores import Scores
@@ -70,10 +69,10 @@ def explain(result: Scores, message_id: str) -> Explanation:
 
 
 def explain_message(message: MessageResult) -> Explanation:
-    classes = {id(fill): name for _, fill, name in Classifier(message).losses()}
+    classes = {id(fill): name for fill, name in Classifier(message).losses()}
     objects = tuple(_object(match, classes) for match in message.scored)
     tally = message.overall
-    return Explanation(message.id, tally, cost_of(tally), objects, _refusals(message))
+    return Explanation(message.id, tally, tally.ratios.lost, objects, _refusals(message))
 
 
 def _object(match: Match, classes: dict[int, str]) -> ExplainedObject:

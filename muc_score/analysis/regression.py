@@ -48,10 +48,6 @@ def _points(ratios: Ratios) -> float:
     return 100 * ratios.reward
 
 
-def _lost(ratios: Ratios) -> float:
-    return ratios.p_den - ratios.p_num + ratios.r_den - ratios.r_num
-
-
 def check_thresholds(max_drop: float, fail_under: float | None) -> None:
     if not isfinite(max_drop) or max_drop < 0:
         raise InputError("--max-drop takes points of F, from 0 up")
@@ -81,7 +77,7 @@ def _worse_messages(current: Measurement, baseline: Measurement) -> tuple[Change
     worse = []
     for name, after in current.messages.items():
         before = baseline.messages.get(name, after)
-        drop, extra_loss = _points(before) - _points(after), _lost(after) - _lost(before)
+        drop, extra_loss = _points(before) - _points(after), after.lost - before.lost
         if drop > _TOLERANCE or (drop > -_TOLERANCE and extra_loss > 0):
             worse.append((-extra_loss, name, Change(name, _points(before), _points(after))))
     return tuple(change for _, _, change in sorted(worse))

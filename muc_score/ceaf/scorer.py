@@ -28,7 +28,7 @@ from muc_score.formats.texts import TextSource, read_texts
 from muc_score.objects.document import Document
 from muc_score.objects.roles import MUC_ROLES, RoleTemplate
 from muc_score.scoring.coverage import Coverage, coverage
-from muc_score.scoring.signature import digest, signature
+from muc_score.scoring.signature import digest, signature, subset_field
 from muc_score.scoring.tally import Ratios
 from muc_score.templates.slots import TYPE
 from muc_score.templates.vocabularies import VOCABULARIES
@@ -47,13 +47,9 @@ class _Gold:
         self.types = {template.type for each in file.documents.values() for template in each}
         self.is_typed = any(self.types)
         self.documents = {
-            name: self.prepare(_distinct(templates)) for name, templates in file.documents.items()
+            name: _prepared(_distinct(templates), self.is_typed)
+            for name, templates in file.documents.items()
         }
-
-    def prepare(self, templates: Templates) -> Templates:
-        if not self.is_typed:
-            templates = [template._replace(type=_UNTYPED) for template in templates]
-        return normalise(templates)
 
     @cached_property
     def digest(self) -> str:
@@ -94,10 +90,8 @@ class CeafResult:
     @property
     def depends_on(self) -> dict[str, str]:
         """The fields of the signature."""
-        fields = {"metric": self.metric, "gold": self._gold.digest}
-        if len(self._names) < len(self._gold.documents):
-            fields["messages"] = f"{len(self._names)}@{digest(sorted(self._names))}"
-        return fields
+        subset = subset_field(self._names, len(self._gold.documents))
+        return {"metric": self.metric, "gold": self._gold.digest} | subset
 
     @property
     def signature(self) -> str:
@@ -109,7 +103,7 @@ class CeafResult:
         for name in names:
             given: Templates = self._predictions.get(name, [])
             if given:
-                given = gold.prepare([pooled(given)] if self._needs_pooling else given)
+                given = _prepared([pooled(given)] if self._needs_pooling else given, gold.is_typed)
             try:
                 add(gold.documents[name], given, counts)
             except InputError as error:
@@ -204,11 +198,16 @@ def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     sides = [_distinct(reader.templates(gold)), reader.templates(predicted)]
     if metric == "grit":
         sides = [side if len(side) < 2 else [pooled(side)] for side in sides]
-    if not any(template.type for template in sides[0]):
-        sides = [[template._replace(type=_UNTYPED) for template in side] for side in sides]
+    is_typed = any(template.type for template in sides[0])
     counts = no_counts()
-    metric_named(metric)(normalise(sides[0]), normalise(sides[1]), counts)
+    metric_named(metric)(_prepared(sides[0], is_typed), _prepared(sides[1], is_typed), counts)
     return _micro(counts)
+
+
+def _prepared(templates: Templates, gold_is_typed: bool) -> Templates:
+    if not gold_is_typed:
+        templates = [template._replace(type=_UNTYPED) for template in templates]
+    return normalise(templates)
 
 
 def _distinct(templates: list[RoleTemplate]) -> list[RoleTemplate]:

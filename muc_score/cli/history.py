@@ -6,7 +6,7 @@ import sys
 import click
 
 from muc_score.cli import options
-from muc_score.cli.console import say, show
+from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, located, plain
 from muc_score.formats.history import read_history, write_history
 from muc_score.templates.history import Ruling, merge_histories
@@ -31,12 +31,13 @@ def merge(files: tuple[str, ...], output: str) -> None:
     merged, conflicts = merge_histories(histories)
     for rulings in conflicts:
         show(_conflict_text(rulings))
-    for history in histories:
-        if history.pins:
-            say(
-                located(f"left out its {len(history.pins)} pinned pair(s)", f"note: {history.name}")
-            )
-    would_lose = conflicts or any(history.pins for history in histories)
+    left_out = [
+        located(f"left out its {len(history.pins)} pinned pair(s)", history.name)
+        for history in histories
+        if history.pins
+    ]
+    show_notes(left_out, verbose=True)
+    would_lose = conflicts or left_out
     if would_lose and os.path.realpath(output) in map(os.path.realpath, files):
         raise InputError(
             "merging into this input would lose what is left out; give another -o", output

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from attrs import asdict
 
-from muc_score.analysis.diagnosis import ErrorClass, cost_of
+from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation, Refusal
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.data import Data, tally_data
@@ -20,7 +20,7 @@ _WORST_MESSAGES = 10
 def diagnosis_report(result: Scores, classes: Sequence[ErrorClass]) -> list[Block]:
     overall = result.overall
     lines = [(each.name, each.tally, each.cost, each.f1_cost) for each in classes]
-    lines.append(("total", overall, cost_of(overall), sum(each.f1_cost for each in classes)))
+    lines.append(("total", overall, overall.ratios.lost, sum(each.f1_cost for each in classes)))
     rows = [
         [name, *(str(getattr(tally, n)) for n in _LOSS_COUNTS), f"{cost:.0f}", percent(share, 2)]
         for name, tally, cost, share in lines
@@ -31,7 +31,7 @@ def diagnosis_report(result: Scores, classes: Sequence[ErrorClass]) -> list[Bloc
         Table(["ERROR CLASS", *map(str.upper, _LOSS_COUNTS), "COST", "F LOST"], rows),
     ]
     if classes:
-        costs = [(cost_of(message.overall), message.id) for message in result.messages]
+        costs = [(message.overall.ratios.lost, message.id) for message in result.messages]
         worst = sorted(costs, key=lambda cost: (-cost[0], cost[1]))[:_WORST_MESSAGES]
         blocks += [
             Paragraph(f"The costliest class is {classes[0].name}: {classes[0].description}."),

@@ -14,6 +14,7 @@ WIDTH = 80
 MARKUP_FORMATS = ("text", "markdown", "latex")
 
 _NARROWEST_TEXT = 8
+_LEAST_ROOM_FOR_TEXT = 24
 # An underscore inside a word is no emphasis, and escaping it would spoil names like human_target.
 _MARKDOWN_MARKS = r"[\\`*\[\]<>|~$&@#]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|^[-+=](?!\d)"
 _LATEX_MARKS = str.maketrans(
@@ -57,7 +58,7 @@ def _fitted(table: Table) -> Iterator[str]:
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
     gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1
     numbers = sum(width + gap for width in widths[table.labels :])
-    room = max(WIDTH - numbers, min(24, WIDTH)) - gap * (table.labels - 1)
+    room = max(WIDTH - numbers, _LEAST_ROOM_FOR_TEXT) - gap * (table.labels - 1)
     while sum(text := widths[: table.labels]) > room and max(text) > _NARROWEST_TEXT:
         widest = text.index(max(text))
         widths[widest] = min(widths[widest] - 1, room)

@@ -15,7 +15,7 @@ from muc_score.scoring.key import PreparedKey
 from muc_score.scoring.matches import Match, tally_objects, tally_slots
 from muc_score.scoring.message import MessagePair, MessageResult
 from muc_score.scoring.settings import Settings
-from muc_score.scoring.signature import digest, signature
+from muc_score.scoring.signature import signature, subset_field
 from muc_score.scoring.tally import Tally
 from muc_score.templates.slots import OBJECT_KINDS, SLOTS
 from muc_score.templates.template import message_key
@@ -137,11 +137,9 @@ class Scores:
     @cached_property
     def depends_on(self) -> dict[str, str]:
         """The fields of the signature. Two scores are comparable when these are equal."""
-        fields = self.settings.described() | self._key.digests
-        if len(self.messages) < len(self._key.messages):
-            names = sorted(message_key(message.id) for message in self.messages)
-            fields["messages"] = f"{len(names)}@{digest(names)}"
-        return fields
+        names = [message_key(message.id) for message in self.messages]
+        subset = subset_field(names, len(self._key.messages))
+        return self.settings.described() | self._key.digests | subset
 
     @property
     def signature(self) -> str:

@@ -1,7 +1,7 @@
 """The signature: one citable line with all that a score depends on."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from hashlib import sha256
 
 from muc_score.errors import plain
@@ -14,6 +14,11 @@ def digest(content: object) -> str:
     """A short name for bytes, or for content made of strings, numbers, lists and tuples."""
     data = content if isinstance(content, bytes) else _ENCODER.encode(content).encode()
     return sha256(data).hexdigest()[:8]
+
+
+def subset_field(scored: Collection[str], total: int) -> dict[str, str]:
+    """Names the scored messages, by ``message_key``, where they are not all of the key's."""
+    return {"messages": f"{len(scored)}@{digest(sorted(scored))}"} if len(scored) < total else {}
 
 
 def signature(settings: Mapping[str, str]) -> str:

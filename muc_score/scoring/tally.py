@@ -41,6 +41,11 @@ class Ratios:
         """None if nothing was required."""
         return _ratio(self.r_num, self.r_den)
 
+    @property
+    def lost(self) -> float:
+        """The credit lost from precision plus that lost from recall."""
+        return self.p_den - self.p_num + self.r_den - self.r_num
+
     def f(self, beta: float = 1) -> float | None:
         """The F-measure. It is 0 without credit, and None only if both sides are empty."""
         precision, recall = self.precision, self.recall

@@ -7,7 +7,7 @@ from functools import lru_cache
 from muc_score.templates.vocabularies import FUNCTION_WORDS
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
-_WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"[^\W_]+")
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e", '"')
     | dict.fromkeys("\u2018\u2019", "'")
@@ -31,7 +31,7 @@ def form_of(text: str) -> str:
 
 def words_of(form: str) -> list[str]:
     """The runs of letters or digits."""
-    return _WORD.findall(form)
+    return WORD.findall(form)
 
 
 @lru_cache(CACHE_SIZE)
