@@ -197,7 +197,8 @@ def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     reader = TemplateReader()
     sides = [_distinct(reader.templates(gold)), reader.templates(predicted)]
     if metric == "grit":
-        sides = [side if len(side) < 2 else [pooled(side)] for side in sides]
+        # A single template without a type is in GRIT's own shape, and so is pooled already.
+        sides = [side if len(side) == 1 and not side[0].type else [pooled(side)] for side in sides]
     is_typed = any(template.type for template in sides[0])
     counts = no_counts()
     metric_named(metric)(_prepared(sides[0], is_typed), _prepared(sides[1], is_typed), counts)

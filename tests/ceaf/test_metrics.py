@@ -42,6 +42,25 @@ def test_each_metric(metric, expected):
     assert ceaf.score_document([], [], metric).reward == 1
 
 
+_ENTITIES = st.lists(st.lists(st.sampled_from(["ana", "eva", "the ana"]), max_size=2), max_size=3)
+_TEMPLATES = st.fixed_dictionaries(
+    {"incident_type": st.sampled_from(["attack", "arson"]), "Victim": _ENTITIES}
+)
+
+
+@pytest.mark.parametrize("metric", ceaf.METRICS)
+@given(st.lists(_TEMPLATES, min_size=1, max_size=3), st.lists(_TEMPLATES, max_size=3))
+def test_one_document_scores_as_it_does_in_a_file(metric, gold, predicted):
+    in_file = ceaf.score({"doc": gold}, {"doc": predicted}, metric).micro
+    assert ceaf.score_document(gold, predicted, metric) == in_file
+
+
+def test_grit_pools_a_single_template_but_not_its_own_extracts():
+    extracts = {"Victim": ["ana", "ana"]}
+    assert micro([extracts | {"incident_type": "attack"}], "grit") == (1, 1, 1, 3)
+    assert micro([extracts], "grit") == (1, 2, 1, 3)
+
+
 def test_a_compound_type():
     gold = [ATTACK | {"incident_type": "arson / attack"}]
     assert micro([GUESS], "ree", gold) == (2, 3, 2, 3)
