@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-packages test-lowest benchmarks
+.PHONY: demo test pins test-packages test-lowest benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score convert examples/response.txt --to tree
@@ -13,6 +13,10 @@ test: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+# Renews the digests of the counts on the real data, after a deliberate change to the judge.
+pins: .venv/.installed-dev
+	$(BIN)/python -m tests.pinned.digests
 
 # A wheel, an sdist and a git URL must each install and score, away from the checkout.
 test-packages: .venv/.installed-dev

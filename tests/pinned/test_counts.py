@@ -1,0 +1,20 @@
+"""No count on the real data moves unnoticed. After a deliberate change, run ``make pins``."""
+
+import json
+
+import pytest
+
+from tests.pinned import digests
+
+pytestmark = pytest.mark.usefixtures("real_data")
+
+STORED = json.loads(digests.STORED.read_text())
+
+
+@pytest.mark.parametrize("setting", digests.SETTINGS)
+def test_every_table_and_diagnosis_of_the_17_systems(setting):
+    assert digests.of_systems(setting) == STORED[setting]
+
+
+def test_the_digests_of_the_keys():
+    assert digests.of_keys() == STORED["keys"]
