@@ -6,6 +6,7 @@ The rules were written against the TST3 messages whose number is not 4 modulo 6.
 all of TST4, are held out.
 """
 
+import random
 import sys
 from collections import Counter
 
@@ -18,6 +19,10 @@ from muc_score.scoring.key import PreparedKey
 from muc_score.scoring.referee import Referee
 from muc_score.templates.slots import SLOTS
 from muc_score.templates.template import message_key
+from muc_score.templates.vocabularies import PREMODIFIERS
+from muc_score.templates.words import content_words
+
+STUFFED_SLOTS = ("perp-ind-id", "perp-org-id", "phys-tgt-id", "hum-tgt-desc")
 
 
 def is_held_out(message_id):
@@ -41,6 +46,33 @@ def verdicts(test_set, judge="guidelines"):
 
 def agreement(pairs):
     return sum(ruling.grade == grade for ruling, grade in pairs) / len(pairs) if pairs else None
+
+
+def run_together(key_name, pairs_per_slot=2000):
+    """For each slot, the grades of a key's string run together with an unrelated one."""
+    scorer = muc_score.Scorer(key_name, config=False)
+    referee = Referee(scorer.settings.judge, scorer.settings.premodifiers)
+    rng, grades = random.Random(0), {}
+
+    def words(fill):
+        return {word for form in fill.forms for word in content_words(form, PREMODIFIERS)}
+
+    for slot in STUFFED_SLOTS:
+        fills = [fill for one in scorer.key for fill in one.slots.get(slot, ()) if fill.values]
+        grades[slot] = []
+        while len(grades[slot]) < 2 * pairs_per_slot:
+            wanted, other = rng.sample(fills, 2)
+            if words(wanted).isdisjoint(words(other)):
+                strings = [rng.choice(wanted.values), rng.choice(other.values)]
+                for order in (strings, strings[::-1]):
+                    stuffed = muc_score.make_fill(slot, [" ".join(order)])
+                    grades[slot].append(referee.values(slot, wanted.forms, stuffed.forms)[1].grade)
+    return grades | {"all": [grade for each in grades.values() for grade in each]}
+
+
+def credit(grades):
+    """The share that is fully correct, and the mean credit."""
+    return grades.count(Grade.CORRECT) / len(grades), sum(grades) / 2 / len(grades)
 
 
 def main():
@@ -67,6 +99,12 @@ def main():
     table = [(ruled.name.lower(), *(confusion[ruled, grade] for grade in Grade)) for ruled in Grade]
     print("\nHeld out; rows are the rulings and columns the judge")
     print(tabulate(table, ["", *(grade.name.lower() for grade in Grade)]))
+
+    print("\nA key's string run together with an unrelated one, in either order")
+    by_key = [run_together(name) for name in (test_set, "dev")]
+    rows = [(slot, *(n for each in by_key for n in credit(each[slot]))) for slot in by_key[0]]
+    headers = [f"{name}: {what}" for name in (test_set, "dev") for what in ("correct", "credit")]
+    print(tabulate(rows, ["Slot", *headers], floatfmt=("", ".1%", ".3f", ".1%", ".3f")))
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ def compare(
     responses: Iterable[Source] | Mapping[str, Source],
     *,
     metric: str = "overall",
-    shuffles: int = 9999,
+    shuffles: int | None = None,
     seed: int = 0,
     alpha: float = 0.05,
     progress: Progress = quietly,
@@ -37,7 +37,8 @@ def compare(
     Args:
         responses: Two or more, or a mapping from the names to show to them.
         metric: ``"overall"``, ``"flat"`` for PSEUDO TOT, or one of ``muc_score.ceaf.METRICS``.
-        shuffles: How many shuffles each test has, and how many resamples each interval.
+        shuffles: How many shuffles each test has, and how many resamples each interval. The
+            default is 9,999, or more if the correction for so many pairs needs them.
         alpha: The level of the Holm-corrected tests. The intervals cover 1 - alpha.
         settings: Those of ``Scorer``, or of ``CeafScorer`` for a CEAF metric.
     """
@@ -69,7 +70,8 @@ def check(
     """Check that a response scores no worse than a baseline, or with ``update`` write one.
 
     It fails if the overall F, or any object's, drops by more than ``max_drop`` points, or if the
-    overall F is under ``fail_under`` points. ``metric`` and ``settings`` are as for ``compare``.
+    overall F is under ``fail_under`` points, or if more messages are missing than in the baseline.
+    An update that fails writes nothing. ``metric`` and ``settings`` are as for ``compare``.
 
     Raises:
         InputError: The baseline was made with another key or other settings.
@@ -79,9 +81,10 @@ def check(
         raise InputError("there is nothing to check against: give --baseline or --fail-under")
     (current,) = _measure(key, [response], metric, settings, progress)
     earlier = None if baseline is None or update else read_baseline(baseline, current)
-    if baseline is not None and update:
+    result = check_measurement(current, earlier, max_drop, fail_under)
+    if baseline is not None and update and result.passed:
         write_baseline(current, baseline)
-    return check_measurement(current, earlier, max_drop, fail_under)
+    return result
 
 
 @collector_paused()
@@ -113,6 +116,7 @@ def _measure(
             one.documents,
             one.depends_on,
             one.notes,
+            one.missing_messages,
         )
         for one in scored
     ]

@@ -1,6 +1,8 @@
 """A review in progress: which mismatch comes next, and the history that it writes."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import evolve
@@ -8,11 +10,12 @@ from attrs import evolve
 from muc_score.analysis.review import Mismatch, open_mismatches
 from muc_score.errors import InputError
 from muc_score.formats.archive import is_data_set
-from muc_score.formats.files import PathLike
-from muc_score.formats.history import read_history, write_history
+from muc_score.formats.files import PathLike, locked
+from muc_score.formats.history import stored_history, write_history
+from muc_score.formats.protection import refuse_read_only
 from muc_score.formats.reading import Source
 from muc_score.scorer import Scorer
-from muc_score.templates.history import History, Ruling
+from muc_score.templates.history import Ruling
 from muc_score.templates.template import message_key
 
 
@@ -22,8 +25,9 @@ class Review:
     def __init__(self, key: Source, response: Source, path: PathLike, **settings: Any) -> None:
         if is_data_set(path, "history"):
             raise InputError("review writes to its history; give a file, such as a copy", str(path))
+        refuse_read_only(os.fspath(path))
         self._path = path
-        result = Scorer(key, history=self._stored(), **settings).score(response)
+        result = Scorer(key, history=stored_history(path), **settings).score(response)
         self.notes = result.notes
         self.message_ids = [message.id for message in result.messages]
         self._messages = {message_key(message.id): message for message in result.messages}
@@ -44,8 +48,8 @@ class Review:
         return next((one for one in waiting if one.question not in self._skipped), None)
 
     def rule(self, ruling: Ruling) -> None:
-        stored = self._stored()
-        self._save(evolve(stored, rulings=(*stored.rulings, ruling)), ruling.message_id)
+        with self._editing(ruling.message_id) as rulings:
+            rulings.append(ruling)
         self._steps.append(ruling)
 
     def skip(self, mismatch: Mismatch) -> None:
@@ -60,18 +64,21 @@ class Review:
         if isinstance(step, Mismatch):
             self._skipped.remove(step.question)
         else:
-            stored = self._stored()
-            kept = tuple(ruling for ruling in stored.rulings if ruling.question != step.question)
-            self._save(evolve(stored, rulings=kept), step.message_id)
+            with self._editing(step.message_id) as rulings:
+                # Another review may have ruled on the same question, and that ruling stays.
+                said = [(ruling.question, ruling.answer) for ruling in rulings]
+                if (step.question, step.answer) in said:
+                    del rulings[said.index((step.question, step.answer))]
         return True
 
-    def _stored(self) -> History:
-        """Read afresh before each change, so that two reviews can share one file."""
-        is_new = not os.path.exists(self._path) or not os.path.getsize(self._path)
-        return History() if is_new else read_history(self._path)
-
-    def _save(self, history: History, message_id: str) -> None:
-        write_history(history, self._path)
+    @contextmanager
+    def _editing(self, message_id: str) -> Iterator[list[Ruling]]:
+        """The file is read afresh under a lock, so that several reviews can share it."""
+        with locked(self._path):
+            stored = stored_history(self._path)
+            rulings = list(stored.rulings)
+            yield rulings
+            write_history(evolve(stored, rulings=tuple(rulings)), self._path)
         name = message_key(message_id)
-        rulings = [ruling for ruling in history.rulings if message_key(ruling.message_id) == name]
-        self._open[name] = open_mismatches(self._messages[name].with_rulings(rulings))
+        own = [ruling for ruling in rulings if message_key(ruling.message_id) == name]
+        self._open[name] = open_mismatches(self._messages[name].with_rulings(own))

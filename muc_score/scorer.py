@@ -6,8 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.errors import InputError, located
-from muc_score.formats.files import PathLike
-from muc_score.formats.history import read_history
+from muc_score.formats.history import HistorySource, read_history
 from muc_score.formats.reading import Source, as_document, as_story
 from muc_score.objects.document import Document
 from muc_score.objects.model import Incident
@@ -49,14 +48,14 @@ class Scorer:
         *,
         condition: str | Condition | None = None,
         judge: str | Judge | None = None,
-        history: PathLike | History | None = None,
+        history: HistorySource | History | None = None,
         premodifiers: Iterable[str] | None = None,
         slots: Iterable[str | int] | None = None,
         shared_only: bool = False,
         config: ConfigSource = None,
     ) -> None:
         self.settings = resolve_settings(condition, judge, premodifiers, slots, config)
-        self.key = as_document(key)
+        self.key = as_document(key, "key")
         if not self.key.items:
             raise InputError("the key has no messages", self.key.name)
         if history is None:
@@ -79,11 +78,17 @@ class Scorer:
             {name: message.id for name, message in key.messages.items()},
             {name: message.id for name, message in messages.items()},
             document.name,
-            lambda name: messages[name].line,
+            lambda name: (document.file_of(name), messages[name].line),
             self.shared_only,
         )
         pairs = [key.pair(name, messages.get(name)) for name in covered.names]
-        notes = [*self.key.notes, *key.history_notes(), *document.notes, *covered.notes]
+        notes = [
+            *settings.notes,
+            *self.key.notes,
+            *key.history_notes(),
+            *document.notes,
+            *covered.notes,
+        ]
         notes += suspicions(self.key, document, key.type_is_scored and settings.condition.same_type)
         if settings.slots != self.settings.slots:
             scored = ", ".join(slot for slot in SLOTS if slot in (settings.slots or ()))

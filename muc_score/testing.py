@@ -27,5 +27,5 @@ def assert_no_regression(
     options.setdefault("update", baseline is not None and os.environ.get(UPDATE_VARIABLE) == "1")
     result = check(key, response, baseline, **options)
     if not result.passed:
-        raise AssertionError(render(check_report(result), "text"))
+        raise AssertionError(render(check_report(result, with_notes=True), "text"))
     return result

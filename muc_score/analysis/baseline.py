@@ -1,17 +1,24 @@
 """The file in which a score is kept, for later runs to be checked against."""
 
 import os
+import re
 
 from attrs import astuple, frozen
 
 from muc_score.analysis.measurement import Measurement
-from muc_score.errors import InputError
-from muc_score.formats.files import PathLike, write_file
+from muc_score.errors import InputError, located
+from muc_score.formats.files import PathLike, has_content, write_file
 from muc_score.formats.json_file import json_lines, read_versioned
 from muc_score.scoring.tally import Ratios
 from muc_score.templates.template import message_key
 
 FORMAT_VERSION = 1
+
+_BUILT_IN_JUDGE = re.compile(r"(?:\w+@)?(guidelines|literal)(?:-\d+)?")
+_OLDER_RULES = (
+    "this baseline was made under older rules, so a change in F may be the scorer's and not the "
+    "response's. To renew it, run check with --update on a response that you trust"
+)
 
 _Counts = tuple[float, float, float, float]
 
@@ -22,10 +29,17 @@ class _Stored:
     overall: _Counts
     rows: dict[str, _Counts]
     messages: dict[str, _Counts]
+    missing_messages: int | None = None
 
 
 def write_baseline(measurement: Measurement, path: PathLike) -> None:
     """One line a row or message, and nothing that changes unless the score does."""
+    if has_content(path):
+        try:
+            _read(path)
+        except InputError as error:
+            cause = f"--update replaces only a baseline, so this is left as it is ({error.cause})"
+            raise InputError(cause, error.file) from None
 
     def counts(ratios: Ratios) -> list[float]:
         return [int(count) if count == int(count) else count for count in astuple(ratios)]
@@ -34,12 +48,13 @@ def write_baseline(measurement: Measurement, path: PathLike) -> None:
         "format_version": FORMAT_VERSION,
         "settings": measurement.depends_on,
         "f1": round(100 * (measurement.total.f1 or 0), 2),
+        "missing_messages": measurement.missing_messages,
         "columns": ["p_num", "p_den", "r_num", "r_den"],
         "overall": counts(measurement.total),
         "rows": {name: counts(ratios) for name, ratios in measurement.rows.items()},
         "messages": {name: counts(ratios) for name, ratios in sorted(measurement.messages.items())},
     }
-    write_file(path, json_lines(content, depth=2) + "\n")
+    write_file(path, json_lines(content, depth=2) + "\n", is_update=True)
 
 
 def read_baseline(path: PathLike, current: Measurement) -> Measurement:
@@ -47,12 +62,20 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
     name = os.fspath(path)
     if not os.path.exists(name):
         raise InputError("there is no such baseline; write one with --update", name)
-    stored: _Stored = read_versioned(path, "a baseline", FORMAT_VERSION, _Stored)
+    stored = _read(path)
+    changed = [
+        setting
+        for setting in stored.settings | current.depends_on
+        if stored.settings.get(setting) != current.depends_on.get(setting)
+    ]
+    is_older = stored.rows.keys() > current.rows.keys() and stored.missing_messages is None
+    if "judge" in changed and _is_revision(stored.settings, current.depends_on):
+        changed.remove("judge")
+        is_older = True
     changes = [
         f"{setting} was {stored.settings.get(setting, 'unset')} "
         f"and is now {current.depends_on.get(setting, 'unset')}"
-        for setting in stored.settings | current.depends_on
-        if stored.settings.get(setting) != current.depends_on.get(setting)
+        for setting in changed
     ]
     if changes:
         cause = f"the baseline was made with another key or other settings: {'; '.join(changes)}"
@@ -63,4 +86,17 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
         spellings.get(message_key(written), written): Ratios(*counts)
         for written, counts in stored.messages.items()
     }
-    return Measurement(name, Ratios(*stored.overall), rows, messages, stored.settings, ())
+    notes = (located(_OLDER_RULES, name),) if is_older else ()
+    total = Ratios(*stored.overall)
+    return Measurement(name, total, rows, messages, stored.settings, notes, stored.missing_messages)
+
+
+def _read(path: PathLike) -> _Stored:
+    stored: _Stored = read_versioned(path, "a baseline", FORMAT_VERSION, _Stored)
+    return stored
+
+
+def _is_revision(stored: dict[str, str], current: dict[str, str]) -> bool:
+    """0.1.0 named a built-in judge without a revision, and gave a subclass the same name."""
+    now = _BUILT_IN_JUDGE.fullmatch(current.get("judge", ""))
+    return now is not None and stored.get("judge") == now[1]

@@ -12,7 +12,10 @@ OBJECT_METRICS = ("overall", "flat")
 
 @frozen
 class Measurement:
-    """``rows`` are by object or role, and ``messages`` by id. Each adds up to ``total``."""
+    """``rows`` are by object or role, and ``messages`` by id. Each adds up to ``total``.
+
+    ``missing_messages`` is None in a baseline that did not record it.
+    """
 
     name: str
     total: Ratios
@@ -20,6 +23,7 @@ class Measurement:
     messages: dict[str, Ratios]
     depends_on: dict[str, str]
     notes: tuple[str, ...]
+    missing_messages: int | None = 0
 
     @property
     def signature(self) -> str:
@@ -39,4 +43,12 @@ def measure_result(result: Scores, metric: str = "overall") -> Measurement:
         depends_on = {"metric": metric} | depends_on
         del depends_on["condition"]
     rows = {name: tally.ratios for name, tally in table.items() if name != TOTAL}
-    return Measurement(result.name, table[TOTAL].ratios, rows, messages, depends_on, result.notes)
+    return Measurement(
+        result.name,
+        table[TOTAL].ratios,
+        rows,
+        messages,
+        depends_on,
+        result.notes,
+        result.missing_messages,
+    )

@@ -67,9 +67,20 @@ def check_measurement(
             failures.append(f"F fell from {before:.2f} to {after:.2f}, by more than {max_drop:g}")
         if name == OVERALL and fail_under is not None and after < fail_under - _TOLERANCE:
             failures.append(f"F is {after:.2f}, under {fail_under:g}")
+        if name == OVERALL and baseline:
+            failures += _more_absent(current, baseline)
         rows.append(Change(name, before, after, "; ".join(failures) or None))
     worse = _worse_messages(current, baseline) if baseline else ()
-    return CheckResult(current.name, tuple(rows), worse, current.signature, current.notes)
+    notes = (*current.notes, *(baseline.notes if baseline else ()))
+    return CheckResult(current.name, tuple(rows), worse, current.signature, notes)
+
+
+def _more_absent(current: Measurement, baseline: Measurement) -> list[str]:
+    """A lost message may cost no F at all, so losing one fails by itself."""
+    now, before = current.missing_messages or 0, baseline.missing_messages
+    if before is None or now <= before:
+        return []
+    return [f"{now} message(s) are missing from the response, against {before} in the baseline"]
 
 
 def _worse_messages(current: Measurement, baseline: Measurement) -> tuple[Change, ...]:

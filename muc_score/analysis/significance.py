@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
+from math import ceil, comb
 
 import numpy as np
 from attrs import astuple, frozen
@@ -17,6 +18,8 @@ Array = NDArray[np.float64]
 _TOLERANCE = 1e-12
 # How many numbers one batch of resamples may hold.
 _BATCH_CELLS = 2**22
+_ROUND = 10_000
+MOST_SHUFFLES = 10**6
 
 
 @frozen
@@ -56,9 +59,13 @@ class Comparison:
 
 
 def compare_measurements(
-    measurements: Sequence[Measurement], shuffles: int, seed: int, alpha: float
+    measurements: Sequence[Measurement], shuffles: int | None, seed: int, alpha: float
 ) -> Comparison:
-    _check(measurements, shuffles, seed, alpha)
+    _check(measurements, 1 if shuffles is None else shuffles, seed, alpha)
+    # Holm's correction multiplies the smallest possible p-value, 1 / (shuffles + 1), by the pairs.
+    fewest = comb(len(measurements), 2) / alpha - 1
+    if shuffles is None:
+        shuffles = min(_ROUND * ceil(2 * (fewest + 1) / _ROUND), MOST_SHUFFLES) - 1
     ranked = sorted(measurements, key=lambda one: (-(one.total.f1 or 0), one.name))
     ids = sorted(ranked[0].messages)
     # System, message, and the four counts.
@@ -90,6 +97,8 @@ def compare_measurements(
         )
     )
     notes = tuple(dict.fromkeys(note for one in measurements for note in one.notes))
+    if shuffles < fewest:
+        notes += (f"{shuffles} shuffles can find no difference; that takes {ceil(fewest)} or more",)
     return Comparison(systems, tests, shuffles, seed, alpha, ranked[0].signature, notes)
 
 

@@ -1,5 +1,6 @@
 """Mentions and entities as the metrics compare them, and the counts that the metrics add to."""
 
+import re
 import string
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -10,6 +11,8 @@ from muc_score.objects.roles import Entity, RoleTemplate, type_labels
 from muc_score.templates.words import CACHE_SIZE, as_typed
 
 TYPE_ROW = "incident_type"
+# Stands in for the type on both sides where a data set has no types.
+UNTYPED = "untyped"
 
 # For each role: p_num, p_den, r_num and r_den.
 Counts = defaultdict[str, list[int]]
@@ -18,6 +21,9 @@ P_NUM, P_DEN, R_NUM, R_DEN = range(4)
 Templates = Sequence[RoleTemplate]
 
 _PUNCTUATION = string.punctuation.encode()
+# Chinese, Japanese and Thai are written without spaces, so any that they have are a tokeniser's.
+_UNSPACED = "[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+_TOKENISER_SPACE = f"(?<={_UNSPACED}) | (?={_UNSPACED})"
 _is_article = {"a", "an", "the"}.__contains__
 
 
@@ -26,18 +32,23 @@ def no_counts() -> Counts:
 
 
 @lru_cache(CACHE_SIZE)
-def _normalised(entity: Entity) -> Entity:
+def _normalised(entity: Entity, keep_spaces: bool) -> Entity:
     mentions = []
     for mention in entity:
         # Deleting bytes is several times quicker than deleting characters.
         bare = as_typed(mention).lower().encode(errors="replace").translate(None, _PUNCTUATION)
-        mentions.append(" ".join(filterfalse(_is_article, bare.decode().split())))
+        words = " ".join(filterfalse(_is_article, bare.decode().split()))
+        mentions.append(
+            words if keep_spaces or words.isascii() else re.sub(_TOKENISER_SPACE, "", words)
+        )
     return tuple(mentions)
 
 
-def normalise(templates: Templates) -> list[RoleTemplate]:
+def normalise(templates: Templates, keep_spaces: bool) -> list[RoleTemplate]:
     return [
-        RoleTemplate(label, {role: list(map(_normalised, roles[role])) for role in roles})
+        RoleTemplate(
+            label, {role: [_normalised(one, keep_spaces) for one in roles[role]] for role in roles}
+        )
         for label, roles in templates
     ]
 

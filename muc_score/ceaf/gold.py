@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from muc_score.ceaf.entities import pooled
 from muc_score.errors import InputError, some_messages
-from muc_score.formats.json_file import field_key
 from muc_score.formats.reading import Source, as_document
 from muc_score.formats.role_files import RoleFile
+from muc_score.formats.role_templates import role_key
 from muc_score.formats.texts import TextSource, by_message_key, read_texts, without_dateline
 from muc_score.objects.convert import by_message
 from muc_score.objects.document import Document, flatten
@@ -19,14 +19,14 @@ _ROUND_BRACKETS = str.maketrans("[]", "()")
 
 def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> RoleFile:
     """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
-    spellings = {field_key(role): role for role in roles}
-    slots = {spellings.get(field_key(role), role): slot for role, slot in MUC_ROLES.items()}
+    spellings = {role_key(role): role for role in roles}
+    slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
     flat = [item for item in document if isinstance(item, Template)]
     flat += flatten(item for item in document if isinstance(item, Story))
     file = RoleFile(document.name, list(slots), notes=list(document.notes))
     for name, templates in by_message(flat).items():
         file.ids[name] = templates[0].message_id
-        file.lines[name] = templates[0].line
+        file.places[name] = document.file_of(name), templates[0].line
         file.documents[name] = [reduce_template(one, slots) for one in templates if one.is_incident]
     return file
 
@@ -52,7 +52,7 @@ def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, ob
 
     Mentions have no offsets. Optional templates and fills become required.
     """
-    file = grounded_gold(as_document(key), texts)
+    file = grounded_gold(as_document(key, "key"), texts)
     return {
         file.ids[name]: [
             {"incident_type": label}

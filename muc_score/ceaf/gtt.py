@@ -6,6 +6,7 @@ from muc_score.ceaf.entities import (
     R_DEN,
     R_NUM,
     TYPE_ROW,
+    UNTYPED,
     Counts,
     Templates,
     count_entities,
@@ -19,7 +20,7 @@ from muc_score.objects.roles import RoleTemplate
 def _gains(gold: RoleTemplate, predicted: RoleTemplate) -> dict[str, Gain]:
     if not is_compatible(predicted.type, gold.type):
         return {}
-    gains = {TYPE_ROW: (1, 1)}
+    gains = {} if gold.type == UNTYPED else {TYPE_ROW: (1, 1)}
     for role, given in predicted.roles.items():
         pairs = [
             (row, column)
@@ -37,12 +38,13 @@ def _total(gains: dict[str, Gain]) -> Gain:
 
 
 def _size(templates: Templates) -> int:
-    return sum([1 + sum(map(len, template.roles.values())) for template in templates])
+    return sum([(one.type != UNTYPED) + sum(map(len, one.roles.values())) for one in templates])
 
 
 def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
     for templates, column in ((gold, R_DEN), (predicted, P_DEN)):
-        counts[TYPE_ROW][column] += len(templates)
+        if templates and templates[0].type != UNTYPED:
+            counts[TYPE_ROW][column] += len(templates)
         count_entities(templates, counts, column)
     if not gold or not predicted:
         return

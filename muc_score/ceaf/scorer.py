@@ -9,6 +9,7 @@ from attrs import evolve
 
 from muc_score.ceaf.entities import (
     TYPE_ROW,
+    UNTYPED,
     Counts,
     Templates,
     is_compatible,
@@ -18,12 +19,12 @@ from muc_score.ceaf.entities import (
 )
 from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
-from muc_score.ceaf.sources import RoleSource, load
+from muc_score.ceaf.sources import RoleSource, load, with_roles
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError, excerpt, located
 from muc_score.formats.archive import is_data_set
-from muc_score.formats.role_files import RoleFile
-from muc_score.formats.role_templates import TemplateReader
+from muc_score.formats.reading import paths_in
+from muc_score.formats.role_files import RoleFile, role_file_from
 from muc_score.formats.texts import TextSource, read_texts
 from muc_score.objects.document import Document
 from muc_score.objects.roles import MUC_ROLES, RoleTemplate
@@ -34,9 +35,6 @@ from muc_score.templates.slots import TYPE
 from muc_score.templates.vocabularies import VOCABULARIES
 
 MICRO = "micro"
-
-# Stands in for the type on both sides where a data set has no types.
-_UNTYPED = "untyped"
 
 
 class _Gold:
@@ -53,7 +51,15 @@ class _Gold:
 
     @cached_property
     def digest(self) -> str:
-        return digest(msgspec.json.encode(self.documents, order="sorted"))
+        """Baselines hold this, so it stays as it was first defined: with every space kept."""
+        encoded = msgspec.json.encode(self.documents, order="sorted")
+        if not encoded.isascii():
+            spaced = {
+                name: _prepared(_distinct(templates), self.is_typed, keep_spaces=True)
+                for name, templates in self.file.documents.items()
+            }
+            encoded = msgspec.json.encode(spaced, order="sorted")
+        return digest(encoded)
 
 
 class CeafResult:
@@ -70,12 +76,18 @@ class CeafResult:
         self._gold = gold
         self._names = covered.names
         self._predictions = predictions.documents
+        # Gold without any template says nothing about types, so the predictions decide.
+        self._is_typed = (
+            gold.is_typed
+            if gold.types
+            else any(template.type for each in predictions.documents.values() for template in each)
+        )
         self._needs_pooling = metric == "grit" and not predictions.is_pooled
         self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
         if metric != "grit":
             self.notes += tuple(_type_notes(gold, predictions))
         counts = self._count(covered.names)
-        roles = [TYPE_ROW] * (metric == "gtt") + gold.file.roles
+        roles = [TYPE_ROW] * (metric == "gtt" and self._is_typed) + gold.file.roles
         self.rows = {role: Ratios(*counts[role]) for role in dict.fromkeys([*roles, *counts])}
         self.rows[MICRO] = _micro(counts)
 
@@ -103,7 +115,7 @@ class CeafResult:
         for name in names:
             given: Templates = self._predictions.get(name, [])
             if given:
-                given = _prepared([pooled(given)] if self._needs_pooling else given, gold.is_typed)
+                given = _prepared([pooled(given)] if self._needs_pooling else given, self._is_typed)
             try:
                 add(gold.documents[name], given, counts)
             except InputError as error:
@@ -124,9 +136,10 @@ class CeafScorer:
         self, gold: RoleSource, *, texts: TextSource | None = None, shared_only: bool = False
     ) -> None:
         self.shared_only = shared_only
-        self._source = load(gold, None)
-        if texts is None and isinstance(gold, str) and is_data_set(gold, "texts"):
-            texts = gold
+        self._source = load(gold, "key", None)
+        names = paths_in(gold)
+        if texts is None and names and all(is_data_set(name, "texts") for name in names):
+            texts = names
         if isinstance(self._source, Document) and texts is None:
             cause = "gold from a MUC-4 key needs its texts too; give them with --texts"
             raise InputError(cause, self._source.name)
@@ -145,7 +158,7 @@ class CeafScorer:
 
     def _load(self, predictions: RoleSource) -> RoleFile:
         roles = self._source.roles if isinstance(self._source, RoleFile) else list(MUC_ROLES)
-        loaded = load(predictions, roles or None)
+        loaded = load(predictions, "response", roles)
         return loaded if isinstance(loaded, RoleFile) else reduce_document(loaded, roles)
 
     def _metrics_for(self, predictions: RoleFile) -> tuple[str, ...]:
@@ -161,7 +174,7 @@ class CeafScorer:
             raise InputError(cause, file.name)
         gold = self._gold(pool=metric == "grit")
         covered = coverage(
-            gold.file.ids, predictions.ids, predictions.name, predictions.line_of, self.shared_only
+            gold.file.ids, predictions.ids, predictions.name, predictions.place_of, self.shared_only
         )
         return CeafResult(gold, predictions, covered, metric)
 
@@ -191,24 +204,27 @@ def score(
 def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     """The micro counts for one document, in memory. Each side is a list of templates.
 
-    ``reward`` on the result is F1, and 1 where neither side has anything to count. A predicted
-    role that the gold doesn't have is spurious.
+    They are read as files are. ``reward`` on the result is F1, and 1 where neither side has
+    anything to count.
     """
-    reader = TemplateReader()
-    sides = [_distinct(reader.templates(gold)), reader.templates(predicted)]
+    wanted = role_file_from({"": gold}, "key")
+    given = with_roles(
+        lambda roles: role_file_from({"": predicted}, "response", roles), wanted.roles
+    )
+    sides = [_distinct(wanted.documents[""]), given.documents[""]]
     if metric == "grit":
         # A single template without a type is in GRIT's own shape, and so is pooled already.
         sides = [side if len(side) == 1 and not side[0].type else [pooled(side)] for side in sides]
-    is_typed = any(template.type for template in sides[0])
+    is_typed = any(template.type for template in sides[0] or sides[1])
     counts = no_counts()
     metric_named(metric)(_prepared(sides[0], is_typed), _prepared(sides[1], is_typed), counts)
     return _micro(counts)
 
 
-def _prepared(templates: Templates, gold_is_typed: bool) -> Templates:
+def _prepared(templates: Templates, gold_is_typed: bool, keep_spaces: bool = False) -> Templates:
     if not gold_is_typed:
-        templates = [template._replace(type=_UNTYPED) for template in templates]
-    return normalise(templates)
+        templates = [template._replace(type=UNTYPED) for template in templates]
+    return normalise(templates, keep_spaces)
 
 
 def _distinct(templates: list[RoleTemplate]) -> list[RoleTemplate]:

@@ -4,11 +4,12 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Any, NoReturn
+from typing import Any, NoReturn, TextIO
 
 import click
 
 from muc_score.errors import InputError, plain
+from muc_score.formats.protection import protecting_files
 from muc_score.version import __version__
 
 _COMMANDS = "score convert explain compare check ceaf review history relevancy fetch".split()
@@ -31,7 +32,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with protecting_files():
+                return super().invoke(ctx)
         except InputError as error:
             _fail(str(error), _BAD_INPUT)
         except KeyboardInterrupt:
@@ -39,18 +41,22 @@ class _Commands(click.Group):
         except MemoryError:
             _fail("out of memory", _BAD_INPUT)
         except BrokenPipeError:
-            _abandon_output()
+            _abandon(sys.stdout, sys.stderr)
             sys.exit(_PIPE_CLOSED)
 
 
 def _fail(cause: str, status: int) -> NoReturn:
-    click.echo(f"muc-score: error: {plain(cause)}", err=True)
+    try:
+        click.echo(f"muc-score: error: {plain(cause)}", err=True)
+    except OSError:
+        _abandon(sys.stderr)
     sys.exit(status)
 
 
-def _abandon_output() -> None:
-    """Python flushes standard output as it exits, which would fail again."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+def _abandon(*streams: TextIO | None) -> None:
+    """Python flushes the standard streams as it exits, which would fail again."""
+    for stream in filter(None, streams):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -68,7 +74,7 @@ def main() -> None:
     try:
         cli(prog_name="muc-score")
     except OSError as error:
-        _abandon_output()
+        _abandon(sys.stdout)
         _fail(f"{error.filename or 'cannot write the output'}: {error.strerror}", _BAD_INPUT)
     finally:
         gc.freeze()

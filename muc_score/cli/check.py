@@ -28,8 +28,8 @@ from muc_score.reports.render import render
     help="How far the overall F, or any object's, may fall.",
 )
 @click.option("--fail-under", type=float, metavar="F", help="The lowest overall F, such as 55.")
-@click.option("--junit", "junit_file", type=options.FILE, help="Also write JUnit XML here.")
-@click.option("--markdown", type=options.FILE, help="Also write a Markdown summary here.")
+@click.option("--junit", "junit_file", type=options.OUTPUT, help="Also write JUnit XML here.")
+@click.option("--markdown", type=options.OUTPUT, help="Also write a Markdown summary here.")
 @options.metric_option
 @options.history_option
 @options.texts_option
@@ -49,14 +49,14 @@ def command(
     result = check(key, response, progress=progress, **settings)
     show_notes(result.notes, verbose)
     if settings["update"]:
-        say(f"Wrote {settings['baseline']}")
+        say(f"{'Wrote' if result.passed else 'Did not write'} {settings['baseline']}")
     if junit_file:
         write_file(junit_file, junit(result))
     if markdown:
-        show(render(check_report(result), "markdown"), markdown)
+        show(render(check_report(result, with_notes=True), "markdown"), markdown)
     if output_format == "json":
         show(render_json(check_data(result)))
     else:
-        show(render(check_report(result), output_format))
+        show(render(check_report(result, output_format == "markdown"), output_format))
     if not result.passed:
         sys.exit(1)

@@ -16,7 +16,11 @@ from muc_score.reports.render import render
 @options.key_option
 @click.argument("responses", nargs=-1, required=True, type=options.FILE, metavar="RESPONSE...")
 @options.metric_option
-@click.option("--shuffles", type=click.IntRange(1, 10**6), default=9999, show_default=True)
+@click.option(
+    "--shuffles",
+    type=click.IntRange(1, 10**6),
+    help="The default is 9999, or more where many systems need them.",
+)
 @click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option(
     "--alpha", type=float, default=0.05, show_default=True, help="The level of the tests."

@@ -2,16 +2,15 @@
 
 import sys
 import time
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from muc_score.errors import plain
+from muc_score.errors import InputError, plain
 from muc_score.formats.files import STANDARD_STREAM, write_file
 from muc_score.progress import Step
+from muc_score.reports.notes import abridged
 
-_NOTES_PER_FILE = 8
 _SECONDS_BEFORE_PROGRESS = 0.5
 
 
@@ -19,9 +18,19 @@ def show(text: str, output: str | None = None) -> None:
     """Print a result, or write it to a file. Either way it is UTF-8."""
     content = (text if text.endswith("\n") else text + "\n").encode()
     if output is None or output == STANDARD_STREAM:
-        click.echo(content, nl=False)
+        _print(content)
     else:
         write_file(output, content)
+
+
+def _print(content: bytes) -> None:
+    if sys.stdout is None:
+        raise InputError("cannot write the output: standard output is closed")
+    # An unbuffered stream may take only part, and says why only when it is offered the rest.
+    rest = memoryview(content)
+    while rest:
+        rest = rest[sys.stdout.buffer.write(rest) :]
+    sys.stdout.buffer.flush()
 
 
 def say(text: str) -> None:
@@ -29,17 +38,7 @@ def say(text: str) -> None:
 
 
 def show_notes(notes: Iterable[str], verbose: bool) -> None:
-    """Notes on single lines of a file are cut short unless ``verbose``; the rest never are."""
-    counts: Counter[str] = Counter()
-    shown = []
-    for note in dict.fromkeys(notes):
-        file, _, line = note.partition(": ")[0].rpartition(":")
-        counts[file] += line.isdigit()
-        if verbose or not line.isdigit() or counts[file] <= _NOTES_PER_FILE:
-            shown.append(note)
-    for file, count in counts.items():
-        if count > _NOTES_PER_FILE and not verbose:
-            shown.append(f"{file}: {count - _NOTES_PER_FILE} more like these; --verbose lists them")
+    shown = list(dict.fromkeys(notes)) if verbose else abridged(notes)
     if shown:
         click.echo("\n".join(f"note: {note}" for note in shown), err=True)
 
@@ -53,7 +52,7 @@ def progress(steps: Sequence[Step], label: str, /) -> Iterator[Step]:
                 length=len(steps),
                 label=label,
                 file=sys.stderr,
-                hidden=not sys.stderr.isatty(),
+                hidden=not (sys.stderr and sys.stderr.isatty()),
                 update_min_steps=max(1, len(steps) // 200),
             ) as bar:
                 bar.update(done)

@@ -8,7 +8,7 @@ from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import located
 from muc_score.formats.reading import read
-from muc_score.formats.writing import OBJECT_FORMATS, format_of, serialize
+from muc_score.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize
 from muc_score.objects.document import stories_of
 from muc_score.reports.tree import tree
 from muc_score.scoring.settings import resolve_settings
@@ -21,22 +21,24 @@ from muc_score.scoring.settings import resolve_settings
     type=click.Choice(("tree", *OBJECT_FORMATS), case_sensitive=False),
     help="The default is tree, or the format that the suffix of -o names.",
 )
-@click.option("-o", "--output", type=options.FILE, help="Write here instead of printing.")
+@click.option("-o", "--output", type=options.OUTPUT, help="Write here instead of printing.")
 @click.option("--strict", is_flag=True, help="Exit 1, writing nothing, if any repair was needed.")
 @options.verbose_option
 def command(file: str, to: str | None, output: str | None, strict: bool, verbose: bool) -> None:
     """Convert templates to nested objects, or back."""
     document = read(file)
-    stories = stories_of(document, resolve_settings(judge="literal").premodifiers)
+    settings = resolve_settings(judge="literal")
+    stories = stories_of(document, settings.premodifiers)
     to = to or format_of(output or "", otherwise="tree")
+    needed = [repair for story in stories for repair in story.repairs]
+    needed += flat_losses(stories) if to == "flat" else []
     repairs = [
-        located(f"repair ({repair.kind}): {repair.action}", document.name, repair.line)
-        for story in stories
-        for repair in story.repairs
+        located(f"repair ({one.kind}): {one.action}", document.file_of(one.message_id), one.line)
+        for one in needed
     ]
     # The tree shows the repairs itself.
     noted = repairs if strict or to != "tree" else []
-    show_notes([*document.notes, *noted], verbose or strict)
+    show_notes([*settings.notes, *document.notes, *noted], verbose or strict)
     if strict and repairs:
         say(f"muc-score: {document.name} needed {len(repairs)} repair(s), and --strict allows none")
         sys.exit(1)

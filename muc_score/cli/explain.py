@@ -21,7 +21,7 @@ from muc_score.templates.template import message_key
 @click.argument("response", type=options.FILE)
 @click.option("--message", metavar="ID", help="Show this message's fills side by side.")
 @options.texts_option
-@click.option("--html", type=options.FILE, help="Also write a page to browse the run in.")
+@click.option("--html", type=options.OUTPUT, help="Also write a page to browse the run in.")
 @options.history_option
 @options.scorer_options()
 @options.format_option(*MARKUP_FORMATS, "json")

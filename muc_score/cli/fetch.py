@@ -13,7 +13,7 @@ from muc_score.errors import plain
 @click.option(
     "--to",
     "folder",
-    type=options.FILE,
+    type=options.OUTPUT,
     help="The folder to unpack into. The default is $MUC_SCORE_DATA, or else your cache.",
 )
 def command(folder: str | None, **origin: str | None) -> None:

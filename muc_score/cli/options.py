@@ -5,14 +5,37 @@ from typing import Any, TypeVar
 
 import click
 
+from muc_score.formats.protection import protect
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+
+class _Input(click.Path):
+    """A file that no output may replace, even if the run turns out not to need it."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        protect(value)
+        return super().convert(value, param, ctx)
+
+
 # The readers check that a file exists, so that every error is worded the same way.
-FILE = click.Path(readable=False)
+FILE = _Input(readable=False)
+OUTPUT = click.Path(readable=False)
 ALL_FORMATS = ("text", "json", "markdown", "latex", "csv")
 
+
+def _one_or_more(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    return given[0] if len(given) == 1 else list(given) or None
+
+
 key_option = click.option(
-    "-k", "--key", required=True, type=FILE, help="The answer key: a file, or a name such as tst3."
+    "-k",
+    "--key",
+    required=True,
+    multiple=True,
+    type=FILE,
+    callback=_one_or_more,
+    help="The answer key: a file, a folder, or a name such as tst3. Several are joined.",
 )
 texts_option = click.option(
     "--texts",
@@ -35,7 +58,11 @@ metric_option = click.option(
     help="overall, flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset or grit.",
 )
 history_option = click.option(
-    "--history", type=FILE, help="Rulings on mismatches: a file, or a name such as tst3."
+    "--history",
+    multiple=True,
+    type=FILE,
+    callback=_one_or_more,
+    help="Rulings on mismatches: a file, or a name such as tst3. Several are joined.",
 )
 
 
@@ -69,7 +96,10 @@ def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
         click.option(
             "--slots",
             metavar="LIST",
-            callback=lambda _context, _option, given: given and given.replace(",", " ").split(),
+            multiple=True,
+            callback=lambda _context, _option, given: (
+                " ".join(given).replace(",", " ").split() if given else None
+            ),
             help="Score only these slots, by id or number, such as inc-type,18.",
         ),
         shared_only_option,

@@ -84,7 +84,7 @@ def command() -> None:
     help="Whether words outside the dictionary trigger nodes.",
 )
 @_vocabulary
-@click.option("-o", "--output", required=True, type=options.FILE, help="The model to write.")
+@click.option("-o", "--output", required=True, type=options.OUTPUT, help="The model to write.")
 def train(
     texts: Files | None,
     nodes: str | None,
@@ -150,7 +150,7 @@ def evaluate(
 )
 @click.option("--method", "methods", multiple=True, type=_METHODS, default=("plain", "augmented"))
 @click.option(
-    "--plot", type=options.FILE, help="Draw recall against precision: .png, .svg or .pdf."
+    "--plot", type=options.OUTPUT, help="Draw recall against precision: .png, .svg or .pdf."
 )
 @_vocabulary
 @options.format_option()
@@ -188,7 +188,7 @@ def sweep(
 @_model
 @_texts_or_nodes
 @click.argument("response", type=options.FILE)
-@click.option("-o", "--output", type=options.FILE, help="Write here instead of printing.")
+@click.option("-o", "--output", type=options.OUTPUT, help="Write here instead of printing.")
 @options.verbose_option
 def filter_command(
     model: str,
@@ -210,7 +210,7 @@ def filter_command(
 @command.command(cls=_Spreading)
 @click.option("--texts", multiple=True, required=True, type=options.FILE)
 @_vocabulary
-@click.option("-o", "--output", required=True, type=options.FILE)
+@click.option("-o", "--output", required=True, type=options.OUTPUT)
 def analyse(texts: Files, dictionary: str | None, lexicon: str | None, output: str) -> None:
     """Write the concept nodes of some texts, as --nodes reads them."""
     analyser = relevancy.Analyser(dictionary, lexicon)

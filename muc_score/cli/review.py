@@ -9,7 +9,7 @@ import click
 from muc_score.analysis.review import Mismatch
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import plain
+from muc_score.errors import InputError, plain
 from muc_score.formats.texts import texts_for
 from muc_score.reports.passages import Passages
 from muc_score.reports.render import WIDTH
@@ -82,6 +82,8 @@ def _ask(review: Review, mismatch: Mismatch, text: str | None) -> bool:
 
 def _read_key() -> str:
     """One key press, or one line of piped input. The end of input is an empty string."""
+    if sys.stdin is None:
+        raise InputError("review reads your keys from standard input, which is closed")
     if not sys.stdin.isatty():
         line = sys.stdin.readline()
         return line.strip()[:1].lower() or line[-1:]

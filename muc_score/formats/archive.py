@@ -1,7 +1,7 @@
 """Where the files of the public MUC-3/4 archive are, once it has been fetched."""
 
 import os
-from glob import iglob
+from glob import glob
 from typing import Literal
 
 from muc_score.errors import InputError
@@ -14,7 +14,7 @@ Content = Literal["key", "texts", "history"]
 
 _FILES: dict[Content, dict[str, str]] = {
     "key": {
-        "dev": "TASK/CORPORA/dev",
+        "dev": "TASK/CORPORA/dev/key-dev-*",
         "tst1": "TASK/CORPORA/tst1/key-tst1.v7",
         "tst2": "TASK/CORPORA/tst2/key-tst2.v4",
         "tst3": "TASK/CORPORA/tst3/key-tst3.v2",
@@ -26,6 +26,8 @@ _FILES: dict[Content, dict[str, str]] = {
         "tst4": "TEST/RESULTS/TST4/final-cumulative-hist.tst4",
     },
 }
+# The split that papers use.
+_SPLITS = {"muc4-train": ["dev"], "muc4-valid": ["tst1", "tst2"], "muc4-test": ["tst3", "tst4"]}
 
 
 def data_folder() -> str:
@@ -37,23 +39,31 @@ def data_folder() -> str:
     return user_cache_dir("muc-score")
 
 
-def is_data_set(path: PathLike, content: Content) -> bool:
-    """Whether this is a name such as ``tst3``. A file of that name comes first."""
-    return isinstance(path, str) and path.lower() in _FILES[content] and not os.path.isfile(path)
+def is_data_set(path: object, content: Content) -> bool:
+    """Whether this is a name such as ``tst3``. A user's own file or folder comes first."""
+    if not isinstance(path, str) or os.path.exists(path):
+        return False
+    return all(part in _FILES[content] for part in _parts(path))
 
 
-def locate(path: PathLike, content: Content) -> PathLike:
-    """The file or folder that a data set's name stands for. Any other path stands for itself."""
+def locate(path: PathLike, content: Content) -> list[PathLike]:
+    """The files or folders that a data set's name stands for. Any other path stands for itself."""
     if not is_data_set(path, content):
-        return path
-    name, folder = os.fspath(path), data_folder()
-    relative = _FILES[content][name.lower()]
+        return [path]
+    return [found for part in _parts(os.fspath(path)) for found in _find(part, content)]
+
+
+def _parts(name: str) -> list[str]:
+    return _SPLITS.get(name.lower(), [name.lower()])
+
+
+def _find(name: str, content: Content) -> list[str]:
+    folder, relative = data_folder(), _FILES[content][name]
     # The folder may also be muc34 itself, or hold a copy that was unpacked in another layout.
     for pattern in (f"{ARCHIVE_FOLDER}/{relative}", relative, f"*/**/{os.path.basename(relative)}"):
-        for found in iglob(pattern, root_dir=folder, recursive=True):
-            return os.path.join(folder, found)
-    if os.path.isdir(name):
-        return path
+        if found := sorted(glob(pattern, root_dir=folder, recursive=True)):
+            home = os.path.dirname(found[0])
+            return [os.path.join(folder, one) for one in found if os.path.dirname(one) == home]
     raise InputError(
         f"no such file, and no such data set in {folder}; "
         f"run `muc-score fetch` or set {DATA_VARIABLE}",

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from muc_score.errors import InputError, unknown
+from muc_score.errors import InputError, located, unknown
+from muc_score.formats.code import is_reference
 from muc_score.formats.files import PathLike, Text, read_text
 
 _TOOL = "muc-score"
+_ANY_SPELLING = re.compile("muc[-_ ]?score", re.IGNORECASE)
 _SETTINGS = {
     "condition": str,
     "conditions": dict,
@@ -24,13 +26,31 @@ _TYPE_NAMES = {str: "a string", dict: "a table", list: "a list", bool: "true or 
 class Config:
     """The settings in a file, checked for their names and types."""
 
-    def __init__(self, text: Text | None = None, table: Any = None) -> None:
+    def __init__(
+        self, text: Text | None = None, table: Any = None, was_found: bool = False
+    ) -> None:
+        self._was_found = was_found
         self._text = text or Text("", "")
         self.name = self._text.name
         self.table = self._checked(_TOOL, {} if table is None else table, _SETTINGS)
         conditions = self.table.get("conditions", {})
         for name, rules in conditions.items():
             conditions[name] = self._checked(name, rules, _CONDITION_FIELDS)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """A file that changes the score must not go unmentioned."""
+        cause = f"settings are read from this file: {', '.join(self.table)}"
+        return (located(cause, self.name),) if self.table else ()
+
+    def refuse_unasked_code(self, name: str) -> None:
+        """A file that happens to lie above the working folder may be anyone's."""
+        if self._was_found and is_reference(self.table.get(name, "")):
+            with self.blame(name):
+                raise InputError(
+                    f"'{name}' names code, which a settings file that is merely found may not "
+                    f"run. To allow it, give --config {self.name}"
+                )
 
     @contextmanager
     def blame(self, name: str) -> Iterator[None]:
@@ -64,19 +84,23 @@ def read_config(path: PathLike | None = None) -> Config:
     found = path or _nearest_pyproject()
     if found is None:
         return Config()
-    text = read_text(found)
-    if path is None and not re.search(rf"\[\s*tool(\s*\]|\.\W?{_TOOL})", text.content):
-        return Config()
     import tomllib
 
+    text = read_text(found)
     try:
         tools = tomllib.loads(text.content).get("tool", {})
     except (tomllib.TOMLDecodeError, RecursionError) as error:
+        if path is None and not _ANY_SPELLING.search(text.content):
+            return Config()
         raise InputError(f"not valid TOML: {error}", text.name) from None
-    table = tools.get(_TOOL) if isinstance(tools, dict) else None
-    if table is None and path is not None:
+    tools = tools if isinstance(tools, dict) else {}
+    for name in tools:
+        if name != _TOOL and _ANY_SPELLING.fullmatch(name):
+            line = text.line_at(text.content.find(name))
+            raise InputError(f"[tool.{name}] is not read; write [tool.{_TOOL}]", text.name, line)
+    if _TOOL not in tools and path is not None:
         raise InputError(f"there is no [tool.{_TOOL}] table", text.name)
-    return Config(text, table)
+    return Config(text, tools.get(_TOOL), was_found=path is None)
 
 
 def _nearest_pyproject() -> str | None:

@@ -7,6 +7,8 @@ import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import ncompress
 import pooch
@@ -70,8 +72,12 @@ def fetch(
 
 
 def _verified(source: str, sha256: str, scratch: str) -> bytes:
-    path = source.removeprefix("file://")
-    if "://" in path:
+    path, url = source, urlsplit(source)
+    if url.scheme == "file":
+        if url.netloc not in ("", "localhost"):
+            raise InputError(f"the URL names the host {url.netloc}; write file:///PATH", source)
+        path = url2pathname(url.path)
+    elif "://" in source:
         pooch.get_logger().setLevel("WARNING")
         downloader = pooch.HTTPDownloader(timeout=_TIMEOUT_SECONDS)
         path = pooch.retrieve(source, None, "archive", scratch, downloader=downloader)

@@ -10,11 +10,16 @@ from charset_normalizer import from_bytes
 
 from muc_score import limits
 from muc_score.errors import InputError
+from muc_score.formats.protection import protect, refuse_protected, refuse_read_only
 
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
+_STANDARD_INPUT = 0
 _CHUNK = 2**20
+# In order of preference: nearly any bytes are valid cp1252, and few are valid UTF-8 by chance.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_SECONDS_TO_WAIT_FOR_LOCK = 20
 
 
 class NotTextError(InputError):
@@ -37,18 +42,23 @@ def read_text(path: PathLike) -> Text:
     try:
         if name == STANDARD_STREAM:
             name = "<stdin>"
+            if sys.stdin is None:
+                raise InputError("cannot be read: it is closed", name)
+            protect(_STANDARD_INPUT)
             data = _read_within_limit(sys.stdin.buffer, name)
         else:
+            protect(name)
             with open(name, "rb") as file:
                 data = _read_within_limit(file, name, os.fstat(file.fileno()).st_size)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
-    decoded = from_bytes(
+    readings = from_bytes(
         data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        cp_isolation=_ENCODINGS,
         threshold=float("inf"),  # Odd characters in a fill are no reason to refuse a file.
         preemptive_behaviour=False,
-    ).best()
+    )
+    decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     content = "\0" if decoded is None else str(decoded)
     if "\0" in content:
         raise NotTextError("not text in UTF-8, cp1252, or UTF-16 with a byte-order mark", name)
@@ -70,12 +80,39 @@ def _read_within_limit(stream: BinaryIO, name: str, known_size: int = 0) -> byte
     return b"".join(chunks)
 
 
-def write_file(path: PathLike, content: str | bytes) -> None:
-    """Write a file whole or not at all."""
+def has_content(path: PathLike) -> bool:
+    return os.path.isfile(path) and os.path.getsize(path) > 0
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[None]:
+    """Keep other runs out while a file is read, changed and written back."""
+    from filelock import SoftFileLock, Timeout
+
+    lock = SoftFileLock(f"{os.path.realpath(path)}.lock", timeout=_SECONDS_TO_WAIT_FOR_LOCK)
+    try:
+        lock.acquire(poll_interval=0.005)
+    except Timeout:
+        cause = f"another run has locked it; if none is going on, delete {lock.lock_file}"
+        raise InputError(cause, os.fspath(path)) from None
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", os.fspath(path)) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def write_file(path: PathLike, content: str | bytes, *, is_update: bool = False) -> None:
+    """Write a file whole or not at all. Only an update may replace a file that the run has read."""
     name = os.fspath(path)
+    if not is_update:
+        refuse_protected(name)
+    refuse_read_only(name)
     try:
         with _replacing(name) as file:
             file.write(content.encode() if isinstance(content, str) else content)
+        protect(name)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -10,6 +10,7 @@ from attrs import Factory, define
 from muc_score import limits
 from muc_score.errors import InputError, excerpt, located, plain
 from muc_score.formats.files import Text
+from muc_score.formats.flat_layout import Layout
 from muc_score.objects.document import Document
 from muc_score.templates.fill import BLANKS, Fill
 from muc_score.templates.notation import format_fill, parse_fill, unquote
@@ -27,6 +28,12 @@ _SLOT_LINE = re.compile(
 _OTHER_SLOT_LINE = re.compile(r"\d\d?\. ?[A-Z]{3}", re.IGNORECASE)
 # Comments, code fences and rules such as "* * *".
 _DECORATION = re.compile(r"$|;|```|~~~|(?:[-*=_#] ?){3,}$")
+_COMMENT_MARK = re.compile("[;#]|//")
+# Outside quotes, " ;" starts a comment. So do " # " and " // " after a closing quote.
+_BEFORE_COMMENT = re.compile(
+    r"""( (?: "(?:[^"\\]|\\.)*+" | [^"] )*? ) (?: \ ; | (?<=") (?: ;(?!\ ?") | \ ?(?:\#|//)\ ) )""",
+    re.VERBOSE,
+)
 _OPTIONAL = re.compile(r"\(? ?\bOPTIONAL\b ?\)?", re.IGNORECASE)
 _LABEL_WIDTH = 36
 # Room for a label and for padding.
@@ -47,6 +54,8 @@ def _classify(raw: str) -> _Line | None:
         return None
     if len(raw) > _LONGEST_LINE:
         limits.FILL_LENGTH.check(len(raw))
+    if _COMMENT_MARK.search(text) and (commented := _BEFORE_COMMENT.match(text)):
+        text = commented[1]
     found = _SLOT_LINE.match(text)
     if not found:
         return _Line(None, text)
@@ -77,6 +86,7 @@ class _Reader:
         self._draft: _Draft | None = None
         self._slot = 0
         self._all_complete = True
+        self._layout = Layout()
 
     def read(self, lines: Iterable[str]) -> None:
         line = 0
@@ -87,6 +97,8 @@ class _Reader:
                     continue
                 number, value = classified
                 draft = self._draft
+                if number is not None:
+                    self._layout.start_slot(raw, line, is_first=not number)
                 if number is None:
                     self._continue(value, raw, line)
                 elif number == 0:
@@ -123,20 +135,22 @@ class _Reader:
     def _continue(self, value: str, raw: str, line: int) -> None:
         """Take an unlabelled line as a further fill, or as prose around the templates."""
         draft = self._draft
-        if draft is None or self._is_past_the_end(draft, value, raw):
-            self._note(f"skipped text outside any template: {excerpt(value)}", line)
-        elif _OTHER_SLOT_LINE.match(value) and not raw[0].isspace():
+        has_ended = self._slot == _LAST_SLOT or (
+            draft and self._slot == 1 and draft.id == NO_INCIDENT
+        )
+        if draft and not has_ended and _OTHER_SLOT_LINE.match(value) and not raw[0].isspace():
             raise InputError(f"{excerpt(value)} is no slot of a MUC-4 template, or is truncated")
+        if draft is None or self._is_prose(draft, value, raw, line):
+            self._note(f"skipped text that is no slot or fill: {excerpt(value)}", line)
         elif self._slot < 2:
             raise InputError(f"{LABELS[self._slot]} takes one line, but {excerpt(value)} follows")
         else:
             self._add_fill(draft, value, line)
 
-    def _is_past_the_end(self, draft: _Draft, value: str, raw: str) -> bool:
-        if self._slot == _LAST_SLOT:
-            is_in_fill_column = raw[:8].isspace() or raw[0] == "\t"
-            return not is_in_fill_column and bool(parse_fill(_SLOT_IDS[_LAST_SLOT], value)[1])
-        return self._slot == 1 and draft.id == NO_INCIDENT
+    def _is_prose(self, draft: _Draft, value: str, raw: str, line: int) -> bool:
+        if self._slot < 2:
+            return self._slot == 1 and draft.id == NO_INCIDENT
+        return self._layout.is_prose(_SLOT_IDS[self._slot], value, raw, line)
 
     def _add_fill(self, draft: _Draft, value: str, line: int) -> None:
         slot = _SLOT_IDS[self._slot]
@@ -156,7 +170,7 @@ class _Reader:
         draft = self._draft
         if draft is None or not self._all_complete or draft.id == NO_INCIDENT:
             return
-        if len(draft.seen) == self._slot + 1 < len(LABELS):
+        if self._slot < _LAST_SLOT and draft.seen == set(range(self._slot + 1)):
             raise InputError(
                 f"the last template ({draft.message_id}) is truncated: "
                 f"it ends after slot {self._slot} of {_LAST_SLOT}"

@@ -1,11 +1,12 @@
 """History files, in the format of the 1992 scoring program."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError, plain, unknown
 from muc_score.formats.archive import locate
-from muc_score.formats.files import PathLike, read_text, write_file
+from muc_score.formats.files import PathLike, Text, has_content, read_text, write_file
 from muc_score.formats.history_fills import NIL, fill_expression, read_fill
 from muc_score.formats.lisp import Node, Symbol, read_lisp, unexpected, write_lisp
 from muc_score.templates.history import Expression, Grade, History, Pin, Ruling
@@ -20,10 +21,31 @@ _GRADES = {
 }
 
 
+HistorySource = PathLike | Iterable[PathLike]
+
+
 @collector_paused()
-def read_history(path: PathLike) -> History:
-    """Read a history file, or the official history of a fetched test set such as ``tst3``."""
-    text = read_text(locate(path, "history"))
+def read_history(path: HistorySource) -> History:
+    """Read a history file, or the official history of a fetched test set such as ``tst3``.
+
+    Several are joined, and of two rulings on one fill the better wins.
+    """
+    paths = [path] if isinstance(path, str | os.PathLike) else path
+    parts = [_history(read_text(found)) for one in paths for found in locate(one, "history")]
+    return History(
+        tuple(ruling for part in parts for ruling in part.rulings),
+        tuple(pin for part in parts for pin in part.pins),
+        tuple(comment for part in parts for comment in part.comments),
+        " + ".join(part.name for part in parts),
+    )
+
+
+def stored_history(path: PathLike) -> History:
+    """What a file that is to be added to holds so far. It may be new."""
+    return _history(read_text(path)) if has_content(path) else History()
+
+
+def _history(text: Text) -> History:
     expressions, comments = read_lisp(text)
     lists = [expression for expression in expressions if isinstance(expression, Node)]
     if not lists and expressions != [NIL]:
@@ -115,7 +137,7 @@ def write_history(history: History, path: PathLike) -> None:
             entries.append(write_lisp((_MAP, *pins[message_id])))
         blocks.append(_block(message_id, entries, depth=2))
     body = "(" + "\n ".join(blocks) + ")"
-    write_file(path, "\n".join([*history.comments, body]) + "\n")
+    write_file(path, "\n".join([*history.comments, body]) + "\n", is_update=True)
 
 
 def _template_block(template_id: str, slots: dict[str, list[Expression]]) -> str:

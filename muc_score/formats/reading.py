@@ -1,7 +1,7 @@
 """Reading a key or response, whatever its format."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from attrs import evolve
@@ -9,48 +9,71 @@ from attrs import evolve
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError
 from muc_score.formats.archive import locate
-from muc_score.formats.files import NotTextError, PathLike, Text, read_text
+from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.flat import read_flat
+from muc_score.formats.folders import read_folder
+from muc_score.formats.sides import Side
 from muc_score.formats.sniffing import Sniffed, sniff, syntax_of
-from muc_score.objects.document import Document, stories_of
+from muc_score.objects.document import Document, joined, stories_of
 from muc_score.objects.model import Story
 from muc_score.templates.template import Template
 from muc_score.templates.vocabularies import PREMODIFIERS
 
-Source = PathLike | Document | Iterable[Template | Story | Mapping[str, Any]]
+Source = PathLike | Document | Iterable[PathLike | Template | Story | Mapping[str, Any]]
 
 
 @collector_paused()
-def read(path: PathLike) -> Document:
+def read(path: PathLike | Iterable[PathLike], side: Side = "response") -> Document:
     """Read a key or response. The format is recognised from the content.
 
     It may be flat templates, objects in JSON, JSON Lines or XML, or the role-filler JSON of GTT,
     GRIT, IterX or a language model. ``-`` is standard input, a name such as ``tst3`` is the key
-    of a fetched data set, and a folder stands for the flat files in it.
+    of a fetched data set, and a folder stands for the files in it. Several paths are joined.
+
+    ``side`` is ``"key"`` to take the gold from a file that has predictions too.
 
     Raises:
         InputError: The file can't be read as any of these.
     """
-    found = locate(path, "key")
-    if not os.path.isdir(found):
-        return parse(sniff(read_text(found)))
-    texts = files_in(found, "flat templates", lambda text: syntax_of(text) == "flat")
-    documents = [read_flat(text) for text in texts]
-    seen: set[str] = set()
-    for document in documents:
-        for template in document:
-            if template.message_id in seen:
-                cause = f"{template.message_id} is in another file of the folder too"
-                raise InputError(cause, document.name, template.line)
-        seen.update(template.message_id for template in document)
-    return Document(
-        tuple(item for document in documents for item in document),
-        os.fspath(found),
-        tuple(note for document in documents for note in document.notes),
+    name, texts, notes = texts_at(path)
+    return gathered([parse(sniff(text), side) for text in texts], name, notes)
+
+
+def texts_at(path: PathLike | Iterable[PathLike]) -> tuple[str, list[Text], list[str]]:
+    """A name for some paths together, the files that they stand for, and notes."""
+    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
+    texts, notes = [], []
+    for found in (found for one in paths for found in locate(one, "key")):
+        if os.path.isdir(found):
+            folder = read_folder(found, "templates", lambda text: syntax_of(text) is not None)
+            texts += folder.texts
+            notes += folder.notes
+        else:
+            texts.append(read_text(found))
+    is_one_file = len(texts) == 1 and not os.path.isdir(paths[0])
+    return (
+        texts[0].name if is_one_file else " + ".join(os.fspath(one) for one in paths),
+        texts,
+        notes,
     )
 
 
-def parse(sniffed: Sniffed) -> Document:
+def gathered(documents: list[Document], name: str, notes: list[str]) -> Document:
+    document = documents[0] if documents[0].name == name else joined(documents, name)
+    return evolve(document, notes=(*notes, *document.notes))
+
+
+def paths_in(source: object) -> list[PathLike]:
+    """The paths that a source consists of, or none if it is data."""
+    if isinstance(source, str | os.PathLike):
+        return [source]
+    is_paths = isinstance(source, list | tuple) and all(
+        isinstance(one, str | os.PathLike) for one in source
+    )
+    return list(source) if is_paths else []  # type: ignore[call-overload]
+
+
+def parse(sniffed: Sniffed, side: Side = "response") -> Document:
     """The readers of JSON and XML are imported on demand, to keep flat scoring quick to start."""
     syntax, text, notes = sniffed
     if syntax == "flat":
@@ -65,37 +88,24 @@ def parse(sniffed: Sniffed) -> Document:
         from muc_score.formats.role_stories import read_role_stories
 
         file = JsonFile(text)
-        document = read_object_json(file) if is_object_file(file) else read_role_stories(file)
+        document = read_object_json(file) if is_object_file(file) else read_role_stories(file, side)
     if not document.items:
         raise InputError("there are no stories in it", text.name, 1)
     return evolve(document, notes=(*notes, *document.notes))
 
 
-def files_in(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) -> list[Text]:
-    """The files of one kind in a folder. Hidden files, and those that aren't text, are not."""
-    texts = []
-    for name in sorted(os.listdir(folder)):
-        path = os.path.join(folder, name)
-        if not name.startswith(".") and os.path.isfile(path):
-            try:
-                texts.append(read_text(path))
-            except NotTextError:
-                continue
-    wanted = list(filter(is_wanted, texts))
-    if not wanted:
-        raise InputError(f"this folder has no files of {kind}", os.fspath(folder))
-    return wanted
-
-
-def as_document(source: Source) -> Document:
+def as_document(source: Source, side: Side = "response") -> Document:
     if isinstance(source, Document):
+        if side == "key" and source.has_other_side:
+            cause = 'these are the predictions of a file that has gold too; read it with side="key"'
+            raise InputError(cause, source.name)
         return source
-    if isinstance(source, str | os.PathLike):
-        return read(source)
+    if paths := paths_in(source):
+        return read(paths, side)
     from muc_score.formats.object_data import StoryBuilder
 
     builder = StoryBuilder()
-    listed = source.get("stories", [source]) if isinstance(source, Mapping) else source
+    listed: Any = source.get("stories", [source]) if isinstance(source, Mapping) else source
     items = [item if isinstance(item, Template | Story) else builder.story(item) for item in listed]
     return Document(tuple(items), notes=tuple(builder.notes))
 

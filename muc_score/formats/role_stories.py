@@ -4,15 +4,16 @@ import json
 
 from muc_score.errors import InputError, located
 from muc_score.formats.json_file import JsonFile
-from muc_score.formats.role_files import read_role_file
+from muc_score.formats.role_files import read_role_files
+from muc_score.formats.sides import Side
 from muc_score.objects.document import Document, flatten, stories_of
 from muc_score.objects.roles import MUC_ROLES, expand_templates, reduce_template, type_labels
 from muc_score.templates.fill import read_values
 from muc_score.templates.slots import TYPE
 
 
-def read_role_stories(file: JsonFile) -> Document:
-    roles = read_role_file(file, MUC_ROLES)
+def read_role_stories(file: JsonFile, side: Side) -> Document:
+    roles = read_role_files([file], file.text.name, side, MUC_ROLES)
     stories = []
     for name, templates in roles.documents.items():
         line = file.advance_to(roles.ids[name])
@@ -25,7 +26,9 @@ def read_role_stories(file: JsonFile) -> Document:
         except InputError as error:
             raise InputError(error.cause, roles.name, line) from None
     slots = frozenset(MUC_ROLES.values()) | (frozenset() if roles.is_pooled else {TYPE})
-    return Document(tuple(stories), roles.name, tuple(roles.notes), slots, "roles")
+    return Document(
+        tuple(stories), roles.name, tuple(roles.notes), slots, "roles", {}, roles.has_other_side
+    )
 
 
 def write_role_stories(document: Document) -> str:

@@ -1,21 +1,40 @@
 """One document's role-filler templates, in any of the shapes that systems write."""
 
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from typing import Any
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
-from muc_score.objects.roles import Entity, RoleTemplate
+from muc_score.objects.roles import MUC_ROLES, Entity, RoleTemplate
+from muc_score.templates.slots import SLOTS, TYPE
 
-_TYPE_FIELDS = ("incidenttype", "type", "eventtype", "templatetype")
+_TYPE_FIELDS = ("incidenttype", "type", "eventtype", "templatetype", field_key(TYPE))
 _TYPE, _IGNORED = "\0type", "\0ignored"
 _MOST_FILLS, _LONGEST = limits.FILLS.most, limits.FILL_LENGTH.most
+_SLOT_NAMED = {
+    field_key(name.replace(":", "")): slot.id
+    for slot in SLOTS.values()
+    for name in (slot.id, slot.label)
+}
+_ROLE_IN_SLOT = {slot: field_key(role) for role, slot in MUC_ROLES.items()}
+
+
+def role_key(name: str) -> str:
+    """What the spellings ``Victim``, ``victim`` and ``hum_tgt_name`` share."""
+    key = field_key(name.replace(":", ""))
+    return _ROLE_IN_SLOT.get(_SLOT_NAMED.get(key, ""), key)
+
+
+def is_standard_field(name: str) -> bool:
+    return role_key(name) in (*_ROLE_IN_SLOT.values(), *_TYPE_FIELDS)
 
 
 class TemplateReader:
-    """Reads templates that have some known roles or, given none, learns the roles from them."""
+    """Reads templates with the gold's roles and the five standard ones.
+
+    Given no roles it is reading gold, and learns them from the templates.
+    """
 
     def __init__(self, roles: Iterable[str] | None = None) -> None:
         self.roles = list(roles or ())
@@ -25,7 +44,21 @@ class TemplateReader:
 
     @property
     def has_seen_a_role(self) -> bool:
-        return any(meaning in self.roles for meaning in self._meanings.values())
+        return any(meaning not in (_TYPE, _IGNORED) for meaning in self._meanings.values())
+
+    def misspelling(self) -> tuple[str, str] | None:
+        """An ignored field that is nearly a role which no template had, and the cause to give."""
+        from difflib import get_close_matches
+
+        seen = {
+            _TYPE_FIELDS[0] if one is _TYPE else role_key(one) for one in self._meanings.values()
+        }
+        unseen = {*self._known(), _TYPE_FIELDS[0]} - seen
+        for name in self.ignored:
+            key = role_key(name)
+            if key not in _SLOT_NAMED and get_close_matches(key, unseen, cutoff=0.8):
+                return name, unknown("role", name, [*self._known().values(), "incident_type"])
+        return None
 
     def templates(self, data: Any) -> list[RoleTemplate]:
         if type(data) is not list:
@@ -53,21 +86,21 @@ class TemplateReader:
                 roles[role] = entities
         return RoleTemplate(label, roles)
 
+    def _known(self) -> dict[str, str]:
+        return {role_key(role): role for role in (*MUC_ROLES, *self.roles)}
+
     def _learn(self, name: str, value: Any) -> str:
-        key = field_key(name)
-        known = {field_key(role): role for role in self.roles}
-        if key in known:
-            meaning = known[key]
-        elif key in _TYPE_FIELDS:
+        key = role_key(str(name))
+        is_new = self._is_learning and key not in map(role_key, self.roles)
+        if key in _TYPE_FIELDS:
             meaning = _TYPE
-        elif self._is_learning and isinstance(value, list | tuple | str | None):
-            meaning = plain(name)
+        elif is_new and key not in _SLOT_NAMED and isinstance(value, list | tuple | str | None):
+            meaning = plain(str(name))
             self.roles.append(meaning)
-        elif get_close_matches(key, [*known, _TYPE_FIELDS[0]], cutoff=0.8):
-            raise InputError(unknown("role", name, [*self.roles, "incident_type"]))
         else:
-            meaning = _IGNORED
-            self.ignored.append(name)
+            meaning = self._known().get(key, _IGNORED)
+            if meaning is _IGNORED:
+                self.ignored.append(str(name))
         self._meanings[name] = meaning
         return meaning
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from muc_score.errors import InputError, plain, some_messages
 from muc_score.formats.archive import locate
 from muc_score.formats.files import PathLike, Text, read_text
-from muc_score.formats.reading import files_in
+from muc_score.formats.folders import read_folder
 from muc_score.formats.sniffing import sniff, syntax_of
 from muc_score.templates.template import message_key
 
@@ -35,7 +35,7 @@ def read_texts(sources: TextSource) -> dict[str, str]:
     messages: dict[str, str] = {}
     seen = set()
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
-        for text in _files(locate(source, "texts")):
+        for text in (text for path in locate(source, "texts") for text in _files(path)):
             for message_id, body, offset in _messages(text):
                 if message_key(message_id) in seen:
                     cause = f"repeated message id {message_id}"
@@ -67,7 +67,23 @@ def without_dateline(message: str) -> str:
 def _files(path: PathLike) -> list[Text]:
     if not os.path.isdir(path):
         return [read_text(path)]
-    return files_in(path, "texts", _is_archive_text)
+    texts = read_folder(path, "texts", _has_messages).texts
+    by_name = {text.name: text for text in texts}
+    return [text for text in texts if not _is_rendition(text, by_name)]
+
+
+def _has_messages(text: Text) -> bool:
+    return _is_archive_text(text) or (syntax_of(text) == "json" and '"doctext"' in text.content)
+
+
+def _is_rendition(text: Text, by_name: Mapping[str, Text]) -> bool:
+    """Whether this is ``NAME.SUFFIX``, with no message that the file ``NAME`` beside it lacks."""
+
+    def ids(file: Text) -> set[str]:
+        return {message_key(message_id) for message_id, _, _ in _messages(file)}
+
+    original = by_name.get(os.path.splitext(text.name)[0], text)
+    return original is not text and ids(text) <= ids(original)
 
 
 def _is_archive_text(text: Text) -> bool:

@@ -1,14 +1,16 @@
 """Writing stories in a format that ``read`` takes back."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable
 
 from muc_score.errors import InputError, unknown
-from muc_score.formats.files import PathLike, write_file
-from muc_score.formats.flat import write_flat
+from muc_score.formats.files import PathLike, Text, write_file
+from muc_score.formats.flat import read_flat, write_flat
 from muc_score.formats.reading import Source, convert
 from muc_score.objects.document import Document, flatten, stories_of
-from muc_score.objects.model import Story
+from muc_score.objects.model import Incident, Repair, SlotHolder, Story
+from muc_score.templates.fill import Forms
 from muc_score.templates.template import Template
 
 OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
@@ -39,12 +41,41 @@ def serialize_as_read(document: Document) -> str:
     return serialize(stories_of(document), document.format or "json")
 
 
-def write(stories: Source, path: PathLike, to: str | None = None) -> None:
+def flat_losses(stories: Iterable[Story]) -> list[Repair]:
+    """A repair for each incident that would not come back from a flat file as it is."""
+    repairs = []
+    for story in stories:
+        (again,) = stories_of(read_flat(Text("", write_flat(flatten([story])))))
+        for (name, incident), reread in zip(story.numbered(), again.incidents, strict=True):
+            changed = _contents(incident) - _contents(reread)
+            if kinds := ", ".join(sorted({kind for kind, *_ in changed})):
+                action = (
+                    f"flat templates can't hold incident {name} of {story.message_id} exactly: "
+                    f"its {kinds} will be read back with other grouping or optional marks"
+                )
+                repairs.append(Repair("flat-limit", story.message_id, story.line, action))
+    return repairs
+
+
+def _contents(incident: Incident) -> Counter[tuple[str, bool, tuple[object, ...]]]:
+    def fills(holder: SlotHolder) -> list[tuple[str, Forms, bool]]:
+        return [(slot, f.forms, f.optional) for slot, each in holder.slots.items() for f in each]
+
+    holders = (incident, *incident.parts)
+    return Counter((one.kind, one.optional, tuple(sorted(fills(one)))) for one in holders)
+
+
+def write(stories: Source, path: PathLike, to: str | None = None) -> list[Repair]:
     """Write stories atomically as ``json``, ``jsonl``, ``xml`` or ``flat``.
 
     Without ``to``, the file's suffix decides, and any other suffix means flat.
+
+    Returns:
+        A repair for each incident that flat templates can't hold exactly.
     """
-    write_file(path, serialize(convert(stories), to or format_of(path, otherwise="flat")))
+    converted, to = convert(stories), to or format_of(path, otherwise="flat")
+    write_file(path, serialize(converted, to))
+    return flat_losses(converted) if to == "flat" else []
 
 
 def format_of(path: PathLike, otherwise: str) -> str:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from muc_score.errors import InputError, some_messages
 from muc_score.formats.files import PathLike
-from muc_score.formats.reading import read
+from muc_score.formats.reading import as_document
 from muc_score.objects.document import Document, stories_of
 from muc_score.objects.model import Story
 from muc_score.scoring.tally import Tally
@@ -50,11 +50,11 @@ class Labels(NamedTuple):
 def read_labels(keys: KeySource, ids: Iterable[str]) -> Labels:
     stories: dict[str, Story] = {}
     for source in [keys] if isinstance(keys, str | os.PathLike | Document) else keys:
-        document = source if isinstance(source, Document) else read(source)
+        document = as_document(source, "key")
         for story in stories_of(document):
             if stories.setdefault(message_key(story.message_id), story) != story:
                 cause = f"{story.message_id} is in an earlier key too, with other templates"
-                raise InputError(cause, document.name, story.line)
+                raise InputError(cause, document.file_of(story.message_id), story.line)
     ids = list(ids)
     if lacking := [name for name in ids if message_key(name) not in stories]:
         raise InputError(f"texts without keys: {some_messages(lacking)}; add theirs with --keys")

@@ -6,6 +6,7 @@ from muc_score.analysis.regression import Change, CheckResult
 from muc_score.errors import plain
 from muc_score.reports.blocks import UNDEFINED, Block, Code, Paragraph, Table
 from muc_score.reports.data import Data
+from muc_score.reports.notes import abridged
 
 _MOST_MESSAGES = 20
 
@@ -17,7 +18,8 @@ def _cells(change: Change) -> list[str]:
     return [change.name, f"{change.before:.2f}", f"{change.after:.2f}", f"{difference:+.2f}"]
 
 
-def check_report(result: CheckResult) -> list[Block]:
+def check_report(result: CheckResult, with_notes: bool = False) -> list[Block]:
+    """A report that is read away from the terminal needs the notes in it."""
     columns = ["BASELINE", "NOW", "CHANGE"]
     rows = [[*_cells(row), "FAIL" if row.failure else "ok"] for row in result.rows]
     blocks: list[Block] = [Table(["F", *columns, "RESULT"], rows)]
@@ -27,7 +29,12 @@ def check_report(result: CheckResult) -> list[Block]:
             rest = len(worse) - _MOST_MESSAGES
             blocks.append(Paragraph(f"{rest} more messages got worse; JSON and JUnit list them."))
     verdicts = [f"FAILED {failure}" for failure in result.failures] or ["PASSED"]
-    return [*blocks, *map(Paragraph, verdicts), Code(result.signature)]
+    notes = _notes(result) if with_notes else []
+    return [*blocks, *map(Paragraph, verdicts + notes), Code(result.signature)]
+
+
+def _notes(result: CheckResult) -> list[str]:
+    return [f"Note: {note}" for note in abridged(result.notes)]
 
 
 def check_data(result: CheckResult) -> Data:
@@ -48,5 +55,9 @@ def junit(result: CheckResult) -> bytes:
         case = etree.SubElement(suite, "testcase", classname="muc-score", name=plain(row.name))
         if row.failure:
             failure = etree.SubElement(case, "failure", message=row.failure)
-            failure.text = "\n".join(["Messages that got worse:", *worse]) if worse else row.failure
+            # GitLab shows only the text.
+            listed = ["Messages that got worse:", *worse] if worse else []
+            failure.text = "\n".join([row.failure, *listed, *_notes(result)])
+    if result.notes:
+        etree.SubElement(suite, "system-err").text = "\n".join(_notes(result))
     return etree.tostring(suites, xml_declaration=True, encoding="UTF-8", pretty_print=True)

@@ -18,7 +18,7 @@ def coverage(
     key: Mapping[str, str],
     response: Mapping[str, str],
     file: str,
-    line_of: Callable[[str], int],
+    place_of: Callable[[str], tuple[str, int]],
     shared_only: bool,
 ) -> Coverage:
     """``key`` and ``response`` map each ``message_key`` to the id as written."""
@@ -30,8 +30,8 @@ def coverage(
             if len(lacking) == len(key)
             else "Are key and response swapped? To score only what both have, use --shared-only"
         )
-        line = line_of(next(name for name in response if name not in key))
-        raise InputError(f"not in the key: {some_messages(strays)}. {advice}", file, line)
+        place = place_of(next(name for name in response if name not in key))
+        raise InputError(f"not in the key: {some_messages(strays)}. {advice}", *place)
     if shared_only:
         causes = [
             f"left out, as only the {side} has them: {some_messages(ids)}"

@@ -1,7 +1,9 @@
 """Verdicts, the protocol for judges, and the literal comparison that comes before any judge."""
 
+import re
 from typing import NamedTuple, Protocol
 
+from muc_score.templates.dates import MONTH_NAME
 from muc_score.templates.history import Grade
 from muc_score.templates.locations import steps_of
 from muc_score.templates.slots import Slot
@@ -23,8 +25,9 @@ class Verdict(NamedTuple):
 class Judge(Protocol):
     """Gives credit to values that are not literally equal.
 
-    A judge may also have ``lenient_tags``: the kinds of slot in which a right value with a wrong
-    tag is partial instead of incorrect.
+    A judge may also have ``lenient_tags``: the slots, by kind or id, in which a right value with
+    a wrong tag is partial instead of incorrect. With ``allows_name_in_description``, a right
+    description that also has the person's name is partial.
     """
 
     @property
@@ -48,6 +51,8 @@ class LiteralJudge:
         return None
 
 
+_DIGITS = re.compile(r"\d+")
+
 EQUAL = Verdict(Grade.CORRECT, "equal")
 DIFFERENT = Verdict(Grade.INCORRECT, "different")
 _PREMODIFIERS = Verdict(Grade.CORRECT, "premodifiers")
@@ -59,7 +64,11 @@ def compare_literally(slot: Slot, key: str, response: str, premodifiers: frozens
     if key == response:
         return EQUAL
     if slot.kind == "string":
-        if without_premodifiers(key, premodifiers) == without_premodifiers(response, premodifiers):
+        bare = without_premodifiers(key, premodifiers)
+        # In 5 MAY FRONT the number is a day, not a quantity.
+        if bare == without_premodifiers(response, premodifiers) and not (
+            MONTH_NAME.match(bare) and _DIGITS.findall(key) != _DIGITS.findall(response)
+        ):
             return _PREMODIFIERS
     elif slot.kind == "set":
         if slot.id in VOCABULARIES and response in VOCABULARIES[slot.id].get(key, ()):

@@ -16,6 +16,7 @@ RULED = {grade: Verdict(grade, "ruling", judged=True) for grade in Grade}
 _CORRECT, _PARTIAL = Grade.CORRECT, Grade.PARTIAL
 _WRONG_TAG = Verdict(Grade.INCORRECT, "wrong-tag")
 _EXCUSED_TAG = Verdict(_PARTIAL, "right-value-wrong-tag", judged=True)
+_INCLUDES_NAME = Verdict(_PARTIAL, "includes-name", judged=True)
 _NO_CREDIT = (DIFFERENT, DIFFERENT)
 _grade = itemgetter(0)
 
@@ -27,6 +28,7 @@ class Referee:
         self.judge = judge
         self.premodifiers = premodifiers
         self._lenient_tags: Collection[str] = getattr(judge, "lenient_tags", ())
+        self._allows_name: bool = getattr(judge, "allows_name_in_description", False)
         self._known: dict[tuple[str, Forms, Forms], tuple[Verdict, Verdict]] = {}
 
     def in_objects(self, slot: str, key: Fill, response: Fill, unit: Unit) -> Verdict:
@@ -34,8 +36,12 @@ class Referee:
         if key.forms == response.forms:
             return EQUAL
         if slot not in unit.rulings or SLOTS[slot].kind == "set":
-            return self.values(slot, key.forms, response.forms)[1]
-        return self._ruled_value(slot, key.forms, response.forms, unit)
+            verdict = self.values(slot, key.forms, response.forms)[1]
+        else:
+            verdict = self._ruled_value(slot, key.forms, response.forms, unit)
+        if slot == DESCRIPTION and verdict is DIFFERENT and NAME in unit.given:
+            return self._apart_from_name(key, response, unit.names())
+        return verdict
 
     def in_templates(self, slot: str, key: Fill, response: Fill, unit: Unit) -> Verdict:
         """The verdict in flat scoring, where the tag counts too."""
@@ -50,6 +56,8 @@ class Referee:
             verdict = self._with_tag(SLOTS[slot], verdict, tag)
         if rulings and verdict.grade != _CORRECT:
             return RULED[grade_for_fill(rulings, key)]
+        if slot == DESCRIPTION and verdict is DIFFERENT and key.tag_forms:
+            return self._apart_from_name(key, response, key.tag_forms)
         return verdict
 
     def values(self, slot: str, key: Forms, response: Forms) -> tuple[Verdict, Verdict]:
@@ -97,6 +105,20 @@ class Referee:
         ruled = RULED[grade_for_value(rulings, key)]
         return ruled if ruled.grade > verdict.grade or not verdict.grade else verdict
 
+    def _apart_from_name(self, key: Fill, response: Fill, names: Collection[str]) -> Verdict:
+        """Half credit for a description that is right once the person's name is taken out."""
+        if not self._allows_name:
+            return DIFFERENT
+        name_words = {word for name in names for word in name.split(" ")}
+        bare = tuple(
+            " ".join(word for word in form.split(" ") if word not in name_words).strip(" ,")
+            for form in response.forms
+        )
+        if bare == response.forms or not all(bare):
+            return DIFFERENT
+        is_right = self.values(DESCRIPTION, key.forms, bare)[1].grade == _CORRECT
+        return _INCLUDES_NAME if is_right else DIFFERENT
+
     def _tag(self, slot: Slot, key: Fill, response: Fill, unit: Unit, ask_judge: bool) -> Verdict:
         if not key.tag_forms or not response.tag_forms:
             return DIFFERENT
@@ -114,5 +136,7 @@ class Referee:
             return Verdict(_PARTIAL, rule, value.judged)
         if tag.grade:
             return Verdict(_PARTIAL, "partial-tag", value.judged or tag.judged)
-        is_excused = value.grade == _CORRECT and slot.kind in self._lenient_tags
-        return _EXCUSED_TAG if is_excused else _WRONG_TAG
+        is_lenient = slot.kind in self._lenient_tags or slot.id in self._lenient_tags
+        return (
+            _EXCUSED_TAG if is_lenient and (value.grade == _CORRECT or value.judged) else _WRONG_TAG
+        )

@@ -10,16 +10,14 @@ from muc_score.errors import InputError, unknown
 from muc_score.formats.config import Config, read_config
 from muc_score.formats.files import PathLike
 from muc_score.scoring.condition import CONDITIONS, Condition
-from muc_score.scoring.guidelines import GuidelinesJudge
-from muc_score.scoring.judge import Judge, LiteralJudge
+from muc_score.scoring.judge import Judge
+from muc_score.scoring.judges import find_judge, signed_name
 from muc_score.scoring.signature import digest
 from muc_score.templates.slots import SLOTS
 from muc_score.templates.vocabularies import PREMODIFIERS
 from muc_score.templates.words import form_of
 
 ConfigSource = PathLike | Literal[False] | None
-
-_JUDGES = (GuidelinesJudge.name, LiteralJudge.name)
 
 
 @frozen
@@ -30,13 +28,14 @@ class Settings:
     judge: Judge
     premodifiers: frozenset[str]
     slots: frozenset[str] | None
+    notes: tuple[str, ...] = ()
 
     def described(self) -> dict[str, str]:
         """The settings as the signature gives them."""
         condition = self.condition.name
         if condition not in CONDITIONS or CONDITIONS[condition].rules != self.condition.rules:
             condition += f"@{digest(self.condition.rules)}"
-        described = {"condition": condition, "judge": self.judge.name}
+        described = {"condition": condition, "judge": signed_name(self.judge, self.premodifiers)}
         if self.premodifiers != PREMODIFIERS:
             described["premodifiers"] = digest(sorted(self.premodifiers))
         if self.slots is not None:
@@ -69,11 +68,14 @@ def resolve_settings(
     words = setting("premodifiers", premodifiers, PREMODIFIERS, _words)
     # A judge named in the file is looked for beside the file.
     folder = os.path.dirname(file.name) if judge is None else ""
+    if judge is None:
+        file.refuse_unasked_code("judge")
     return Settings(
         setting("condition", condition, "muc4", lambda given: _condition(given, conditions)),
-        setting("judge", judge, GuidelinesJudge.name, lambda given: _judge(given, words, folder)),
+        setting("judge", judge, "guidelines", lambda given: find_judge(given, words, folder)),
         words,
         setting("slots", slots, SLOTS, _slots),
+        file.notes,
     )
 
 
@@ -99,31 +101,3 @@ def _slots(given: Iterable[str | int]) -> frozenset[str] | None:
         raise InputError("the list of slots to score is empty")
     chosen = frozenset(by_name[name] for name in names)
     return None if len(chosen) == len(SLOTS) else chosen
-
-
-def _judge(given: str | Judge, premodifiers: frozenset[str], folder: str) -> Judge:
-    if given == GuidelinesJudge.name:
-        return GuidelinesJudge(premodifiers)
-    if given == LiteralJudge.name:
-        return LiteralJudge()
-    if isinstance(given, str) and ":" not in given:
-        raise InputError(unknown("judge", given, [*_JUDGES, "MODULE:NAME", "FILE.py:NAME"]))
-    judge = _imported(given, folder) if isinstance(given, str) else given
-    if not isinstance(getattr(judge, "name", None), str) or not hasattr(judge, "compare"):
-        raise InputError("a judge needs a `name` and a `compare(slot, key, response)` method")
-    return judge
-
-
-def _imported(reference: str, folder: str) -> Any:
-    import pkgutil
-    import runpy
-
-    place, _, name = reference.rpartition(":")
-    try:
-        if place.endswith(".py"):
-            found = runpy.run_path(os.path.join(folder, place))[name]
-        else:
-            found = pkgutil.resolve_name(reference)
-        return found() if isinstance(found, type) else found
-    except Exception as error:
-        raise InputError(f"the judge {reference} cannot be loaded: {error!r}") from error

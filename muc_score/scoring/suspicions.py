@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from muc_score.errors import located
 from muc_score.objects.document import Document
-from muc_score.objects.model import Incident
+from muc_score.objects.model import Incident, Story
 from muc_score.templates.slots import TYPE
 from muc_score.templates.template import Template
 
@@ -13,18 +13,21 @@ def suspicions(key: Document, response: Document, needs_types: bool) -> Iterator
     if not _has_optional_marks(key) and _has_optional_marks(response):
         cause = "it has optional fills and the key has none; are key and response swapped?"
         yield located(cause, response.name)
-    untyped = [line for line, incident in _incidents(response) if TYPE not in incident.slots]
+    untyped = [item for item, incident in _incidents(response) if TYPE not in incident.slots]
     if untyped and needs_types and any(TYPE in incident.slots for _, incident in _incidents(key)):
         cause = f"{len(untyped)} incident(s) have no type, so can't align with one that has"
-        yield located(f"{cause}; the first is at line {untyped[0]}", response.name)
+        first = untyped[0]
+        yield located(
+            f"{cause}; the first is at line {first.line}", response.file_of(first.message_id)
+        )
 
 
-def _incidents(document: Document) -> Iterator[tuple[int, Template | Incident]]:
+def _incidents(document: Document) -> Iterator[tuple[Template | Story, Template | Incident]]:
     for item in document:
         if not isinstance(item, Template):
-            yield from ((item.line, incident) for incident in item.incidents)
+            yield from ((item, incident) for incident in item.incidents)
         elif item.is_incident:
-            yield item.line, item
+            yield item, item
 
 
 def _has_optional_marks(document: Document) -> bool:

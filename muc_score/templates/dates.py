@@ -13,6 +13,7 @@ _MONTH = (
     r"JAN(?:UARY)?|FEB(?:RUARY)?|MAR(?:CH)?|APR(?:IL)?|MAY|JUNE?|JULY?|AUG(?:UST)?"
     r"|SEP(?:T|TEMBER)?|OCT(?:OBER)?|NOV(?:EMBER)?|DEC(?:EMBER)?"
 )
+MONTH_NAME = re.compile(rf"(?:OF )?(?:{_MONTH})\b")
 _DAY = r"\d\d?(?:ST|ND|RD|TH)?"
 _YEAR = r"'?\d\d(?:\d\d)?"
 _DATE = re.compile(

@@ -20,6 +20,7 @@ NULL_TAG = ("-",)
 
 _NUMBER = re.compile(r"\d+(-\d*)?|[-~]\d+|PLURAL")
 _NUMBER_PADDING = re.compile(r"(?<=\d)[, ](?=\d{3}\b)|\.0+\b|\b0+(?=\d)| (?=\D)|(?<=\D) ")
+_ONE_OR_A_THOUSAND = re.compile(r"\b\d{1,3}\.\d{3}\b")
 
 Forms = tuple[str, ...]
 
@@ -86,7 +87,9 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
         else:
             spelt_by_form.setdefault(form_of(text), text)
             expected = "one of its values" if kind == "set" else f"a {kind}"
-            problems.append(f"{slot}: {excerpt(text)} is not {expected}, and is kept as written")
+            is_ambiguous = kind == "number" and _ONE_OR_A_THOUSAND.search(text)
+            fault = "may be a decimal or thousands" if is_ambiguous else f"is not {expected}"
+            problems.append(f"{slot}: {excerpt(text)} {fault}, and is kept as written")
     return Values(tuple(spelt_by_form.values()), tuple(sorted(spelt_by_form)), tuple(problems))
 
 
@@ -96,6 +99,8 @@ def _standard_spelling(slot: str, text: str) -> str | None:
         period = read_period(text)
         return None if period is None else str(period)
     if kind == "number":
+        if _ONE_OR_A_THOUSAND.search(text):
+            return None
         number = _NUMBER_PADDING.sub("", text)
         return number if _NUMBER.fullmatch(number) else None
     value = text.replace(" -", "-").replace("- ", "-")

@@ -13,6 +13,11 @@ from muc_score.templates.words import CACHE_SIZE, as_typed
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 # One value and at most one tag, as nine fills in ten have, need no splitting.
 _SIMPLE = re.compile(r'(?:"([^"\\]+)"|(\w[\w -]*))(?:: "([^"\\]+)")?')
+# As in "BANK", "MILL" or "BANK" (SEEN), but not quotes inside quotes: "THE "EL SOL" FARM".
+_QUOTES_AND_MORE = re.compile(
+    r""" "(?:[^"\\]|\\.)++" (?: [^\w"]++ (?:AND\ |OR\ )? " | [^\w"]*+ \w [^"]*+ $ ) """,
+    re.VERBOSE | re.IGNORECASE,
+)
 _UNTAGGED_KINDS = ("date", "location")
 _ESCAPE = re.compile(r'\\(["\\])')
 _SLASHED_DATE = re.compile(r"\b\d{1,4}/(?:\d\d?|[A-Za-z]{3,9})/\d{1,4}\b")
@@ -39,6 +44,10 @@ def parse_fill(slot: str, text: str) -> tuple[Fill, tuple[str, ...]]:
     else:
         body, problems = _with_text_hidden(slot, text[1:] if optional else text)
         value_texts, tag_texts = _values_and_tags(slot, body)
+        if any(_QUOTES_AND_MORE.match(one.strip()) for one in re.split("[/:]", body)):
+            problems += (
+                f"{slot}: {excerpt(text)} has text outside its quotes, and is read as one fill",
+            )
     values = read_values(slot, value_texts)
     if not tag_texts:
         return Fill(values.spelt, values.forms, optional=optional), problems + values.problems

@@ -30,8 +30,24 @@ def form_of(text: str) -> str:
 
 
 def words_of(form: str) -> list[str]:
-    """The runs of letters or digits."""
-    return WORD.findall(form)
+    """The runs of letters or digits, with the vowel signs and other marks that belong to them."""
+    if form.isascii():
+        return WORD.findall(form)
+    return [token for token in tokens_of(form) if token[0].isalnum()]
+
+
+def tokens_of(form: str) -> list[str]:
+    """Words and punctuation. A form sets combining marks apart, so they are joined up again."""
+    tokens: list[str] = []
+    follows_mark = False
+    for token in form.replace("_", " _ ").split():
+        is_mark = unicodedata.category(token[0]).startswith("M")
+        if tokens and (is_mark or (follows_mark and token[0].isalpha())):
+            tokens[-1] += token
+        else:
+            tokens.append(token)
+        follows_mark = is_mark
+    return tokens
 
 
 @lru_cache(CACHE_SIZE)

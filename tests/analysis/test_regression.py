@@ -5,7 +5,7 @@ from lxml import etree
 
 import muc_score
 from muc_score.testing import assert_no_regression
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support import EXAMPLES, KEY, RESPONSE, ROOT, TEXTS
 
 
 @pytest.fixture
@@ -80,3 +80,39 @@ def test_the_assertion(worse, tmp_path, monkeypatch):
     monkeypatch.setenv("MUC_SCORE_UPDATE", "1")
     assert_no_regression(KEY, worse, tmp_path / "new.json")
     assert (tmp_path / "new.json").exists()
+
+
+def test_update_replaces_only_a_baseline_and_only_when_the_check_passes(check, run, save, tmp_path):
+    before = (tmp_path / "baseline.json").read_text()
+    check(EXAMPLES / "model-objects.jsonl", "--update", "--fail-under", 99, status=1)
+    assert (tmp_path / "baseline.json").read_text() == before
+    for content in ("my notes", '{"format_version": 1, "stories": []}'):
+        other = save(content)
+        run("check", "-k", KEY, RESPONSE, "--baseline", other, "--update", status=2)
+        assert other.read_text() == content
+
+
+@pytest.fixture
+def without_an_empty_message():
+    return [each for each in muc_score.read(RESPONSE) if each.message_id != "DEMO-0003"]
+
+
+def test_more_missing_messages_fail_and_every_report_says_why(
+    check, without_an_empty_message, tmp_path
+):
+    muc_score.write(without_an_empty_message, tmp_path / "short")
+    files = "--junit", tmp_path / "junit.xml", "--markdown", tmp_path / "summary.md"
+    check(tmp_path / "short", "--max-drop", 100, *files, status=1)
+    (failure,) = etree.parse(tmp_path / "junit.xml").iter("failure")
+    for text in (failure.text, (tmp_path / "summary.md").read_text()):
+        assert "1 message(s) are missing from the response, against 0" in text
+        assert "(DEMO-0003)" in text
+
+
+def test_a_baseline_of_0_1_0_is_compared_and_said_to_be_older(without_an_empty_message):
+    stored = ROOT / "tests/stored/0.1.0"
+    settings = {"baseline": stored / "baseline.json", "history": stored / "history.txt"}
+    result = muc_score.check(KEY, without_an_empty_message, **settings)
+    assert result.passed
+    assert "older rules" in result.notes[-1]
+    assert "--update" in result.notes[-1]

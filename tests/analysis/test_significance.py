@@ -81,3 +81,14 @@ def test_all_17_systems(real_responses):
     first_against = comparison.tests[:16]
     assert not first_against[0].is_significant
     assert first_against[-1].is_significant
+
+
+def test_many_systems_get_enough_shuffles_to_differ():
+    key = {f"D-{n}": [{"Target": ["bus"]}] for n in range(30)}
+    responses = {f"empty {n}": {"D-0": []} for n in range(33)} | {"right": key}
+    comparison = muc_score.compare(key, responses, metric="ree")
+    assert sum(test.is_significant for test in comparison.tests) == 33
+    assert (
+        "can find no difference"
+        in muc_score.compare(key, responses, metric="ree", shuffles=99).notes[-1]
+    )

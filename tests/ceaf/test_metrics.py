@@ -211,3 +211,45 @@ def test_the_f1_search_against_brute_force(data, rows, columns, p_den, r_den):
     one_to_one = (c for c in choices if len({j for _, j in pairs_of(c)}) == len(pairs_of(c)))
     # max keeps the first of equals, and the choices come in the order of the tie rule.
     assert best_f1_pairs(table, p_den, r_den) == pairs_of(max(one_to_one, key=f1))
+
+
+def outcome(function):
+    try:
+        return function()
+    except InputError as error:
+        return error.cause
+
+
+@pytest.mark.parametrize("metric", ceaf.METRICS)
+@pytest.mark.parametrize("gold", [[], [ATTACK], [{"Target": ["bus"]}], [{"Task": ["parsing"]}]])
+@pytest.mark.parametrize(
+    "extra",
+    [{"reasoning": "none"}, {"Victims": ["ana"]}, {"Weapon": ["gun"]}, {"hum_tgt_name": ["ana"]}],
+)
+def test_files_and_single_documents_are_read_alike(metric, gold, extra):
+    predicted = [{"incident_type": "attack", "Target": ["bus"]} | extra]
+    in_file = outcome(lambda: ceaf.score({"doc": gold}, {"doc": predicted}, metric).micro)
+    assert outcome(lambda: ceaf.score_document(gold, predicted, metric)) == in_file
+
+
+def test_roles_of_the_predictions_count_where_the_gold_lists_none():
+    assert micro([{"Task": ["parsing"]}], "ree", gold=[]) == (0, 1, 0, 0)
+
+
+@pytest.mark.parametrize(
+    ("records", "cause"),
+    [
+        ([FIRST | {"extracts": {}}], "both 'templates' and 'extracts' could be"),
+        ([FIRST | {"output": [GUESS]}], "both 'templates' and 'output' could be"),
+        ([{"docid": "30001", "pred_a": [GUESS], "pred_b": [GUESS]}], "both 'pred_a' and 'pred_b'"),
+        ([FIRST | {"pred": []}, {"docid": "30002", "templates": [ATTACK]}], "has no 'pred'"),
+    ],
+)
+def test_a_response_is_never_guessed_among_candidates(records, cause, save):
+    with pytest.raises(InputError, match=cause):
+        ceaf.score(GOLD, save(lines(*records)))
+
+
+def test_both_sides_in_memory():
+    both = {"doc": {"gold_templates": [ATTACK], "pred_templates": [GUESS]}}
+    assert astuple(ceaf.score(both, both).micro) == (2, 3, 2, 3)

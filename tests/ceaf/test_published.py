@@ -49,3 +49,9 @@ def test_pooled_gold_from_the_key_equals_grits(published):
     from_file = ceaf.score(published / "gold/grit-test.json", predictions)
     assert len(from_key.documents) == 100
     assert from_key.documents.items() <= from_file.documents.items()
+
+
+def test_scirex_has_no_type_slot_and_holds_both_sides(published):
+    for file, metrics in json.loads((published / "scirex/expected.json").read_text()).items():
+        path = published / "scirex" / file
+        assert list(astuple(ceaf.score(path, path, "gtt").micro)) == metrics["gtt"]["micro"]

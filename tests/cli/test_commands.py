@@ -35,7 +35,7 @@ def test_all_conditions_for_several_responses(run):
     output = json.loads(run(*arguments, "--format", "json").stdout)
     assert output["format_version"] == 1
     assert [one["condition"] for one in output["results"]] == [*muc_score.CONDITIONS] * 2
-    assert "response.txt 59.26 66.67 66.67 66.67 81.08" in " ".join(run(*arguments).stdout.split())
+    assert "response.txt 58.33 66.67 66.67 66.67 81.08" in " ".join(run(*arguments).stdout.split())
 
 
 def test_explain_in_json_has_the_classes_and_every_message(run):

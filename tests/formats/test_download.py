@@ -8,6 +8,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import ncompress
 import pytest
 
+import muc_score
 from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
 
 
@@ -30,7 +31,11 @@ MEMBERS = {
     "._muc34": b"\0resource fork",
     "muc34/TASK/CORPORA/tst3/key-tst3.v2": KEY.read_bytes(),
     "muc34/TASK/CORPORA/tst3/tst3-muc4": TEXTS.read_bytes(),
-    "muc34/TASK/CORPORA/tst4/key-tst4.v2": KEY.read_bytes(),
+    "muc34/TASK/CORPORA/tst4/key-tst4.v2": KEY.read_bytes().replace(b"DEMO-0", b"DEMO-4"),
+    "muc34/TASK/CORPORA/tst4/tst4-muc4": TEXTS.read_bytes().replace(b"DEMO-0", b"DEMO-4"),
+    "muc34/TASK/CORPORA/tst4/tst4-muc4.mixed-case": TEXTS.read_bytes()
+    .replace(b"DEMO-0", b"DEMO-4")
+    .title(),
     f"{RESULTS}/TST3/._final-history-nrad.tst3.Z": b"\0resource fork",
     f"{RESULTS}/TST3/final-history-nrad.tst3.Z": ncompress.compress(
         (EXAMPLES / "history.txt").read_bytes()
@@ -39,7 +44,7 @@ MEMBERS = {
         {"SITE/response.tst3": RESPONSE.read_bytes()}
     ),
     f"{RESULTS}/TST4/response-templates.tst4.tar.Z": packed(
-        {"site-response.tst4": RESPONSE.read_bytes()}
+        {"site-response.tst4": RESPONSE.read_bytes().replace(b"DEMO-0", b"DEMO-4")}
     ),
 }
 
@@ -96,3 +101,34 @@ def test_a_failed_fetch_leaves_nothing(run, folder, server, archive):
     path, sha256 = archive(MEMBERS | {"muc34/../../outside": b""})
     assert "outside" in run("fetch", "--from", path, "--sha256", sha256, status=2).stderr
     assert list(folder.iterdir()) == []
+
+
+def test_a_split_joins_its_test_sets(run, folder, archive):
+    path, sha256 = archive()
+    run("fetch", "--from", path, "--sha256", sha256)
+    assert len(muc_score.read_texts("tst4")) == 4
+    assert muc_score.read_texts("tst4")["DEMO-4001"].isupper()
+    result = muc_score.ceaf.score("muc4-test", RESPONSE)
+    assert (len(result.documents), result.missing_messages) == (8, 4)
+    assert result.signature == muc_score.ceaf.score(["tst3", "tst4"], RESPONSE).signature
+
+
+def test_the_real_splits(real_data):
+    sizes = [len(muc_score.convert(name)) for name in ("muc4-train", "muc4-valid")]
+    assert (
+        sizes == [len(muc_score.read_texts(name)) for name in ("dev", "muc4-valid")] == [1300, 200]
+    )
+
+
+def test_a_users_folder_beats_a_name(real_data, tmp_path, monkeypatch):
+    (tmp_path / "dev").mkdir()
+    (tmp_path / "dev/key").write_bytes(KEY.read_bytes())
+    monkeypatch.chdir(tmp_path)
+    assert len(muc_score.convert("dev")) == 4
+
+
+@pytest.mark.parametrize("host", ["", "localhost"])
+def test_a_file_url(run, folder, archive, host):
+    path, sha256 = archive()
+    url = path.rename(path.with_name("an archive")).as_uri().replace("//", f"//{host}", 1)
+    assert run("fetch", "--from", url, "--sha256", sha256).stdout == f"{folder}\n"

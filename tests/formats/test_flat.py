@@ -2,9 +2,12 @@ import re
 import unicodedata
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import muc_score
 from muc_score import InputError
+from muc_score.formats.files import read_text
 from tests.support import KEY, RESPONSE, document, flat_text, message, tables, template
 
 CLEAN = RESPONSE.read_text()
@@ -112,3 +115,81 @@ def test_a_folder_stands_for_its_flat_files(save, tmp_path):
     save(CLEAN, "copy")
     with pytest.raises(InputError, match="in another file"):
         muc_score.read(tmp_path)
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r\x1a\ufeff\u200b"), min_size=1))
+def test_utf_8_is_always_read_as_utf_8(save, text):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert read_text(save(text.encode(encoding))).content == text
+
+
+@pytest.mark.parametrize("padding", [0, 300_000, 11_000_000])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_may_come_anywhere(padding, encoding, save):
+    text = "x " * (padding // 2) + "N\u00da\u00d1EZ"
+    assert read_text(save(text.encode(encoding))).content[-6:] == text[-6:]
+
+
+SHORT = "0. MESSAGE: ID M-1\n1. MESSAGE: TEMPLATE 1\n4. INCIDENT: TYPE ATTACK\n{}\n"
+BANK = '12. PHYS TGT: ID "BANK"'
+
+
+def fills(text):
+    read = document(SHORT.format(text))
+    (only,) = read
+    values = [f.values for slot, each in only.slots.items() if slot != "inc-type" for f in each]
+    return values, [note for note in read.notes if "left out" not in note]
+
+
+@pytest.mark.parametrize("comment", [" ; seen", '\t;; it\'s "so"', "; seen", " # seen", " // seen"])
+def test_a_comment_after_a_fill_is_no_part_of_it(comment):
+    assert fills(BANK + comment) == ([("BANK",)], [])
+
+
+def test_a_semicolon_inside_quotes_is_text():
+    assert fills('12. PHYS TGT: ID "BANK ; # MILL" ; seen') == ([("BANK ; # MILL",)], [])
+
+
+@pytest.mark.parametrize(
+    "last", [BANK, "12. PHYS TGT: ID BANK", "3. INCIDENT: LOCATION PERU", "14. PHYS TGT: NUMBER 2"]
+)
+@pytest.mark.parametrize(
+    "prose",
+    ["\n\nThanks", "\nI hope this helps.", '\n\nNote that\n"MILL" is unsure', "\nNote: unsure"],
+)
+def test_prose_after_a_short_template_is_skipped_with_a_note(last, prose):
+    values, notes = fills(last + prose)
+    assert values == fills(last)[0]
+    assert "skipped text" in notes[0]
+
+
+@pytest.mark.parametrize(
+    "more", ['\n"MILL"', "\nMILL", "\n    MILL", '\n\n"MILL"', "\n\n     MILL"]
+)
+def test_a_further_fill_is_no_prose(more):
+    assert fills(BANK + more) == ([("BANK",), ("MILL",)], [])
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        (BANK + ', "MILL"', "text outside its quotes"),
+        (BANK + '; "MILL"', "text outside its quotes"),
+        (BANK + ' and "MILL"', "text outside its quotes"),
+        (BANK + " (seen twice)", "text outside its quotes"),
+        ("14. PHYS TGT: NUMBER 1.000", "decimal or thousands"),
+        ("14. PHYS TGT: NUMBER 2.000-3.000", "decimal or thousands"),
+    ],
+)
+def test_a_doubtful_fill_is_noted(line, cause):
+    assert cause in fills(line)[1][0]
+
+
+def test_a_folder_names_what_it_skips_and_the_file_of_each_fault(run, save, tmp_path):
+    save(CLEAN, "one")
+    save('{"message_id": "M-9", "incidents": []}', "two.json")
+    save("Notes on the run", "README")
+    errors = run("convert", tmp_path, "--to", "json").stderr
+    assert "without templates: README" in errors
+    assert f"{tmp_path / 'one'}:14: repair" in errors
+    assert "two.json:1: not in the key" in run("score", "-k", KEY, tmp_path, status=2).stderr

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.usefixtures("real_data")
     ("name", "history", "average", "largest"),
     [
         ("literal", "tst3", 0.85, 2.5),
-        ("guidelines", None, 0.7, 2.5),
+        ("guidelines", None, 0.75, 2.5),
         ("guidelines", "tst3", 1, 2.9),
     ],
 )
@@ -31,4 +31,11 @@ def test_slot_rows_with_the_published_pairs_pinned():
 
 def test_agreement_with_held_out_rulings():
     held_out = [pair for pair in judge.verdicts("tst3") if judge.is_held_out(pair[0].message_id)]
-    assert judge.agreement(held_out) >= 0.81
+    assert judge.agreement(held_out) >= 0.835
+
+
+@pytest.mark.parametrize("key", ["tst3", "dev"])
+def test_strings_that_are_run_together_earn_little(key):
+    correct, credit = judge.credit(judge.run_together(key, pairs_per_slot=500)["all"])
+    assert correct <= 0.02
+    assert credit <= 0.1

@@ -1,7 +1,11 @@
+import pickle
+import subprocess
+import sys
+
 import pytest
 
 import muc_score
-from muc_score import Grade, Verdict
+from muc_score import Grade, HumanTarget, Incident, Story, Verdict
 from tests.support import EXAMPLES, KEY, RESPONSE, verdict
 
 
@@ -53,6 +57,16 @@ WRONG = ("incorrect", "different")
         (THING, "COFFEE MILL", "MILL", ("partial", "vaguer-phrase")),
         (THING, "COFFEE MILL", "COFFEE", WRONG),
         (THING, "COFFEE MILL", "STEEL MILL", WRONG),
+        (THING, "MILL", "COFFEE MILL", ("partial", "extra-words")),
+        (DESC, "MAYOR", "FORMER MAYOR", ("partial", "extra-words")),
+        (ORG, "RED FRONT", "MAOIST RED FRONT", ("partial", "extra-words")),
+        (NAME, "N\u00da\u00d1EZ", "NU\u00d1EZ", ("correct", "spelling")),
+        (NAME, "DR. RUIZ", "DOCTOR RUIZ", ("correct", "inessential-modifiers")),
+        (DESC, "12 NURSES", "TWELVE NURSES", ("correct", "inessential-modifiers")),
+        (DESC, '"MAYOR": "RUIZ"', '"MAYOR"', ("partial", "right-value-wrong-tag")),
+        (DESC, '"MAYOR": "RUIZ"', '"MAYOR": "SOTO"', ("partial", "right-value-wrong-tag")),
+        (DESC, '"MAYOR": "ANA RUIZ"', '"MAYOR ANA RUIZ"', ("partial", "includes-name")),
+        (DESC, '"MAYOR": "ANA RUIZ"', '"ANA RUIZ"', WRONG),
         ("inc_date", "01 MAY 88 - 09 MAY 88", "04 MAY 88", ("partial", "inside-range")),
         ("inc_date", "- 09 MAY 88", "08 MAY 88", ("partial", "inside-range")),
         ("inc_date", "- 09 MAY 88", "09 MAY 87", WRONG),
@@ -121,3 +135,67 @@ def test_the_example_judge():
 def test_a_judge_that_cannot_be_used_is_refused(judge):
     with pytest.raises(muc_score.InputError, match="judge"):
         muc_score.Scorer(KEY, judge=judge)
+
+
+@pytest.mark.parametrize(
+    ("slot", "key", "response"),
+    [
+        (NAME, "\u0930\u093e\u092e", "\u0930\u0940\u092e\u093e"),
+        (NAME, "\u30ac\u30b9", "\u30ab\u30b9"),
+        (NAME, "\u0e1b\u0e39", "\u0e1b\u0e35"),
+        (NAME, "\u0411\u041e\u0419", "\u0411\u041e\u0418"),
+        (NAME, "H\u00d9NG", "H\u01afNG"),
+        (NAME, "MR. RUIZ", "MRS. RUIZ"),
+        (NAME, "COLONEL RUIZ", "GENERAL RUIZ"),
+        (ORG, "19 APRIL MOVEMENT", "26 APRIL MOVEMENT"),
+        (ORG, "5 MAY FRONT", "1 MAY FRONT"),
+        (ORG, "ARMY", "ARMY OF NATIONAL LIBERATION"),
+        (THING, "81 MM MORTAR", "60 MM MORTAR"),
+        (THING, "ROUTE 3.5", "ROUTE 35"),
+        (DESC, "GUERRILLAS", "NO GUERRILLAS"),
+        (DESC, "NON-COMBATANTS", "COMBATANTS"),
+        (DESC, "SOLDIERS", "SOLDIERS GUERRILLAS"),
+        (DESC, "GUERRILLAS", "SOLDIERS GUERRILLAS"),
+        (DESC, "PEASANTS", "PRESIDENT AND PEASANTS"),
+        (THING, "BANK", "BANK MILL"),
+    ],
+)
+def test_another_name_or_thing_earns_nothing(slot, key, response):
+    assert verdict(slot, f'"{key}"', f'"{response}"') == WRONG
+
+
+def test_a_description_that_includes_the_name_is_partial_in_objects_too():
+    key, response = (
+        [Story("M-1", [Incident(human_targets=[HumanTarget(name="ANA RUIZ", description=text)])])]
+        for text in ("MAYOR", "MAYOR ANA RUIZ")
+    )
+    assert muc_score.score(key, response).overall.par == 1
+    assert muc_score.score(key, response, judge="literal").overall.inc == 1
+
+
+class Unnamed(muc_score.GuidelinesJudge):
+    pass
+
+
+class Impostor(Generous):
+    name = "literal"
+
+
+@pytest.mark.parametrize(
+    ("judge", "name"),
+    [
+        (muc_score.GuidelinesJudge(), "guidelines-2"),
+        (muc_score.GuidelinesJudge(frozenset()), "GuidelinesJudge@guidelines-2"),
+        (Unnamed(), "Unnamed@guidelines-2"),
+        (Impostor(), "Impostor@literal"),
+    ],
+)
+def test_only_our_judges_have_our_names(judge, name):
+    assert f"|judge:{name}|" in muc_score.score(KEY, RESPONSE, judge=judge).signature
+
+
+def test_a_judge_from_a_file_pickles_into_another_process():
+    scorer = muc_score.Scorer(KEY, judge=f"{EXAMPLES}/spelling_judge.py:SpellingJudge")
+    code = "import pickle, sys; print(pickle.load(sys.stdin.buffer).signature)"
+    pickled = pickle.dumps(scorer.score(RESPONSE))
+    assert b"judge:spelling" in subprocess.check_output([sys.executable, "-c", code], input=pickled)

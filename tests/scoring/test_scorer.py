@@ -152,3 +152,46 @@ def test_every_public_name_exists_and_is_documented():
     for name in muc_score.__all__:
         assert getattr(muc_score, name).__doc__
         assert f"`{name}" in reference
+
+
+@pytest.fixture
+def found(save, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return lambda content: save(content, "pyproject.toml")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        'tool.muc-score.judge = "literal"',
+        'tool = {muc-score = {judge = "literal"}}',
+        '[ "tool" . \'muc-score\' ]\njudge = "literal"',
+        '[tool]\n"muc\\u002dscore".judge = "literal"',
+    ],
+)
+def test_every_spelling_of_the_table_is_read_and_its_file_named(spelling, found):
+    path = found(spelling)
+    result = muc_score.score(KEY, KEY)
+    assert "judge:literal" in result.signature
+    assert result.notes == (f"{path}: settings are read from this file: judge",)
+
+
+def test_an_underscore_in_the_tables_name_gets_a_hint(found):
+    found('[tool.muc_score]\njudge = "literal"')
+    with pytest.raises(InputError, match=r"write \[tool.muc-score\]"):
+        muc_score.Scorer(KEY)
+
+
+def test_anothers_broken_pyproject_is_passed_over(found):
+    found("[project")
+    assert muc_score.score(KEY, KEY).notes == ()
+
+
+def test_a_pyproject_that_is_merely_found_runs_no_code(found, save, tmp_path):
+    path = found('[tool.muc-score]\njudge = "mine.py:Judge"')
+    save("open('ran', 'w').close()\nclass Judge:\n  name = 'mine'\n  compare = print", "mine.py")
+    with pytest.raises(InputError, match="--config"):
+        muc_score.Scorer(KEY)
+    muc_score.Scorer(KEY, judge="literal")
+    assert not (tmp_path / "ran").exists()
+    assert muc_score.Scorer(KEY, config=path).settings.judge.name == "mine"

@@ -3,20 +3,22 @@
 from muc_score.scoring.guidelines.strings import compare_strings
 from muc_score.scoring.guidelines.values import RULES_BY_KIND
 from muc_score.scoring.judge import Verdict
-from muc_score.templates.slots import NAME, Slot
+from muc_score.templates.slots import DESCRIPTION, Slot
 from muc_score.templates.vocabularies import PREMODIFIERS
 
 
 class GuidelinesJudge:
     """The default judge. Subclass it to add rules of your own."""
 
-    name = "guidelines"
-    lenient_tags = ("number",)
+    # The number is the revision of the rules, and goes up whenever a verdict changes.
+    name = "guidelines-2"
+    lenient_tags = ("number", DESCRIPTION)
+    allows_name_in_description = True
 
     def __init__(self, premodifiers: frozenset[str] = PREMODIFIERS) -> None:
         self.premodifiers = premodifiers
 
     def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
         if slot.kind == "string":
-            return compare_strings(key, response, self.premodifiers, is_name=slot.id == NAME)
+            return compare_strings(slot.id, key, response, self.premodifiers)
         return RULES_BY_KIND[slot.kind](key, response)

@@ -1,27 +1,41 @@
 """A string fill, taken apart into the noun phrase that names something and what surrounds it."""
 
 import re
-import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from muc_score.scoring.guidelines.wordlists import NATIONALITIES, QUANTITIES, TITLES
+from muc_score.scoring.guidelines.spelling import letters_of, without_accents
+from muc_score.scoring.guidelines.wordlists import (
+    ADJECTIVE_ENDINGS,
+    ADJECTIVES,
+    IRREGULAR_PLURALS,
+    NATIONALITIES,
+    NEGATIONS,
+    NUMBER_WORDS,
+    QUANTITIES,
+    TITLES,
+)
+from muc_score.templates.dates import MONTH_NAME
 from muc_score.templates.vocabularies import DETERMINERS, FUNCTION_WORDS
-from muc_score.templates.words import CACHE_SIZE, words_of
+from muc_score.templates.words import CACHE_SIZE, tokens_of
 
 Words = tuple[str, ...]
 
 LIST_MARK = ","
 
 _ASIDE = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
-_INITIALS = re.compile(r"\b\w(?: \. \w\b)+(?: \.)?")
-_WORD_OR_LIST_MARK = re.compile(r"[^\W_]+|[,;/&|+](?! \d{3}\b)")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_INESSENTIAL = QUANTITIES | TITLES | NATIONALITIES | DETERMINERS
+_INITIALS = re.compile(r"\b[^\W\d](?: \. [^\W\d]\b)+(?: \.)?")
+_THOUSANDS_MARK = re.compile(r"(?<=\d) , (?=\d{3}\b)")
+_NUMBER = re.compile(r"\d+(?: \. \d+)?")
+_LIST_MARKS = frozenset(",;/&|+")
+_INESSENTIAL = QUANTITIES | NATIONALITIES | DETERMINERS
 
 
 class Phrase(NamedTuple):
-    """``words`` leave out asides in brackets, and ``essentials`` the inessential modifiers too."""
+    """``words`` leave out asides in brackets, and ``essentials`` the inessential modifiers too.
+
+    The last four fields are modifiers that may be added or left out, but not exchanged.
+    """
 
     words: Words
     essentials: Words
@@ -29,45 +43,66 @@ class Phrase(NamedTuple):
     ends_in_aside: bool
     letters: str
     content: frozenset[str]
+    negations: frozenset[str]
     nationalities: frozenset[str]
-
-
-def _without_accents(form: str) -> str:
-    return form if form.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", form))
-
-
-@lru_cache(CACHE_SIZE)
-def letters_of(form: str) -> str:
-    """What is left without accents, spaces and punctuation."""
-    return "".join(words_of(_without_accents(form)))
+    titles: frozenset[str]
+    numbers: frozenset[str]
 
 
 @lru_cache(CACHE_SIZE)
-def phrase_of(form: str, premodifiers: frozenset[str]) -> Phrase:
-    form = _INITIALS.sub(lambda initials: letters_of(initials[0]), _without_accents(form))
+def phrase_of(form: str, premodifiers: frozenset[str], is_person: bool) -> Phrase:
+    """Only before a person's name is a title inessential."""
+    form = _INITIALS.sub(lambda initials: letters_of(initials[0]), without_accents(form))
+    form = _THOUSANDS_MARK.sub("", form)
     words = _words(_ASIDE.sub("", form)) or _words(form)
     asides = tuple(_words(aside) for aside in _ASIDE.findall(form))
     start = 0
-    while start + 1 < len(words) and _is_inessential(words, start, premodifiers):
+    while start + 1 < len(words) and _is_inessential(words[start:], premodifiers, is_person):
         start += 1
     essentials = tuple(word for word in words[start:] if word not in DETERMINERS) or words[start:]
     every_word = [*essentials, *(word for aside in asides for word in aside)]
-    content = frozenset(every_word) - FUNCTION_WORDS - {LIST_MARK}
-    ends_in_aside = bool(asides) and form.endswith((")", "]"))
-    nationalities = NATIONALITIES.intersection(words[:start])
-    letters = "".join(essentials)
-    return Phrase(words, essentials, asides, ends_in_aside, letters, content, nationalities)
+    spelt_numbers = [NUMBER_WORDS[word] for word in words if word in NUMBER_WORDS]
+    return Phrase(
+        words,
+        essentials,
+        asides,
+        ends_in_aside=bool(asides) and form.endswith((")", "]")),
+        letters="".join(essentials),
+        content=frozenset(every_word) - FUNCTION_WORDS - {LIST_MARK},
+        negations=NEGATIONS.intersection([*words, *every_word]),
+        nationalities=NATIONALITIES.intersection(words[:start]),
+        titles=frozenset(TITLES[word] for word in words[:start] if word in TITLES),
+        numbers=frozenset(_NUMBER.findall(form) + spelt_numbers),
+    )
+
+
+def is_plural(word: str) -> bool:
+    if word in IRREGULAR_PLURALS or word.endswith("MEN"):
+        return True
+    return len(word) > 3 and word.endswith("S") and not word.endswith(("SS", "US", "IS"))
+
+
+def is_adjective(word: str) -> bool:
+    if word in ADJECTIVES or word in NATIONALITIES:
+        return True
+    return len(word) > 4 and word.endswith(ADJECTIVE_ENDINGS)
 
 
 def _words(form: str) -> Words:
-    tokens = _WORD_OR_LIST_MARK.findall(form.strip(" ,;"))
-    return tuple(token if token[0].isalnum() else LIST_MARK for token in tokens)
+    return tuple(
+        LIST_MARK if token in _LIST_MARKS else token
+        for token in tokens_of(form.strip(" ,;"))
+        if token in _LIST_MARKS or token[0].isalnum()
+    )
 
 
-def _is_inessential(words: Words, position: int, premodifiers: frozenset[str]) -> bool:
-    word, following = words[position : position + 2]
+def _is_inessential(words: Words, premodifiers: frozenset[str], is_person: bool) -> bool:
+    word, following = words[:2]
     if word in TITLES:
         # In MINISTER OF JUSTICE the title is the thing itself.
-        return following not in FUNCTION_WORDS and following != LIST_MARK
+        return is_person and following not in FUNCTION_WORDS and following != LIST_MARK
+    if word.isdigit() or word in NUMBER_WORDS:
+        # In 19 APRIL MOVEMENT the number is a day, not a quantity.
+        return not MONTH_NAME.match(" ".join(words[1:3]))
     is_adverb = word.endswith("LY") and following.endswith("ED")
-    return word in premodifiers or word in _INESSENTIAL or word.isdigit() or is_adverb
+    return word in premodifiers or word in _INESSENTIAL or is_adverb

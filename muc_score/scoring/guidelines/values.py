@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from datetime import timedelta
 
-from muc_score.scoring.guidelines.phrases import letters_of
+from muc_score.scoring.guidelines.spelling import letters_of
 from muc_score.scoring.judge import Verdict
 from muc_score.templates.dates import read_period
 from muc_score.templates.history import Grade
