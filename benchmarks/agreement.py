@@ -12,9 +12,9 @@ from tabulate import tabulate
 
 import muc_score
 from benchmarks import data
-from muc_score.scoring.matches import tally_fills
-from muc_score.templates.history import Pin
-from muc_score.templates.slots import SLOTS
+from muc_score.engine.matches import tally_fills
+from muc_score.muc4.templates.history import Pin
+from muc_score.muc4.templates.slots import SLOTS
 
 
 def counts(tally):

@@ -14,7 +14,7 @@ EXAMPLES = Path(__file__).parent.parent / "examples"
 def seeds():
     """A small valid file of each format."""
     import muc_score
-    from muc_score.formats.writing import OBJECT_FORMATS, serialize
+    from muc_score.muc4.formats.writing import OBJECT_FORMATS, serialize
 
     stories = muc_score.convert(muc_score.read(EXAMPLES / "key.txt"))[:1]
     names = ("history.txt", "model-roles.jsonl", "model-objects.jsonl", "texts.txt")
@@ -30,7 +30,7 @@ def seeds():
 def exercise(path):
     """Put a file through every reader, and what is read through scoring and writing."""
     import muc_score
-    from muc_score.formats.writing import OBJECT_FORMATS, serialize
+    from muc_score.muc4.formats.writing import OBJECT_FORMATS, serialize
 
     with suppress(muc_score.InputError):
         read = muc_score.read(path)

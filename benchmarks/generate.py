@@ -3,7 +3,7 @@
 import json
 import random
 
-from muc_score.templates.slots import LABELS
+from muc_score.muc4.templates.slots import LABELS
 
 _SYLLABLES = "BA CO DE FI GU LA ME NO PI RA SO TU VE ZA".split()
 _THINGS = "BANK BRIDGE BUS EMBASSY FARM MILL PYLON SHOP STATION TOWER".split()

@@ -15,12 +15,12 @@ from tabulate import tabulate
 import muc_score
 from benchmarks import data
 from muc_score import Grade
-from muc_score.scoring.key import PreparedKey
-from muc_score.scoring.referee import Referee
-from muc_score.templates.slots import SLOTS
-from muc_score.templates.template import message_key
-from muc_score.templates.vocabularies import PREMODIFIERS
-from muc_score.templates.words import content_words
+from muc_score.muc4.scoring.key import PreparedKey
+from muc_score.muc4.scoring.referee import Referee
+from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.vocabularies import PREMODIFIERS
+from muc_score.muc4.templates.words import content_words
 
 STUFFED_SLOTS = ("perp-ind-id", "perp-org-id", "phys-tgt-id", "hum-tgt-desc")
 

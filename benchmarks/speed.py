@@ -22,7 +22,7 @@ from tabulate import tabulate
 
 from benchmarks import data, generate
 from muc_score import Scorer, ceaf, convert
-from muc_score.objects.roles import MUC_ROLES
+from muc_score.muc4.objects.roles import MUC_ROLES
 
 SEED = random.randrange(10**6)
 COMMAND = [str(Path(sys.executable).with_name("muc-score"))]

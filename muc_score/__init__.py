@@ -12,66 +12,66 @@ if TYPE_CHECKING:
     from muc_score import ceaf as ceaf
     from muc_score.analysis.diagnosis import diagnose as diagnose
     from muc_score.analysis.explanation import explain as explain
+    from muc_score.api.evaluation import check as check
+    from muc_score.api.evaluation import compare as compare
+    from muc_score.api.result import Result as Result
+    from muc_score.api.scorer import Scorer as Scorer
+    from muc_score.api.scorer import score as score
+    from muc_score.engine.judge import Judge as Judge
+    from muc_score.engine.judge import Verdict as Verdict
+    from muc_score.engine.tally import Tally as Tally
     from muc_score.errors import InputError as InputError
-    from muc_score.evaluation import check as check
-    from muc_score.evaluation import compare as compare
-    from muc_score.formats.download import fetch as fetch
-    from muc_score.formats.history import read_history as read_history
-    from muc_score.formats.history import write_history as write_history
-    from muc_score.formats.reading import convert as convert
-    from muc_score.formats.reading import read as read
-    from muc_score.formats.texts import read_texts as read_texts
-    from muc_score.formats.writing import write as write
-    from muc_score.objects.document import Document as Document
-    from muc_score.objects.document import flatten as flatten
-    from muc_score.objects.model import HumanTarget as HumanTarget
-    from muc_score.objects.model import Incident as Incident
-    from muc_score.objects.model import Instrument as Instrument
-    from muc_score.objects.model import Perpetrator as Perpetrator
-    from muc_score.objects.model import PhysicalTarget as PhysicalTarget
-    from muc_score.objects.model import Repair as Repair
-    from muc_score.objects.model import Story as Story
-    from muc_score.objects.model import Target as Target
-    from muc_score.result import Result as Result
-    from muc_score.scorer import Scorer as Scorer
-    from muc_score.scorer import score as score
-    from muc_score.scoring.condition import CONDITIONS as CONDITIONS
-    from muc_score.scoring.condition import Condition as Condition
-    from muc_score.scoring.guidelines import GuidelinesJudge as GuidelinesJudge
-    from muc_score.scoring.judge import Judge as Judge
-    from muc_score.scoring.judge import Verdict as Verdict
-    from muc_score.scoring.tally import Tally as Tally
-    from muc_score.templates.fill import Fill as Fill
-    from muc_score.templates.fill import make_fill as make_fill
-    from muc_score.templates.history import Grade as Grade
-    from muc_score.templates.history import History as History
-    from muc_score.templates.history import merge_histories as merge_histories
-    from muc_score.templates.slots import Slot as Slot
-    from muc_score.templates.template import Template as Template
+    from muc_score.muc4.formats.download import fetch as fetch
+    from muc_score.muc4.formats.history import read_history as read_history
+    from muc_score.muc4.formats.history import write_history as write_history
+    from muc_score.muc4.formats.reading import convert as convert
+    from muc_score.muc4.formats.reading import read as read
+    from muc_score.muc4.formats.texts import read_texts as read_texts
+    from muc_score.muc4.formats.writing import write as write
+    from muc_score.muc4.objects.document import Document as Document
+    from muc_score.muc4.objects.document import flatten as flatten
+    from muc_score.muc4.objects.model import HumanTarget as HumanTarget
+    from muc_score.muc4.objects.model import Incident as Incident
+    from muc_score.muc4.objects.model import Instrument as Instrument
+    from muc_score.muc4.objects.model import Perpetrator as Perpetrator
+    from muc_score.muc4.objects.model import PhysicalTarget as PhysicalTarget
+    from muc_score.muc4.objects.model import Repair as Repair
+    from muc_score.muc4.objects.model import Story as Story
+    from muc_score.muc4.objects.model import Target as Target
+    from muc_score.muc4.scoring.condition import CONDITIONS as CONDITIONS
+    from muc_score.muc4.scoring.condition import Condition as Condition
+    from muc_score.muc4.scoring.guidelines import GuidelinesJudge as GuidelinesJudge
+    from muc_score.muc4.templates.history import Grade as Grade
+    from muc_score.muc4.templates.history import History as History
+    from muc_score.muc4.templates.history import merge_histories as merge_histories
+    from muc_score.muc4.templates.slots import Slot as Slot
+    from muc_score.muc4.templates.template import Template as Template
+    from muc_score.muc4.templates.values import Fill as Fill
+    from muc_score.muc4.templates.values import make_fill as make_fill
 
 _EXPORTS = {
     "analysis.diagnosis": "diagnose",
     "analysis.explanation": "explain",
+    "api.evaluation": "check compare",
+    "api.result": "Result",
+    "api.scorer": "Scorer score",
+    "engine.judge": "Judge Verdict",
+    "engine.tally": "Tally",
     "errors": "InputError",
-    "evaluation": "check compare",
-    "formats.download": "fetch",
-    "formats.history": "read_history write_history",
-    "formats.reading": "read convert",
-    "formats.texts": "read_texts",
-    "formats.writing": "write",
-    "objects.document": "Document flatten",
-    "objects.model": "Story Incident Instrument Perpetrator Target PhysicalTarget HumanTarget "
-    "Repair",
-    "result": "Result",
-    "scorer": "Scorer score",
-    "scoring.condition": "CONDITIONS Condition",
-    "scoring.guidelines": "GuidelinesJudge",
-    "scoring.judge": "Judge Verdict",
-    "scoring.tally": "Tally",
-    "templates.fill": "Fill make_fill",
-    "templates.history": "Grade History merge_histories",
-    "templates.slots": "Slot",
-    "templates.template": "Template",
+    "muc4.formats.download": "fetch",
+    "muc4.formats.history": "read_history write_history",
+    "muc4.formats.reading": "convert read",
+    "muc4.formats.texts": "read_texts",
+    "muc4.formats.writing": "write",
+    "muc4.objects.document": "Document flatten",
+    "muc4.objects.model": "HumanTarget Incident Instrument Perpetrator PhysicalTarget "
+    "Repair Story Target",
+    "muc4.scoring.condition": "CONDITIONS Condition",
+    "muc4.scoring.guidelines": "GuidelinesJudge",
+    "muc4.templates.history": "Grade History merge_histories",
+    "muc4.templates.slots": "Slot",
+    "muc4.templates.template": "Template",
+    "muc4.templates.values": "Fill make_fill",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

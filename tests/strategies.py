@@ -2,8 +2,8 @@
 
 from hypothesis import strategies as st
 
-from muc_score.templates.slots import SLOTS
-from muc_score.templates.vocabularies import VOCABULARIES
+from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.vocabularies import VOCABULARIES
 
 _STRINGS = st.sampled_from(
     ['"ANA RUIZ"', '"RUIZ"', '"PEOPLE"', '"TWO PEOPLE"', '"RED BUS" / "BUS"', '"BUS"', '"MEN"']

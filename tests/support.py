@@ -5,9 +5,9 @@ from pathlib import Path
 import muc_score
 from benchmarks.generate import flat
 from muc_score.formats.files import Text
-from muc_score.formats.reading import parse
-from muc_score.formats.sniffing import sniff
-from muc_score.templates.slots import SLOTS
+from muc_score.muc4.formats.reading import parse
+from muc_score.muc4.formats.sniffing import sniff
+from muc_score.muc4.templates.slots import SLOTS
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = ROOT / "examples"

@@ -6,11 +6,11 @@ import re
 from attrs import astuple, frozen
 
 from muc_score.analysis.measurement import Measurement
+from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, located
 from muc_score.formats.files import PathLike, has_content, write_file
 from muc_score.formats.json_file import json_lines, read_versioned
-from muc_score.scoring.tally import Ratios
-from muc_score.templates.template import message_key
+from muc_score.muc4.templates.template import message_key
 
 FORMAT_VERSION = 1
 

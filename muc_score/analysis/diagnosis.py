@@ -2,11 +2,11 @@
 
 from attrs import frozen
 
-from muc_score.analysis.classes import ERROR_CLASSES, Classifier
 from muc_score.collector import collector_paused
-from muc_score.scoring.matches import FillMatch, tally_fills
-from muc_score.scoring.scores import Scores
-from muc_score.scoring.tally import Tally
+from muc_score.engine.matches import FillMatch, tally_fills
+from muc_score.engine.scores import Scores
+from muc_score.engine.tally import Tally
+from muc_score.muc4.analysis.classes import ERROR_CLASSES, Classifier
 
 
 @frozen

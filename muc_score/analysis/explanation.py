@@ -2,13 +2,13 @@
 
 from attrs import frozen
 
-from muc_score.analysis.classes import Classifier
-from muc_score.scoring.matches import FillMatch, Match, Outcome
-from muc_score.scoring.message import MessageResult
-from muc_score.scoring.scores import Scores
-from muc_score.scoring.tally import Tally
-from muc_score.templates.fill import Fill
-from muc_score.templates.slots import SLOTS
+from muc_score.engine.matches import FillMatch, Match, Outcome
+from muc_score.engine.message import MessageResult
+from muc_score.engine.scores import Scores
+from muc_score.engine.tally import Tally
+from muc_score.muc4.analysis.classes import Classifier
+from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.values import Fill
 
 _WITHOUT_PARTNER = {
     Outcome.MISSING: "not in the response",

@@ -2,10 +2,10 @@
 
 from attrs import frozen
 
-from muc_score.scoring.matches import tally_fills
-from muc_score.scoring.scores import TOTAL, Scores
-from muc_score.scoring.signature import signature
-from muc_score.scoring.tally import Ratios
+from muc_score.engine.matches import tally_fills
+from muc_score.engine.scores import TOTAL, Scores
+from muc_score.engine.signature import signature
+from muc_score.engine.tally import Ratios
 
 OBJECT_METRICS = ("overall", "flat")
 

@@ -5,8 +5,8 @@ from math import isfinite
 from attrs import frozen
 
 from muc_score.analysis.measurement import Measurement
+from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError
-from muc_score.scoring.tally import Ratios
 
 OVERALL = "overall"
 

@@ -9,8 +9,8 @@ from attrs import astuple, frozen
 from numpy.typing import NDArray
 
 from muc_score.analysis.measurement import Measurement
+from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError
-from muc_score.scoring.tally import Ratios
 
 Array = NDArray[np.float64]
 

@@ -3,7 +3,7 @@
 from muc_score.ceaf.gold import gold_from_key
 from muc_score.ceaf.metrics import METRICS
 from muc_score.ceaf.scorer import CeafResult, CeafScorer, score, score_document
-from muc_score.scoring.tally import Ratios
+from muc_score.engine.tally import Ratios
 
 __all__ = [
     "METRICS",

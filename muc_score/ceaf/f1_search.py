@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from muc_score import limits
-from muc_score.scoring.assignment import Pairs, assign
+from muc_score.engine.assignment import Pairs, assign
 
 # What a pair adds to p_num and to r_num.
 Gain = tuple[int, int]

@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 from muc_score.ceaf.entities import pooled
 from muc_score.errors import InputError, some_messages
-from muc_score.formats.reading import Source, as_document
-from muc_score.formats.role_files import RoleFile
-from muc_score.formats.role_templates import role_key
-from muc_score.formats.texts import TextSource, by_message_key, read_texts, without_dateline
-from muc_score.objects.convert import by_message
-from muc_score.objects.document import Document, flatten
-from muc_score.objects.model import Story
-from muc_score.objects.roles import MUC_ROLES, Entity, RoleTemplate, reduce_template
-from muc_score.templates.template import Template
+from muc_score.muc4.formats.reading import Source, as_document
+from muc_score.muc4.formats.role_files import RoleFile
+from muc_score.muc4.formats.role_templates import role_key
+from muc_score.muc4.formats.texts import TextSource, by_message_key, read_texts, without_dateline
+from muc_score.muc4.objects.convert import by_message
+from muc_score.muc4.objects.document import Document, flatten
+from muc_score.muc4.objects.model import Story
+from muc_score.muc4.objects.roles import MUC_ROLES, Entity, RoleTemplate, reduce_template
+from muc_score.muc4.templates.template import Template
 
 _ROUND_BRACKETS = str.maketrans("[]", "()")
 

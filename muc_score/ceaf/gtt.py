@@ -14,7 +14,7 @@ from muc_score.ceaf.entities import (
     is_compatible,
 )
 from muc_score.ceaf.f1_search import Gain, best_f1_pairs
-from muc_score.objects.roles import RoleTemplate
+from muc_score.muc4.objects.roles import RoleTemplate
 
 
 def _gains(gold: RoleTemplate, predicted: RoleTemplate) -> dict[str, Gain]:

@@ -14,8 +14,8 @@ from muc_score.ceaf.entities import (
     in_order,
     is_compatible,
 )
-from muc_score.objects.roles import Entity, Roles
-from muc_score.scoring.assignment import assign, best_total
+from muc_score.engine.assignment import assign, best_total
+from muc_score.muc4.objects.roles import Entity, Roles
 
 
 def match_entities(

@@ -15,8 +15,8 @@ from muc_score.ceaf.entities import (
     in_order,
 )
 from muc_score.ceaf.ree import credit_best, match_entities
-from muc_score.objects.roles import Entity, Roles, RoleTemplate, type_labels
-from muc_score.scoring.assignment import assign
+from muc_score.engine.assignment import assign
+from muc_score.muc4.objects.roles import Entity, Roles, RoleTemplate, type_labels
 
 Cell = TypeVar("Cell")
 

@@ -21,18 +21,18 @@ from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
 from muc_score.ceaf.sources import RoleSource, load, with_roles
 from muc_score.collector import collector_paused
+from muc_score.engine.coverage import Coverage, coverage
+from muc_score.engine.signature import digest, signature, subset_field
+from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, excerpt, located
-from muc_score.formats.archive import is_data_set
-from muc_score.formats.reading import paths_in
-from muc_score.formats.role_files import RoleFile, role_file_from
-from muc_score.formats.texts import TextSource, read_texts
-from muc_score.objects.document import Document
-from muc_score.objects.roles import MUC_ROLES, RoleTemplate
-from muc_score.scoring.coverage import Coverage, coverage
-from muc_score.scoring.signature import digest, signature, subset_field
-from muc_score.scoring.tally import Ratios
-from muc_score.templates.slots import TYPE
-from muc_score.templates.vocabularies import VOCABULARIES
+from muc_score.muc4.formats.archive import is_data_set
+from muc_score.muc4.formats.reading import paths_in
+from muc_score.muc4.formats.role_files import RoleFile, role_file_from
+from muc_score.muc4.formats.texts import TextSource, read_texts
+from muc_score.muc4.objects.document import Document
+from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
+from muc_score.muc4.templates.slots import TYPE
+from muc_score.muc4.templates.vocabularies import VOCABULARIES
 
 MICRO = "micro"
 

@@ -5,12 +5,17 @@ from typing import Any
 
 from muc_score.collector import collector_paused
 from muc_score.formats.json_file import JsonFile
-from muc_score.formats.object_json import is_object_file
-from muc_score.formats.reading import Source, as_document, gathered, parse, paths_in, texts_at
-from muc_score.formats.role_files import NoRolesError, RoleFile, read_role_files, role_file_from
 from muc_score.formats.sides import Side
-from muc_score.formats.sniffing import sniff
-from muc_score.objects.document import Document
+from muc_score.muc4.formats.object_json import is_object_file
+from muc_score.muc4.formats.reading import Source, as_document, gathered, parse, paths_in, texts_at
+from muc_score.muc4.formats.role_files import (
+    NoRolesError,
+    RoleFile,
+    read_role_files,
+    role_file_from,
+)
+from muc_score.muc4.formats.sniffing import sniff
+from muc_score.muc4.objects.document import Document
 
 RoleSource = Source | Mapping[str, Any]
 

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from muc_score.ceaf import METRICS, CeafScorer
+from muc_score.ceaf.reports import ceaf_data, ceaf_records, ceaf_report
 from muc_score.cli import options
 from muc_score.cli.console import progress, show, show_notes
-from muc_score.reports.ceaf import ceaf_data, ceaf_records, ceaf_report
 from muc_score.reports.data import render_csv, render_json
 
 

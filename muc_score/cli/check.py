@@ -5,9 +5,9 @@ from typing import Any
 
 import click
 
+from muc_score.api.evaluation import check
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes
-from muc_score.evaluation import check
 from muc_score.formats.files import write_file
 from muc_score.reports.check import check_data, check_report, junit
 from muc_score.reports.data import render_json

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+from muc_score.api.evaluation import compare
 from muc_score.cli import options
 from muc_score.cli.console import progress, show, show_notes
-from muc_score.evaluation import compare
 from muc_score.reports.compare import compare_data, compare_records, compare_report
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.render import render

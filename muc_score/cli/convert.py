@@ -7,11 +7,11 @@ import click
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import located
-from muc_score.formats.reading import read
-from muc_score.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize
-from muc_score.objects.document import stories_of
-from muc_score.reports.tree import tree
-from muc_score.scoring.settings import resolve_settings
+from muc_score.muc4.formats.reading import read
+from muc_score.muc4.formats.tree import tree
+from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize
+from muc_score.muc4.objects.document import stories_of
+from muc_score.muc4.scoring.settings import resolve_settings
 
 
 @click.command("convert")

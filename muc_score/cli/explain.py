@@ -6,14 +6,14 @@ import click
 
 from muc_score.analysis.diagnosis import diagnose
 from muc_score.analysis.explanation import explain_message
+from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes
-from muc_score.formats.texts import texts_for
+from muc_score.muc4.formats.texts import texts_for
+from muc_score.muc4.templates.template import message_key
 from muc_score.reports.data import render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
 from muc_score.reports.render import MARKUP_FORMATS, render
-from muc_score.scorer import Scorer
-from muc_score.templates.template import message_key
 
 
 @click.command("explain")

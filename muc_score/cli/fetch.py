@@ -21,7 +21,7 @@ def command(folder: str | None, **origin: str | None) -> None:
 
     It prints the folder. No other command uses the network.
     """
-    from muc_score.formats.download import fetch
+    from muc_score.muc4.formats.download import fetch
 
     root = fetch(folder, **{name: value for name, value in origin.items() if value})
     show(plain(str(root)))

@@ -11,9 +11,9 @@ from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, located, plain
 from muc_score.formats.files import locked
-from muc_score.formats.history import read_history, stored_history, write_history
-from muc_score.templates.history import Ruling, merge_histories
-from muc_score.templates.notation import format_fill
+from muc_score.muc4.formats.history import read_history, stored_history, write_history
+from muc_score.muc4.templates.history import Ruling, merge_histories
+from muc_score.muc4.templates.notation import format_fill
 
 
 @click.group("history")

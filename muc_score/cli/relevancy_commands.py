@@ -9,10 +9,10 @@ from muc_score import relevancy
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes
 from muc_score.formats.files import write_file
-from muc_score.formats.texts import read_texts
-from muc_score.formats.writing import serialize_as_read
+from muc_score.muc4.formats.texts import read_texts
+from muc_score.muc4.formats.writing import serialize_as_read
+from muc_score.relevancy import reports
 from muc_score.relevancy.tasks import METHODS, Texts
-from muc_score.reports import relevancy as reports
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.render import render
 

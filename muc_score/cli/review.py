@@ -6,18 +6,18 @@ from typing import Any
 
 import click
 
-from muc_score.analysis.review import Mismatch
+from muc_score.api.review import Review
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, plain
-from muc_score.formats.texts import texts_for
+from muc_score.muc4.analysis.mismatches import Mismatch
+from muc_score.muc4.formats.texts import texts_for
+from muc_score.muc4.templates.history import Grade
+from muc_score.muc4.templates.notation import format_fill
+from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.values import Fill
 from muc_score.reports.passages import Passages
 from muc_score.reports.render import WIDTH
-from muc_score.reviewing import Review
-from muc_score.templates.fill import Fill
-from muc_score.templates.history import Grade
-from muc_score.templates.notation import format_fill
-from muc_score.templates.template import message_key
 
 _GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT}
 _ACCEPT_KEYS = ("\r", "\n", "a", "y")

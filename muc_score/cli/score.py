@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
+from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, show, show_notes
+from muc_score.muc4.scoring.condition import CONDITIONS
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.render import render
 from muc_score.reports.score import conditions_report, score_data, score_records, score_report
-from muc_score.scorer import Scorer
-from muc_score.scoring.condition import CONDITIONS
 
 
 @click.command("score")

@@ -1,1 +1,1 @@
-"""Reading and writing files: one module a format."""
+"""From bytes to records: text, JSON, folders and settings."""

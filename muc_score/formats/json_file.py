@@ -12,7 +12,7 @@ import msgspec
 from muc_score.errors import InputError, excerpt, plain
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.json_structure import check_structure
-from muc_score.templates.words import CACHE_SIZE
+from muc_score.muc4.templates.words import CACHE_SIZE
 
 # The fields stay undecoded, so that a reader pays nothing for those it skips, such as the texts.
 Record = dict[str, msgspec.Raw]

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from muc_score.collector import collector_paused
 from muc_score.formats.files import PathLike
-from muc_score.formats.texts import without_dateline
+from muc_score.muc4.formats.texts import without_dateline
+from muc_score.muc4.templates.words import as_typed
 from muc_score.progress import Progress, quietly
 from muc_score.relevancy import clauses
 from muc_score.relevancy.clauses import NOUN_GROUP, PASSIVE, PREPOSITION, Chunk
 from muc_score.relevancy.nodes import ConceptNode, Nodes
 from muc_score.relevancy.vocabulary import NodeType, Vocabulary, lemmas, read_vocabulary
 from muc_score.relevancy.words import Tag, Word
-from muc_score.templates.words import as_typed
 
 _OPEN_TYPE = NodeType([])
 _VERBS = (clauses.ACTIVE, PASSIVE)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, some_messages
 from muc_score.formats.files import PathLike
-from muc_score.formats.reading import as_document
-from muc_score.objects.document import Document, stories_of
-from muc_score.objects.model import Story
-from muc_score.scoring.tally import Tally
-from muc_score.templates.template import message_key
+from muc_score.muc4.formats.reading import as_document
+from muc_score.muc4.objects.document import Document, stories_of
+from muc_score.muc4.objects.model import Story
+from muc_score.muc4.templates.template import message_key
 
 KeySource = PathLike | Document | Iterable[PathLike | Document]
 Flags = NDArray[np.bool_]

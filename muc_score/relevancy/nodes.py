@@ -8,7 +8,7 @@ import msgspec
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike, read_text, write_file
 from muc_score.formats.json_file import JsonFile, id_in
-from muc_score.formats.sniffing import sniff
+from muc_score.muc4.formats.sniffing import sniff
 
 Signature = tuple[str, str]
 Triple = tuple[str, str, str]

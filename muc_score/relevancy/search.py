@@ -5,13 +5,13 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
+from muc_score.engine.tally import Tally
 from muc_score.errors import InputError
 from muc_score.progress import Progress
 from muc_score.relevancy import signatures
 from muc_score.relevancy.labels import Flags, Labels
 from muc_score.relevancy.model import Estimate, Method, Model, Thresholds
 from muc_score.relevancy.occurrences import Occurrences
-from muc_score.scoring.tally import Tally
 
 _CUT_OFFS = np.linspace(-6, 6, 241).round(2)
 

@@ -6,11 +6,13 @@ from typing import get_args
 import numpy as np
 from attrs import evolve
 
+from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, some_messages, unknown
-from muc_score.formats.reading import Source, as_document
-from muc_score.formats.texts import TextSource, read_texts
-from muc_score.objects.document import Document
-from muc_score.objects.model import Story
+from muc_score.muc4.formats.reading import Source, as_document
+from muc_score.muc4.formats.texts import TextSource, read_texts
+from muc_score.muc4.objects.document import Document
+from muc_score.muc4.objects.model import Story
+from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
 from muc_score.progress import Progress, quietly
 from muc_score.relevancy.analyser import Analyser
 from muc_score.relevancy.labels import KeySource, Labels, read_labels
@@ -18,8 +20,6 @@ from muc_score.relevancy.model import Decision, Method, Model, Thresholds
 from muc_score.relevancy.nodes import Nodes
 from muc_score.relevancy.occurrences import Occurrences, folds
 from muc_score.relevancy.search import Point, Search, best_point
-from muc_score.scoring.tally import Tally
-from muc_score.templates.template import NO_INCIDENT, Template, message_key
 
 METHODS: tuple[Method, ...] = get_args(Method)
 

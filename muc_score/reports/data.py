@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from muc_score.engine.tally import Ratios, Tally
 from muc_score.errors import plain
-from muc_score.scoring.tally import Ratios, Tally
 
 FORMAT_VERSION = 1
 

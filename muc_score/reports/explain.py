@@ -6,12 +6,12 @@ from attrs import asdict
 
 from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation, Refusal
+from muc_score.engine.scores import Scores
+from muc_score.muc4.templates.slots import INCIDENT, SLOTS
+from muc_score.muc4.templates.values import Fill
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.score import caveats, headline, tally_table
-from muc_score.scoring.scores import Scores
-from muc_score.templates.fill import Fill
-from muc_score.templates.slots import INCIDENT, SLOTS
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
 _WORST_MESSAGES = 10

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from muc_score.errors import plain
-from muc_score.templates.words import WORD
+from muc_score.muc4.templates.words import WORD
 
 _CONTEXT = 160
 

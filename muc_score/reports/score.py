@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from muc_score.engine.scores import TOTAL, Scores
+from muc_score.engine.tally import Tally
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent, short_names
 from muc_score.reports.data import Data, tally_data
-from muc_score.scoring.scores import TOTAL, Scores
-from muc_score.scoring.tally import Tally
 
 TITLES = {
     "meta_slot": "META SLOT",

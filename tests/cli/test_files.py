@@ -11,7 +11,7 @@ import pytest
 import muc_score
 from benchmarks import generate
 from muc_score import Grade
-from muc_score.reviewing import Review
+from muc_score.api.review import Review
 from tests.support import EXAMPLES, KEY, RESPONSE
 
 

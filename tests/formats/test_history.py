@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import muc_score
 from muc_score import Grade, History, InputError
-from muc_score.templates.history import Pin, Ruling
-from muc_score.templates.notation import parse_fill
+from muc_score.muc4.templates.history import Pin, Ruling
+from muc_score.muc4.templates.notation import parse_fill
 
 EVERY_FORM = r"""; A comment.
 (("M-1"

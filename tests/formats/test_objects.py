@@ -9,7 +9,7 @@ from lxml import etree
 import muc_score
 from benchmarks.generate import flat
 from muc_score import InputError
-from muc_score.formats.writing import serialize
+from muc_score.muc4.formats.writing import serialize
 from tests import strategies
 from tests.support import EXAMPLES, KEY, RESPONSE, TABLES, document, tables
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from muc_score.scoring.assignment import assign
+from muc_score.engine.assignment import assign
 
 
 def total(weights):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks.generate import flat
 from muc_score import CONDITIONS, Tally
-from muc_score.scoring.alignment import missing
-from muc_score.scoring.matches import tally_fills, with_parts
+from muc_score.engine.alignment import missing
+from muc_score.engine.matches import tally_fills, with_parts
 from tests import strategies
 from tests.support import KEY, RESPONSE, counts, document, tables
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from muc_score import InputError, make_fill
-from muc_score.templates.notation import format_fill, parse_fill
-from muc_score.templates.slots import SLOTS
+from muc_score.muc4.templates.notation import format_fill, parse_fill
+from muc_score.muc4.templates.slots import SLOTS
 
 
 @pytest.mark.parametrize(

@@ -8,11 +8,11 @@ from lxml.builder import E
 
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
 from muc_score.errors import plain
+from muc_score.muc4.templates.slots import SLOTS
 from muc_score.reports.blocks import percent
 from muc_score.reports.explain import by_incident, object_title, refusal_text, why
 from muc_score.reports.html.tables import Element
 from muc_score.reports.passages import Passages
-from muc_score.templates.slots import SLOTS
 
 # Every verdict has a sign as well as a colour.
 SIGNS = {

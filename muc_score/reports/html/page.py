@@ -10,13 +10,13 @@ from lxml.builder import E
 
 from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import Explanation
+from muc_score.engine.scores import Scores
 from muc_score.errors import plain
+from muc_score.muc4.templates.template import message_key
 from muc_score.reports.blocks import percent
 from muc_score.reports.html.message import SIGNS, message_element
 from muc_score.reports.html.tables import Element, four_tables
 from muc_score.reports.score import caveats
-from muc_score.scoring.scores import Scores
-from muc_score.templates.template import message_key
 
 _ABOUT_TABLES = {
     "meta_slot": "Objects that were aligned, missing or spurious.",

@@ -5,10 +5,10 @@ from typing import Any
 from lxml import html
 from lxml.builder import E
 
+from muc_score.engine.scores import Scores
 from muc_score.errors import plain
 from muc_score.reports.blocks import Table
 from muc_score.reports.score import TITLES, caveats, headline, tally_table
-from muc_score.scoring.scores import Scores
 
 Element = Any
 

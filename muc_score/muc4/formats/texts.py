@@ -1,0 +1,119 @@
+"""Files of messages: each starts with a line that has its id."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from muc_score.errors import InputError, plain, some_messages
+from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.folders import read_folder
+from muc_score.muc4.formats.archive import locate
+from muc_score.muc4.formats.sniffing import sniff, syntax_of
+from muc_score.muc4.templates.template import message_key
+
+TextSource = PathLike | Iterable[PathLike] | Mapping[str, str]
+
+# Three digits or more, so that a line with only M-19 or AK-47 on it is text.
+_ID_LINE = re.compile(
+    r"^[^\S\n]*+([A-Z]\w*+(?:-\w++)++(?<=\d{3}))[^\S\n]*+(?:\([^\n]*+)?$",
+    re.MULTILINE | re.IGNORECASE,
+)
+# A dateline ends with "--", and has tags such as [TEXT] after that or a date before it.
+_DATELINE = re.compile(
+    r"\A.{0,400}?--\s*+(?:\[[^\]]*+\]\s*+)++|\A.{0,60}?\d\d(?: \(.{0,60}?\))? -- ", re.DOTALL
+)
+
+
+def read_texts(sources: TextSource) -> dict[str, str]:
+    """Read messages by id from files, folders, or data sets' names such as ``tst3``.
+
+    A file is in the archive's format, or JSON Lines with ``docid`` and ``doctext``. Any other text
+    file is one message, named after the file.
+    """
+    if isinstance(sources, Mapping):
+        return dict(sources)
+    messages: dict[str, str] = {}
+    seen = set()
+    for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
+        for text in (text for path in locate(source, "texts") for text in _files(path)):
+            for message_id, body, offset in _messages(text):
+                if message_key(message_id) in seen:
+                    cause = f"repeated message id {message_id}"
+                    raise InputError(cause, text.name, text.line_at(offset))
+                seen.add(message_key(message_id))
+                messages[plain(message_id)] = body
+    return messages
+
+
+def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
+    return {message_key(message_id): text for message_id, text in texts.items()}
+
+
+def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[str]]:
+    """The texts to show beside some messages, by ``message_key``, and a note on any not found."""
+    if sources is None:
+        return {}, []
+    texts = by_message_key(read_texts(sources))
+    lacking = [message_id for message_id in ids if message_key(message_id) not in texts]
+    if len(lacking) == len(ids):
+        raise InputError(f"--texts has none of the messages, such as {ids[0]}")
+    return texts, [f"--texts lacks {some_messages(lacking)}"] if lacking else []
+
+
+def without_dateline(message: str) -> str:
+    return _DATELINE.sub("", message, count=1).strip()
+
+
+def _files(path: PathLike) -> list[Text]:
+    if not os.path.isdir(path):
+        return [read_text(path)]
+    texts = read_folder(path, "texts", _has_messages).texts
+    by_name = {text.name: text for text in texts}
+    return [text for text in texts if not _is_rendition(text, by_name)]
+
+
+def _has_messages(text: Text) -> bool:
+    return _is_archive_text(text) or (syntax_of(text) == "json" and '"doctext"' in text.content)
+
+
+def _is_rendition(text: Text, by_name: Mapping[str, Text]) -> bool:
+    """Whether this is ``NAME.SUFFIX``, with no message that the file ``NAME`` beside it lacks."""
+
+    def ids(file: Text) -> set[str]:
+        return {message_key(message_id) for message_id, _, _ in _messages(file)}
+
+    original = by_name.get(os.path.splitext(text.name)[0], text)
+    return original is not text and ids(text) <= ids(original)
+
+
+def _is_archive_text(text: Text) -> bool:
+    return _ID_LINE.search(text.content) is not None and syntax_of(text) != "flat"
+
+
+def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
+    if _is_archive_text(text):
+        starts = list(_ID_LINE.finditer(text.content))
+        ends = [start.start() for start in starts[1:]] + [len(text.content)]
+        for start, end in zip(starts, ends, strict=True):
+            yield start[1], text.content[start.end() : end].strip("\n"), start.start()
+    elif syntax_of(text) == "json":
+        yield from _json_messages(sniff(text).text)
+    elif syntax_of(text) or not text.content.strip():
+        cause = "it holds templates, not texts" if syntax_of(text) else "the file is empty"
+        raise InputError(cause, text.name, 1)
+    else:
+        yield os.path.splitext(os.path.basename(text.name))[0], text.content, 0
+
+
+def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
+    import msgspec
+
+    from muc_score.formats.json_file import JsonFile, id_in
+
+    file = JsonFile(text)
+    with file.decoding():
+        for number, record in enumerate(file.records, start=1):
+            if "docid" not in record or "doctext" not in record:
+                raise InputError(f"record {number} needs 'docid' and 'doctext'", text.name)
+            message_id = id_in(record["docid"])
+            yield message_id, msgspec.json.decode(record["doctext"], type=str), 0

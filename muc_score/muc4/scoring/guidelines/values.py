@@ -1,0 +1,59 @@
+"""The guidelines for dates, locations, numbers and set values."""
+
+import re
+from collections.abc import Callable
+from datetime import timedelta
+
+from muc_score.engine.judge import Verdict
+from muc_score.muc4.scoring.guidelines.spelling import letters_of
+from muc_score.muc4.templates.dates import read_period
+from muc_score.muc4.templates.history import Grade
+from muc_score.muc4.templates.locations import steps_of
+
+SPELLING = Verdict(Grade.CORRECT, "spelling")
+_INSIDE_RANGE = Verdict(Grade.PARTIAL, "inside-range")
+_ON_OR_BEFORE = Verdict(Grade.PARTIAL, "on-or-before")
+_EXTRA_PLACE = Verdict(Grade.PARTIAL, "extra-place")
+_END_OF_RANGE = Verdict(Grade.PARTIAL, "end-of-range")
+
+# "On or before D" covers all of history, but the judges only credited a date close to D.
+_REACH_OF_OPEN_END = timedelta(days=2)
+
+
+def _dates(key_text: str, response_text: str) -> Verdict | None:
+    key, response = read_period(key_text), read_period(response_text)
+    if key is None or response is None or response.end is None:
+        return None
+    if response.start is None:
+        return _ON_OR_BEFORE if response.end == key.end else None
+    if key.start and key.end:
+        inside = key.start <= response.start <= response.end <= key.end
+    elif key.end:
+        inside = response.end <= key.end and key.end - response.start <= _REACH_OF_OPEN_END
+    elif key.start:
+        inside = key.start <= response.start and response.end - key.start <= _REACH_OF_OPEN_END
+    return _INSIDE_RANGE if inside else None
+
+
+def _locations(key: str, response: str) -> Verdict | None:
+    key_steps, response_steps = (list(map(letters_of, steps_of(form))) for form in (key, response))
+    if key_steps == response_steps:
+        return SPELLING
+    return _EXTRA_PLACE if key_steps == response_steps[:1] else None
+
+
+def _numbers(key: str, response: str) -> Verdict | None:
+    is_bound = re.fullmatch(r"[-~\d]+", key) and response in re.findall(r"\d+", key)
+    return _END_OF_RANGE if is_bound else None
+
+
+def _set_values(key: str, response: str) -> Verdict | None:
+    return SPELLING if letters_of(key) == letters_of(response) != "" else None
+
+
+RULES_BY_KIND: dict[str, Callable[[str, str], Verdict | None]] = {
+    "date": _dates,
+    "location": _locations,
+    "number": _numbers,
+    "set": _set_values,
+}

@@ -1,0 +1,53 @@
+"""Finding the judge that a user asks for, and the name that it goes by in the signature."""
+
+import re
+from typing import Any
+
+from muc_score.engine.judge import Judge, LiteralJudge
+from muc_score.errors import InputError, unknown
+from muc_score.formats.code import anchored, is_reference, load_reference
+from muc_score.muc4.scoring.guidelines import GuidelinesJudge
+
+_OUR_NAMES = re.compile(r"(guidelines|literal)(-\d+)?", re.IGNORECASE)
+
+
+class ImportedJudge:
+    """A judge from a user's file or module. It pickles as its reference, and is loaded afresh."""
+
+    def __init__(self, reference: str) -> None:
+        self.reference = reference
+        found = load_reference(reference, "judge")
+        try:
+            self.judge = found() if isinstance(found, type) else found
+        except Exception as error:
+            raise InputError(f"the judge {reference} cannot be made: {error!r}") from error
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.judge, name)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return ImportedJudge, (self.reference,)
+
+
+def find_judge(given: str | Judge, premodifiers: frozenset[str], folder: str) -> Judge:
+    """A file that is named without a full path is looked for in ``folder``."""
+    if given in ("guidelines", GuidelinesJudge.name):
+        return GuidelinesJudge(premodifiers)
+    if given == LiteralJudge.name:
+        return LiteralJudge()
+    if isinstance(given, str) and not is_reference(given):
+        known = ["guidelines", LiteralJudge.name, "MODULE:NAME", "FILE.py:NAME"]
+        raise InputError(unknown("judge", given, known))
+    judge = ImportedJudge(anchored(given, folder)) if isinstance(given, str) else given
+    if not isinstance(getattr(judge, "name", None), str) or not hasattr(judge, "compare"):
+        raise InputError("a judge needs a `name` and a `compare(slot, key, response)` method")
+    return judge
+
+
+def signed_name(judge: Judge, premodifiers: frozenset[str]) -> str:
+    """Another's judge that has one of our names, as a subclass may, is marked with its class."""
+    judge = judge.judge if isinstance(judge, ImportedJudge) else judge
+    name = judge.name.strip().replace("|", "/")
+    ours = GuidelinesJudge(premodifiers), LiteralJudge()
+    is_ours = any(type(judge) is type(one) and vars(judge) == vars(one) for one in ours)
+    return name if is_ours or not _OUR_NAMES.fullmatch(name) else f"{type(judge).__name__}@{name}"

@@ -1,0 +1,124 @@
+"""A history: people's rulings on mismatches, kept so that each is judged once."""
+
+from collections.abc import Iterable
+from enum import IntEnum
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.values import Fill, Forms
+
+# A fill, in the notation of the file that it came from.
+Expression = str | tuple["Expression", ...]
+
+
+class Grade(IntEnum):
+    """How right a fill is, in half credits."""
+
+    INCORRECT = 0
+    PARTIAL = 1
+    CORRECT = 2
+
+
+@frozen
+class Ruling:
+    """A person's verdict on a response fill, for one slot of one key template.
+
+    ``keys`` are the key fills that it credits: none for an incorrect fill, and several when one
+    response fill covers them all. ``written`` keeps the spelling of a ruling read from a file.
+    """
+
+    message_id: str
+    template_id: str
+    slot: str
+    response: Fill
+    grade: Grade
+    keys: tuple[Fill, ...] = ()
+    written: Expression | None = field(default=None, eq=False, repr=False)
+    file: str = field(default="", eq=False, repr=False)
+    line: int = field(default=0, eq=False, repr=False)
+
+    @property
+    def question(self) -> tuple[str, str, str, Forms, Forms]:
+        """What was ruled on, apart from spelling."""
+        place = message_key(self.message_id), self.template_id.upper(), self.slot
+        return *place, self.response.forms, self.response.tag_forms
+
+    @property
+    def answer(self) -> tuple[int, tuple[tuple[Forms, Forms], ...]]:
+        """What was ruled, apart from spelling."""
+        return int(self.grade), tuple(sorted((key.forms, key.tag_forms) for key in self.keys))
+
+
+@frozen
+class Pin:
+    """A pair of templates fixed by hand. None leaves the other template unpaired."""
+
+    message_id: str
+    key_id: str | None
+    response_id: str | None
+    line: int = field(default=0, eq=False, repr=False)
+
+
+@frozen
+class History:
+    """Rulings and pinned pairs, in the order of their file, and that file's comments."""
+
+    rulings: tuple[Ruling, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    comments: tuple[str, ...] = ()
+    name: str = field(default="", eq=False)
+
+
+class Merged(NamedTuple):
+    """The rulings that histories agree on, and each group of rulings that they don't."""
+
+    history: History
+    conflicts: list[tuple[Ruling, ...]]
+
+
+def merge_histories(histories: Iterable[History]) -> Merged:
+    """Join histories. Pins belong to one response, so they are left out.
+
+    Two histories conflict when they grade the same pair of fills differently. Crediting one
+    response fill against different key fills is no conflict, and neither is what a single
+    history says, where the better ruling wins.
+    """
+    by_question: dict[object, list[list[Ruling]]] = {}
+    comments: dict[str, None] = {}
+    for history in histories:
+        comments |= dict.fromkeys(history.comments)
+        own: dict[object, list[Ruling]] = {}
+        for ruling in history.rulings:
+            own.setdefault(ruling.question, []).append(ruling)
+        for question, rulings in own.items():
+            by_question.setdefault(question, []).append(rulings)
+
+    agreed: list[Ruling] = []
+    conflicts = []
+    for opinions in by_question.values():
+        rulings = list(opinions[0])
+        for opinion in opinions[1:]:
+            known = {ruling.answer for ruling in rulings}
+            rulings += [ruling for ruling in opinion if ruling.answer not in known]
+        if _disagree(opinions):
+            conflicts.append(tuple(rulings))
+        else:
+            agreed += rulings
+    return Merged(History(tuple(agreed), comments=tuple(comments)), conflicts)
+
+
+def _disagree(opinions: list[list[Ruling]]) -> bool:
+    if len({any(ruling.grade for ruling in opinion) for opinion in opinions}) > 1:
+        return True
+    agreed: dict[tuple[Forms, Forms], Grade] = {}
+    for opinion in opinions:
+        best = {
+            (key.forms, key.tag_forms): ruling.grade
+            for ruling in sorted(opinion, key=lambda ruling: ruling.grade)
+            for key in ruling.keys
+        }
+        if any(agreed.setdefault(key, grade) != grade for key, grade in best.items()):
+            return True
+    return False

@@ -1,0 +1,107 @@
+"""A fill, and how its values are brought to the form in which they are compared."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from muc_score import limits
+from muc_score.errors import excerpt, plain
+from muc_score.muc4.templates.dates import read_period
+from muc_score.muc4.templates.locations import read_locations
+from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.vocabularies import VOCABULARIES
+from muc_score.muc4.templates.words import CACHE_SIZE, as_typed, form_of
+
+BLANKS = frozenset({"", "-", "*"})
+NULL_TAG = ("-",)
+
+_NUMBER = re.compile(r"\d+(-\d*)?|[-~]\d+|PLURAL")
+_NUMBER_PADDING = re.compile(r"(?<=\d)[, ](?=\d{3}\b)|\.0+\b|\b0+(?=\d)| (?=\D)|(?<=\D) ")
+_ONE_OR_A_THOUSAND = re.compile(r"\b\d{1,3}\.\d{3}\b")
+
+Forms = tuple[str, ...]
+
+
+@frozen
+class Fill:
+    """One answer in a slot.
+
+    ``values`` are its alternatives and ``tags`` those of its cross-reference, as written.
+    ``forms`` and ``tag_forms`` are the same, normalised and sorted for comparison. A null tag has
+    no form. A fill without values is a blank that holds a position, such as ``-: "PEOPLE"``.
+    """
+
+    values: tuple[str, ...]
+    forms: Forms = field(repr=False)
+    tags: tuple[str, ...] = ()
+    tag_forms: Forms = field(default=(), repr=False)
+    optional: bool = False
+    line: int = field(default=0, eq=False, repr=False)
+
+    def untagged(self) -> "Fill":
+        return (
+            Fill(self.values, self.forms, (), (), self.optional, self.line) if self.tags else self
+        )
+
+    def __str__(self) -> str:
+        return ("? " if self.optional else "") + (" / ".join(self.values) or "-")
+
+
+class Values(NamedTuple):
+    """The alternatives of a fill, their forms, and what is wrong with any of them."""
+
+    spelt: tuple[str, ...]
+    forms: Forms
+    problems: tuple[str, ...]
+
+
+def make_fill(slot: str, values: Iterable[str], optional: bool = False, line: int = 0) -> Fill:
+    """Build an untagged fill for a slot, such as ``inc-date``, from its alternatives."""
+    spelt, forms, _ = read_values(slot, tuple(values))
+    return Fill(spelt, forms, (), (), optional, line)
+
+
+@lru_cache(CACHE_SIZE)
+def read_values(slot: str, texts: tuple[str, ...]) -> Values:
+    """Normalise alternatives. One that makes no sense in the slot is kept as text."""
+    limits.ALTERNATIVES.check(len(texts))
+    limits.FILL_LENGTH.check(sum(map(len, texts)))
+    kind = SLOTS[slot].kind
+    given = [tidy for text in texts if (tidy := plain(as_typed(text))) not in BLANKS]
+    if kind == "string" and len(given) == 1:
+        return Values((given[0],), (form_of(given[0]),), ())
+    if kind == "location":
+        given = read_locations(given)
+    spelt_by_form: dict[str, str] = {}
+    problems = []
+    for text in given:
+        if kind in ("string", "location"):
+            spelt_by_form.setdefault(form_of(text), text)
+            if kind == "location" and "," in text.partition(":")[0]:
+                problems.append(f"{slot}: {excerpt(text)} is not written COUNTRY: PLACE (KIND)")
+        elif (standard := _standard_spelling(slot, text.upper())) is not None:
+            spelt_by_form[standard] = standard
+        else:
+            spelt_by_form.setdefault(form_of(text), text)
+            expected = "one of its values" if kind == "set" else f"a {kind}"
+            is_ambiguous = kind == "number" and _ONE_OR_A_THOUSAND.search(text)
+            fault = "may be a decimal or thousands" if is_ambiguous else f"is not {expected}"
+            problems.append(f"{slot}: {excerpt(text)} {fault}, and is kept as written")
+    return Values(tuple(spelt_by_form.values()), tuple(sorted(spelt_by_form)), tuple(problems))
+
+
+def _standard_spelling(slot: str, text: str) -> str | None:
+    kind = SLOTS[slot].kind
+    if kind == "date":
+        period = read_period(text)
+        return None if period is None else str(period)
+    if kind == "number":
+        if _ONE_OR_A_THOUSAND.search(text):
+            return None
+        number = _NUMBER_PADDING.sub("", text)
+        return number if _NUMBER.fullmatch(number) else None
+    value = text.replace(" -", "-").replace("- ", "-")
+    return value if slot not in VOCABULARIES or value in VOCABULARIES[slot] else None

@@ -1,1 +1,0 @@
-"""Judging fills, aligning them, and counting the outcome."""
