@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 import muc_score
 from benchmarks import data
-from muc_score.engine.matches import tally_fills
+from muc_score.engine.tables import tally_fills
 from muc_score.muc4.templates.history import Pin
 from muc_score.muc4.templates.slots import SLOTS
 
@@ -48,10 +48,10 @@ def pinned(test_set):
         matches = {
             (
                 message.id,
-                *(unit and unit.template_id for unit in (match.key, match.response)),
+                *(node and node.label for node in (match.key, match.response)),
             ): match
             for message in result.messages
-            for match in message.templates
+            for match in message.flat[1:]
         }
         for block in blocks:
             match = matches.get(block[:3])

@@ -15,8 +15,7 @@ from tabulate import tabulate
 import muc_score
 from benchmarks import data
 from muc_score import Grade
-from muc_score.muc4.scoring.key import PreparedKey
-from muc_score.muc4.scoring.referee import Referee
+from muc_score.muc4.scoring.flat_referee import FlatReferee
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.muc4.templates.template import message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
@@ -31,14 +30,13 @@ def is_held_out(message_id):
 
 def verdicts(test_set, judge="guidelines"):
     """Each ruling, with the best verdict that its response fill gets against the key's slot."""
-    scorer = muc_score.Scorer(test_set, judge=judge, config=False)
-    referee = Referee(scorer.settings.judge, scorer.settings.premodifiers)
-    key = PreparedKey(scorer.key, muc_score.History(), referee, None)
+    prepared = muc_score.Scorer(test_set, judge=judge, config=False).key
+    referee, key = FlatReferee(prepared.referee), prepared.view_for(prepared.document)
     for ruling in muc_score.read_history(test_set).rulings:
         grades = [
-            referee.in_templates(ruling.slot, fill, ruling.response, template).grade
+            referee.verdict(ruling.slot, fill, ruling.response, template).grade
             for template in key.messages[message_key(ruling.message_id)].templates
-            if template.template_id == ruling.template_id
+            if template.label == ruling.template_id
             for fill in template.slots.get(ruling.slot, ())
         ]
         yield ruling, max(grades, default=Grade.INCORRECT)
@@ -50,15 +48,15 @@ def agreement(pairs):
 
 def run_together(key_name, pairs_per_slot=2000):
     """For each slot, the grades of a key's string run together with an unrelated one."""
-    scorer = muc_score.Scorer(key_name, config=False)
-    referee = Referee(scorer.settings.judge, scorer.settings.premodifiers)
+    key = muc_score.Scorer(key_name, config=False).key
+    referee = key.referee
     rng, grades = random.Random(0), {}
 
     def words(fill):
         return {word for form in fill.forms for word in content_words(form, PREMODIFIERS)}
 
     for slot in STUFFED_SLOTS:
-        fills = [fill for one in scorer.key for fill in one.slots.get(slot, ()) if fill.values]
+        fills = [fill for one in key.document for fill in one.slots.get(slot, ()) if fill.values]
         grades[slot] = []
         while len(grades[slot]) < 2 * pairs_per_slot:
             wanted, other = rng.sample(fills, 2)

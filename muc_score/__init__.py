@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from muc_score.api.scorer import Scorer as Scorer
     from muc_score.api.scorer import score as score
     from muc_score.engine.judge import Judge as Judge
-    from muc_score.engine.judge import Verdict as Verdict
     from muc_score.engine.tally import Tally as Tally
     from muc_score.errors import InputError as InputError
     from muc_score.muc4.formats.download import fetch as fetch
@@ -41,13 +40,14 @@ if TYPE_CHECKING:
     from muc_score.muc4.scoring.condition import CONDITIONS as CONDITIONS
     from muc_score.muc4.scoring.condition import Condition as Condition
     from muc_score.muc4.scoring.guidelines import GuidelinesJudge as GuidelinesJudge
-    from muc_score.muc4.templates.history import Grade as Grade
     from muc_score.muc4.templates.history import History as History
     from muc_score.muc4.templates.history import merge_histories as merge_histories
-    from muc_score.muc4.templates.slots import Slot as Slot
     from muc_score.muc4.templates.template import Template as Template
-    from muc_score.muc4.templates.values import Fill as Fill
     from muc_score.muc4.templates.values import make_fill as make_fill
+    from muc_score.schema.fill import Fill as Fill
+    from muc_score.schema.types import Slot as Slot
+    from muc_score.schema.verdict import Grade as Grade
+    from muc_score.schema.verdict import Verdict as Verdict
 
 _EXPORTS = {
     "analysis.diagnosis": "diagnose",
@@ -55,7 +55,7 @@ _EXPORTS = {
     "api.evaluation": "check compare",
     "api.result": "Result",
     "api.scorer": "Scorer score",
-    "engine.judge": "Judge Verdict",
+    "engine.judge": "Judge",
     "engine.tally": "Tally",
     "errors": "InputError",
     "muc4.formats.download": "fetch",
@@ -68,10 +68,12 @@ _EXPORTS = {
     "Repair Story Target",
     "muc4.scoring.condition": "CONDITIONS Condition",
     "muc4.scoring.guidelines": "GuidelinesJudge",
-    "muc4.templates.history": "Grade History merge_histories",
-    "muc4.templates.slots": "Slot",
+    "muc4.templates.history": "History merge_histories",
     "muc4.templates.template": "Template",
-    "muc4.templates.values": "Fill make_fill",
+    "muc4.templates.values": "make_fill",
+    "schema.fill": "Fill",
+    "schema.types": "Slot",
+    "schema.verdict": "Grade Verdict",
 }
 _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names.split()}
 

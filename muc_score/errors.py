@@ -1,7 +1,9 @@
 """How problems with input are worded and raised."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Self
 
 # Control codes, direction overrides, and what XML or UTF-8 cannot hold.
 _UNPRINTABLE = re.compile(
@@ -19,13 +21,34 @@ class InputError(ValueError):
         self.line = line
 
     def __str__(self) -> str:
-        return located(self.cause, self.file, self.line)
+        return str(Note(self.cause, self.file, self.line))
 
 
-def located(cause: str, file: str = "", line: int = 0) -> str:
-    """Word an error or note as ``FILE:LINE: cause``, which editors can follow."""
-    place = f"{file}:{line}" if file and line else file
-    return plain(f"{place}: {cause}" if place else cause)
+class Note(str):
+    """Something odd about the input. As text it is ``FILE:LINE: cause``, which editors follow."""
+
+    cause: str
+    file: str
+    line: int
+
+    def __new__(cls, cause: str, file: str = "", line: int = 0) -> Self:
+        place = f"{file}:{line}" if file and line else file
+        note = super().__new__(cls, plain(f"{place}: {cause}" if place else cause))
+        note.cause, note.file, note.line = cause, file, line
+        return note
+
+    def __getnewargs__(self) -> tuple[str, str, int]:  # type: ignore[override]
+        return self.cause, self.file, self.line
+
+
+@contextmanager
+def at(file: str = "", line: int = 0, about: str = "") -> Iterator[None]:
+    """Give an error in the block whatever it lacks of a place, and say what it is ``about``."""
+    try:
+        yield
+    except InputError as error:
+        cause = f"{about}: {error.cause}" if about else error.cause
+        raise type(error)(cause, error.file or file, error.line or line) from None
 
 
 def plain(text: str) -> str:

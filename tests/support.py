@@ -56,6 +56,6 @@ def verdict(slot, key, response, **settings):
     """The flat verdict on one pair of fills, in templates that are sure to align."""
     anchor = {"perp_org_id": '"RED FRONT"'} if slot != "perp_org_id" else {"phys_tgt_id": '"MILL"'}
     sides = [message(template(**anchor, **{slot: fill})) for fill in (key, response)]
-    (match,) = muc_score.score(*sides, **settings).messages[0].templates
+    _, match = muc_score.score(*sides, **settings).messages[0].flat
     (found,) = [fill.verdict for fill in match.fills if fill.slot == slot.replace("_", "-")]
     return found.grade.name.lower(), found.rule

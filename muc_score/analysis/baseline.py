@@ -7,10 +7,9 @@ from attrs import astuple, frozen
 
 from muc_score.analysis.measurement import Measurement
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, located
+from muc_score.errors import InputError, Note
 from muc_score.formats.files import PathLike, has_content, write_file
 from muc_score.formats.json_file import json_lines, read_versioned
-from muc_score.muc4.templates.template import message_key
 
 FORMAT_VERSION = 1
 
@@ -81,12 +80,12 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
         cause = f"the baseline was made with another key or other settings: {'; '.join(changes)}"
         raise InputError(f"{cause}. If that is intended, write a new one with --update", name)
     rows = {row: Ratios(*counts) for row, counts in stored.rows.items()}
-    spellings = {message_key(written): written for written in current.messages}
+    spellings = {current.message_key(written): written for written in current.messages}
     messages = {
-        spellings.get(message_key(written), written): Ratios(*counts)
+        spellings.get(current.message_key(written), written): Ratios(*counts)
         for written, counts in stored.messages.items()
     }
-    notes = (located(_OLDER_RULES, name),) if is_older else ()
+    notes = (Note(_OLDER_RULES, name),) if is_older else ()
     total = Ratios(*stored.overall)
     return Measurement(name, total, rows, messages, stored.settings, notes, stored.missing_messages)
 

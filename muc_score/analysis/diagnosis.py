@@ -2,11 +2,11 @@
 
 from attrs import frozen
 
+from muc_score.analysis.run import Run
 from muc_score.collector import collector_paused
-from muc_score.engine.matches import FillMatch, tally_fills
-from muc_score.engine.scores import Scores
+from muc_score.engine.matches import FillMatch
+from muc_score.engine.tables import tally_fills
 from muc_score.engine.tally import Tally
-from muc_score.muc4.analysis.classes import ERROR_CLASSES, Classifier
 
 
 @frozen
@@ -35,14 +35,15 @@ class ErrorClass:
 
 
 @collector_paused()
-def diagnose(result: Scores) -> list[ErrorClass]:
+def diagnose(result: Run) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
 
     Their PAR, INC, SPU and MIS add up to those of ``result.overall``.
     """
-    losses: dict[str, list[Loss]] = {name: [] for name in ERROR_CLASSES}
+    descriptions = result.method.error_classes
+    losses: dict[str, list[Loss]] = {name: [] for name in descriptions}
     for message in result.messages:
-        for fill, name in Classifier(message).losses():
+        for fill, name in result.method.losses(message):
             losses[name].append(Loss(message.id, name, fill))
     at_stake = result.overall.pos + result.overall.act
     classes = []
@@ -51,6 +52,6 @@ def diagnose(result: Scores) -> list[ErrorClass]:
             tally = tally_fills(loss.fill for loss in found)
             cost = tally.ratios.lost
             classes.append(
-                ErrorClass(name, ERROR_CLASSES[name], tally, cost, cost / at_stake, tuple(found))
+                ErrorClass(name, descriptions[name], tally, cost, cost / at_stake, tuple(found))
             )
     return sorted(classes, key=lambda error_class: -error_class.cost)

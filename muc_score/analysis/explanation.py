@@ -1,14 +1,16 @@
 """One message, with key and response side by side and a reason for everything."""
 
+from collections.abc import Iterator
+
 from attrs import frozen
 
+from muc_score.analysis.method import Method
+from muc_score.analysis.run import Run
 from muc_score.engine.matches import FillMatch, Match, Outcome
 from muc_score.engine.message import MessageResult
-from muc_score.engine.scores import Scores
 from muc_score.engine.tally import Tally
-from muc_score.muc4.analysis.classes import Classifier
-from muc_score.muc4.templates.slots import SLOTS
-from muc_score.muc4.templates.values import Fill
+from muc_score.schema.fill import Fill
+from muc_score.schema.types import Schema
 
 _WITHOUT_PARTNER = {
     Outcome.MISSING: "not in the response",
@@ -31,9 +33,10 @@ class ExplainedFill:
 
 @frozen
 class ExplainedObject:
-    """An incident or object. ``status`` is aligned, missing, spurious or optional.
+    """An object, or a pair of them. ``status`` is aligned, missing, spurious or optional.
 
-    ``key_id`` and ``response_id`` are the ids of the incidents on each side.
+    ``key_id`` and ``response_id`` say where it stands on each side. ``depth`` is 0 for the root and
+    for an object that floats, and otherwise one more than its parent's.
     """
 
     kind: str
@@ -41,20 +44,22 @@ class ExplainedObject:
     key_id: str | None
     response_id: str | None
     fills: tuple[ExplainedFill, ...]
+    depth: int
 
 
 @frozen
 class Refusal:
-    """Why two incidents are not aligned, where at least one of them has no partner."""
+    """Why two top-level objects are not aligned, where at least one of them has no partner."""
 
     key_id: str
     response_id: str
     reason: str
+    kind: str
 
 
 @frozen
 class Explanation:
-    """``objects`` lists each incident and then its objects; free-floating objects come last."""
+    """``objects`` lists each object and then those inside it; free-floating ones come last."""
 
     message_id: str
     tally: Tally
@@ -63,30 +68,43 @@ class Explanation:
     refusals: tuple[Refusal, ...]
 
 
-def explain(result: Scores, message_id: str) -> Explanation:
+def explain(result: Run, message_id: str) -> Explanation:
     """Explain the overall score of one message."""
-    return explain_message(result.message(message_id))
+    return explain_message(result.message(message_id), result.method)
 
 
-def explain_message(message: MessageResult) -> Explanation:
-    classes = {id(fill): name for fill, name in Classifier(message).losses()}
-    objects = tuple(_object(match, classes) for match in message.scored)
+def explain_message(message: MessageResult, method: Method) -> Explanation:
+    classes = {id(fill): name for fill, name in method.losses(message)}
+    schema = method.schema
+    position = {kind: number for number, kind in enumerate(schema.types)}
+    objects = []
+
+    def visit(match: Match, depth: int) -> None:
+        if match.fills or match.kind != schema.root.name:
+            objects.append(_object(match, depth, schema, classes))
+        for child in sorted(match.children, key=lambda child: position[child.kind]):
+            visit(child, depth + 1)
+
+    for root in message.scored_roots:
+        visit(root, 0)
     tally = message.overall
-    return Explanation(message.id, tally, tally.ratios.lost, objects, _refusals(message))
+    refusals = tuple(_refusals(message, message.root))
+    return Explanation(message.id, tally, tally.ratios.lost, tuple(objects), refusals)
 
 
-def _object(match: Match, classes: dict[int, str]) -> ExplainedObject:
+def _object(match: Match, depth: int, schema: Schema, classes: dict[int, str]) -> ExplainedObject:
     if match.is_aligned:
         status = "aligned"
     else:
         status = "spurious" if match.response else "missing" if match.counts else "optional"
-    fills = sorted(match.fills, key=lambda fill: SLOTS[fill.slot].number)
+    fills = sorted(match.fills, key=lambda fill: schema.slots[fill.slot].number)
     return ExplainedObject(
         match.kind,
         status,
-        match.key.template_id if match.key else None,
-        match.response.template_id if match.response else None,
+        match.key.label if match.key else None,
+        match.response.label if match.response else None,
         tuple(_fill(fill, classes.get(id(fill))) for fill in fills),
+        depth,
     )
 
 
@@ -96,21 +114,20 @@ def _fill(fill: FillMatch, error_class: str | None) -> ExplainedFill:
     return ExplainedFill(fill.slot, fill.key, fill.response, verdict, reason, error_class)
 
 
-def _refusals(message: MessageResult) -> tuple[Refusal, ...]:
-    gate = message.aligner.gate
+def _refusals(message: MessageResult, parent: Match) -> Iterator[Refusal]:
     otherwise = (
         "the history pins this message's pairs"
         if message.pair.pins
         else "they may align, but another pairing earns at least as much"
     )
-    return tuple(
-        Refusal(
-            first.key.template_id,
-            second.response.template_id,
-            gate.refusal(first.key, second.response) or otherwise,
-        )
-        for first in message.incidents
-        if first.key
-        for second in message.incidents
-        if second.response and not (first.is_aligned and second.is_aligned)
-    )
+    for first in parent.children:
+        for second in parent.children if first.key else ():
+            key, response = first.key, second.response
+            if (
+                key
+                and response
+                and key.kind == response.kind
+                and not (first.is_aligned and second.is_aligned)
+            ):
+                reason = message.aligner.refusal(key, response) or otherwise
+                yield Refusal(key.label, response.label, reason, key.kind)

@@ -1,13 +1,14 @@
 """A score under any metric, in the one shape that comparing and checking need."""
 
+from collections.abc import Callable, Sequence
+from typing import Any, Protocol
+
 from attrs import frozen
 
-from muc_score.engine.matches import tally_fills
-from muc_score.engine.scores import TOTAL, Scores
 from muc_score.engine.signature import signature
 from muc_score.engine.tally import Ratios
-
-OBJECT_METRICS = ("overall", "flat")
+from muc_score.errors import Note
+from muc_score.progress import Progress
 
 
 @frozen
@@ -22,33 +23,17 @@ class Measurement:
     rows: dict[str, Ratios]
     messages: dict[str, Ratios]
     depends_on: dict[str, str]
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
     missing_messages: int | None = 0
+    message_key: Callable[[str], str] = str
 
     @property
     def signature(self) -> str:
         return signature(self.depends_on)
 
 
-def measure_result(result: Scores, metric: str = "overall") -> Measurement:
-    """The overall score of a result or, for ``flat``, its PSEUDO TOT."""
-    is_flat = metric == "flat"
-    table = result.pseudo_tot if is_flat else result.overall_table
-    messages = {}
-    for message in result.messages:
-        matches = message.templates if is_flat else message.scored
-        messages[message.id] = tally_fills(f for match in matches for f in match.fills).ratios
-    depends_on = result.depends_on
-    if is_flat:
-        depends_on = {"metric": metric} | depends_on
-        del depends_on["condition"]
-    rows = {name: tally.ratios for name, tally in table.items() if name != TOTAL}
-    return Measurement(
-        result.name,
-        table[TOTAL].ratios,
-        rows,
-        messages,
-        depends_on,
-        result.notes,
-        result.missing_messages,
-    )
+class Metric(Protocol):
+    """A way to score responses against one key. Comparing and checking know no more than this."""
+
+    def measure(self, responses: Sequence[Any], progress: Progress) -> list[Measurement]:
+        """The counts of each response, for every message."""

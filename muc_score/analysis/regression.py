@@ -6,7 +6,7 @@ from attrs import frozen
 
 from muc_score.analysis.measurement import Measurement
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError
+from muc_score.errors import InputError, Note
 
 OVERALL = "overall"
 
@@ -32,7 +32,7 @@ class CheckResult:
     rows: tuple[Change, ...]
     worse_messages: tuple[Change, ...]
     signature: str
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def failures(self) -> list[str]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from muc_score.analysis.measurement import Measurement
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError
+from muc_score.errors import InputError, Note
 
 Array = NDArray[np.float64]
 
@@ -55,7 +55,7 @@ class Comparison:
     seed: int
     alpha: float
     signature: str
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
 
 def compare_measurements(
@@ -98,7 +98,7 @@ def compare_measurements(
     )
     notes = tuple(dict.fromkeys(note for one in measurements for note in one.notes))
     if shuffles < fewest:
-        notes += (f"{shuffles} shuffles can find no difference; that takes {ceil(fewest)} or more",)
+        notes += (Note(f"{shuffles} shuffles can find no difference; that takes {ceil(fewest)}"),)
     return Comparison(systems, tests, shuffles, seed, alpha, ranked[0].signature, notes)
 
 

@@ -14,7 +14,7 @@ from muc_score.formats.protection import refuse_read_only
 from muc_score.muc4.analysis.mismatches import Mismatch, open_mismatches
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history, write_history
-from muc_score.muc4.formats.reading import Source
+from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.template import message_key
 
@@ -27,11 +27,17 @@ class Review:
             raise InputError("review writes to its history; give a file, such as a copy", str(path))
         refuse_read_only(os.fspath(path))
         self._path = path
-        result = Scorer(key, history=stored_history(path), **settings).score(response)
+        scorer = Scorer(key, history=stored_history(path), **settings)
+        document = as_document(response)
+        result = scorer.score(document)
+        self._view, self._referee = scorer.key.view_for(document), scorer.key.referee
         self.notes = result.notes
         self.message_ids = [message.id for message in result.messages]
         self._messages = {message_key(message.id): message for message in result.messages}
-        self._open = {name: open_mismatches(message) for name, message in self._messages.items()}
+        self._open = {
+            name: open_mismatches(message, self._referee)
+            for name, message in self._messages.items()
+        }
         self._skipped: set[object] = set()
         self._steps: list[Ruling | Mismatch] = []
 
@@ -81,4 +87,5 @@ class Review:
             write_history(evolve(stored, rulings=tuple(rulings)), self._path)
         name = message_key(message_id)
         own = [ruling for ruling in rulings if message_key(ruling.message_id) == name]
-        self._open[name] = open_mismatches(self._messages[name].with_rulings(own))
+        afresh = self._view.with_rulings(self._messages[name].pair, own)
+        self._open[name] = open_mismatches(afresh, self._referee)

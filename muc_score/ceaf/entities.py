@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.objects.roles import Entity, RoleTemplate, type_labels
-from muc_score.muc4.templates.words import CACHE_SIZE, as_typed
+from muc_score.muc4.templates.words import as_typed
 
 TYPE_ROW = "incident_type"
 # Stands in for the type on both sides where a data set has no types.

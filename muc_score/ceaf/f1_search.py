@@ -7,14 +7,16 @@ smallest list of each row's column, where "none" ranks last.
 from collections import Counter
 from collections.abc import Callable
 
-from muc_score import limits
 from muc_score.engine.assignment import Pairs, assign
+from muc_score.limits import Limit
 
 # What a pair adds to p_num and to r_num.
 Gain = tuple[int, int]
 Table = list[list[Gain]]
 # For each total shortfall, the sets of columns that can be filled with it. Bit m is for the set m.
 Reachable = dict[Gain, int]
+
+_GOLD_TEMPLATES = Limit(18, "gold templates in a document, for an exact `gtt` search")
 
 
 def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Pairs:
@@ -23,7 +25,7 @@ def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Pairs:
         # F1 then rises with the sum.
         return pairs
     columns = list(zip(*table, strict=True))
-    limits.GTT_GOLD_TEMPLATES.check(len(columns))
+    _GOLD_TEMPLATES.check(len(columns))
     tops = [(max(p for p, _ in column), max(r for _, r in column)) for column in columns]
     most_p, most_r = map(sum, zip(*tops, strict=True))
 

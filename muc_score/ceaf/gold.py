@@ -8,11 +8,8 @@ from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.formats.role_files import RoleFile
 from muc_score.muc4.formats.role_templates import role_key
 from muc_score.muc4.formats.texts import TextSource, by_message_key, read_texts, without_dateline
-from muc_score.muc4.objects.convert import by_message
-from muc_score.muc4.objects.document import Document, flatten
-from muc_score.muc4.objects.model import Story
+from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.roles import MUC_ROLES, Entity, RoleTemplate, reduce_template
-from muc_score.muc4.templates.template import Template
 
 _ROUND_BRACKETS = str.maketrans("[]", "()")
 
@@ -21,13 +18,12 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
     """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
     spellings = {role_key(role): role for role in roles}
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
-    flat = [item for item in document if isinstance(item, Template)]
-    flat += flatten(item for item in document if isinstance(item, Story))
     file = RoleFile(document.name, list(slots), notes=list(document.notes))
-    for name, templates in by_message(flat).items():
-        file.ids[name] = templates[0].message_id
-        file.places[name] = document.file_of(name), templates[0].line
-        file.documents[name] = [reduce_template(one, slots) for one in templates if one.is_incident]
+    for name, content in document.messages.items():
+        file.ids[name] = content.message_id
+        file.places[name] = document.file_of(name), content.line
+        incidents = [template for template in content.templates() if template.is_incident]
+        file.documents[name] = [reduce_template(template, slots) for template in incidents]
     return file
 
 

@@ -9,9 +9,9 @@ from muc_score.ceaf.rme import rme_phi3, rme_subset
 from muc_score.errors import InputError, unknown
 
 # Adds one document's counts, from its gold and predicted templates.
-Metric = Callable[[Templates, Templates, Counts], None]
+AddCounts = Callable[[Templates, Templates, Counts], None]
 
-_BY_NAME: dict[str, Metric] = {
+_BY_NAME: dict[str, AddCounts] = {
     "ree": ree,
     "gtt": gtt,
     "rme-phi3": rme_phi3,
@@ -21,7 +21,7 @@ _BY_NAME: dict[str, Metric] = {
 METRICS = tuple(_BY_NAME)
 
 
-def metric_named(name: str) -> Metric:
+def metric_named(name: str) -> AddCounts:
     if name not in _BY_NAME:
         raise InputError(unknown("metric", name, METRICS))
     return _BY_NAME[name]

@@ -24,13 +24,14 @@ from muc_score.collector import collector_paused
 from muc_score.engine.coverage import Coverage, coverage
 from muc_score.engine.signature import digest, signature, subset_field
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, excerpt, located
+from muc_score.errors import InputError, Note, at, excerpt
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.reading import paths_in
 from muc_score.muc4.formats.role_files import RoleFile, role_file_from
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
+from muc_score.muc4.schema import MUC4
 from muc_score.muc4.templates.slots import TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 
@@ -116,10 +117,8 @@ class CeafResult:
             given: Templates = self._predictions.get(name, [])
             if given:
                 given = _prepared([pooled(given)] if self._needs_pooling else given, self._is_typed)
-            try:
+            with at(gold.file.name, about=gold.file.ids[name]):
                 add(gold.documents[name], given, counts)
-            except InputError as error:
-                raise InputError(f"{gold.file.ids[name]}: {error.cause}", gold.file.name) from None
         return counts
 
 
@@ -174,7 +173,12 @@ class CeafScorer:
             raise InputError(cause, file.name)
         gold = self._gold(pool=metric == "grit")
         covered = coverage(
-            gold.file.ids, predictions.ids, predictions.name, predictions.place_of, self.shared_only
+            gold.file.ids,
+            predictions.ids,
+            predictions.name,
+            predictions.place_of,
+            self.shared_only,
+            MUC4.empty,
         )
         return CeafResult(gold, predictions, covered, metric)
 
@@ -237,13 +241,13 @@ def _micro(counts: Counts) -> Ratios:
     return Ratios(*map(sum, zip(*counts.values(), strict=True)))
 
 
-def _type_notes(gold: _Gold, predictions: RoleFile) -> list[str]:
+def _type_notes(gold: _Gold, predictions: RoleFile) -> list[Note]:
     if not gold.is_typed:
         return []
     known = " / ".join([*gold.types, *VOCABULARIES[TYPE]]).lower()
     types = Counter(template.type for each in predictions.documents.values() for template in each)
     return [
-        located(
+        Note(
             f"{count} template(s) have the unknown type {excerpt(label)}, which matches nothing",
             predictions.name,
         )

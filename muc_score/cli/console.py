@@ -2,11 +2,11 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import click
 
-from muc_score.errors import InputError, plain
+from muc_score.errors import InputError, Note, plain
 from muc_score.formats.files import STANDARD_STREAM, write_file
 from muc_score.progress import Step
 from muc_score.reports.notes import abridged
@@ -37,7 +37,7 @@ def say(text: str) -> None:
     click.echo(plain(text), err=True)
 
 
-def show_notes(notes: Iterable[str], verbose: bool) -> None:
+def show_notes(notes: Iterable[Note], verbose: bool) -> None:
     shown = list(dict.fromkeys(notes)) if verbose else abridged(notes)
     if shown:
         click.echo("\n".join(f"note: {note}" for note in shown), err=True)
@@ -61,3 +61,9 @@ def progress(steps: Sequence[Step], label: str, /) -> Iterator[Step]:
                     bar.update(1)
             return
         yield step
+
+
+def work_through(steps: Sequence[Step], label: str, work: Callable[[Step], object]) -> None:
+    """Do now, with progress shown, what would otherwise be done when it is first needed."""
+    for step in progress(steps, label):
+        work(step)

@@ -6,7 +6,8 @@ import click
 
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import located
+from muc_score.errors import Note
+from muc_score.formats.config import read_config
 from muc_score.muc4.formats.reading import read
 from muc_score.muc4.formats.tree import tree
 from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize
@@ -27,18 +28,18 @@ from muc_score.muc4.scoring.settings import resolve_settings
 def command(file: str, to: str | None, output: str | None, strict: bool, verbose: bool) -> None:
     """Convert templates to nested objects, or back."""
     document = read(file)
-    settings = resolve_settings(judge="literal")
-    stories = stories_of(document, settings.premodifiers)
+    config = read_config()
+    stories = stories_of(document, resolve_settings(config, judge="literal").premodifiers)
     to = to or format_of(output or "", otherwise="tree")
     needed = [repair for story in stories for repair in story.repairs]
     needed += flat_losses(stories) if to == "flat" else []
     repairs = [
-        located(f"repair ({one.kind}): {one.action}", document.file_of(one.message_id), one.line)
+        Note(f"repair ({one.kind}): {one.action}", document.file_of(one.message_id), one.line)
         for one in needed
     ]
     # The tree shows the repairs itself.
     noted = repairs if strict or to != "tree" else []
-    show_notes([*settings.notes, *document.notes, *noted], verbose or strict)
+    show_notes([*config.notes, *document.notes, *noted], verbose or strict)
     if strict and repairs:
         say(f"muc-score: {document.name} needed {len(repairs)} repair(s), and --strict allows none")
         sys.exit(1)

@@ -8,7 +8,7 @@ from muc_score.analysis.diagnosis import diagnose
 from muc_score.analysis.explanation import explain_message
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
-from muc_score.cli.console import progress, say, show, show_notes
+from muc_score.cli.console import progress, say, show, show_notes, work_through
 from muc_score.muc4.formats.texts import texts_for
 from muc_score.muc4.templates.template import message_key
 from muc_score.reports.data import render_json
@@ -41,12 +41,11 @@ def command(
     chosen = [result.message(message)] if message else result.messages
     bodies, text_notes = texts_for(texts, [one.id for one in chosen])
     show_notes([*result.notes, *text_notes], verbose)
-    for one in progress(chosen, "Scoring"):
-        one.align("scored")
+    work_through(chosen, "Scoring", lambda one: one.scored_roots)
     in_full = bool(html) or output_format == "json"
     classes = diagnose(result) if in_full or not message else []
     wanted = chosen if in_full or message else []
-    explanations = [explain_message(one) for one in progress(wanted, "Explaining")]
+    explanations = [explain_message(one, result.method) for one in progress(wanted, "Explaining")]
 
     if html:
         from muc_score.reports.html.page import page

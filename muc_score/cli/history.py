@@ -9,7 +9,7 @@ from attrs import evolve
 
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import InputError, located, plain
+from muc_score.errors import InputError, Note, plain
 from muc_score.formats.files import locked
 from muc_score.muc4.formats.history import read_history, stored_history, write_history
 from muc_score.muc4.templates.history import Ruling, merge_histories
@@ -42,7 +42,7 @@ def merge(files: tuple[str, ...], output: str) -> None:
             raise InputError(cause, output)
         write_history(evolve(merged, pins=stored.pins), output)
     left_out = [
-        located(f"left out its {len(history.pins)} pinned pair(s)", history.name)
+        Note(f"left out its {len(history.pins)} pinned pair(s)", history.name)
         for history in others
         if history.pins
     ]
@@ -63,5 +63,5 @@ def _conflict_text(rulings: tuple[Ruling, ...]) -> str:
     for ruling in rulings:
         keys = " and ".join(format_fill(ruling.slot, key) for key in ruling.keys)
         verdict = ruling.grade.name.lower() + (f" for {keys}" if keys else "")
-        lines.append(f"  {located(verdict, ruling.file, ruling.line)}")
+        lines.append(f"  {Note(verdict, ruling.file, ruling.line)}")
     return "\n".join(lines)

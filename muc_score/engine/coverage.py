@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from muc_score.errors import InputError, located, some_messages
+from muc_score.errors import InputError, Note, some_messages
 
 
 class Coverage(NamedTuple):
@@ -11,7 +11,7 @@ class Coverage(NamedTuple):
 
     names: list[str]
     lacking: int
-    notes: list[str]
+    notes: list[Note]
 
 
 def coverage(
@@ -20,8 +20,12 @@ def coverage(
     file: str,
     place_of: Callable[[str], tuple[str, int]],
     shared_only: bool,
+    empty: str,
 ) -> Coverage:
-    """``key`` and ``response`` map each ``message_key`` to the id as written."""
+    """``key`` and ``response`` map each ``message_key`` to the id as written.
+
+    ``empty`` is what a message that the response lacks is said to be scored as.
+    """
     strays = [written for name, written in response.items() if name not in key]
     lacking = [written for name, written in key.items() if name not in response]
     if strays and (len(lacking) == len(key) or not shared_only):
@@ -39,6 +43,6 @@ def coverage(
             if ids
         ]
         names = [name for name in key if name in response]
-        return Coverage(names, 0, [located(cause, file) for cause in causes])
-    cause = f"missing from the response, and scored as having no incident: {some_messages(lacking)}"
-    return Coverage(list(key), len(lacking), [located(cause, file)] if lacking else [])
+        return Coverage(names, 0, [Note(cause, file) for cause in causes])
+    cause = f"missing from the response, and scored as {empty}: {some_messages(lacking)}"
+    return Coverage(list(key), len(lacking), [Note(cause, file)] if lacking else [])

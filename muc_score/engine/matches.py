@@ -1,16 +1,13 @@
-"""The record of an alignment, and the tallies that are read off it."""
+"""The record of an alignment: a tree of matches, from which every table and reason is read."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
 
-from muc_score.engine.judge import Verdict
-from muc_score.engine.tally import Tally
-from muc_score.muc4.scoring.nodes import TEMPLATE, Unit
-from muc_score.muc4.templates.slots import SLOTS
-from muc_score.muc4.templates.values import Fill
-from muc_score.muc4.templates.vocabularies import VOCABULARY_SIZES
+from msgspec import Struct
+
+from muc_score.schema.fill import Fill
+from muc_score.schema.node import Node
+from muc_score.schema.verdict import Verdict
 
 
 class Outcome(IntEnum):
@@ -24,101 +21,75 @@ class Outcome(IntEnum):
     OPTIONAL = 5
 
 
-class FillMatch(NamedTuple):
+_MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTIONAL
+
+
+class FillMatch(Struct, gc=False):
     """A pair of fills and its verdict, or a fill that was left alone."""
 
     slot: str
     outcome: Outcome
     key: Fill | None
     response: Fill | None
-    verdict: Verdict | None
+    verdict: Verdict | None = None
+
+    @property
+    def is_loss(self) -> bool:
+        return self.outcome is not Outcome.CORRECT and self.outcome is not Outcome.OPTIONAL
 
 
-class Match(NamedTuple):
-    """A pair of templates, incidents or objects, or one that was left alone.
+class Match(Struct, eq=False, gc=False):
+    """A key's object and the response's that stands for it, or an object that has no partner.
 
-    It does not count if it is optional and unaligned, or inside something that is.
+    An object that only the key has is *missing*, and one that only the response has is *spurious*.
+    A match does not count if it is optional and missing, or inside one that is.
     """
 
     kind: str
-    key: Unit | None
-    response: Unit | None
+    key: Node | None
+    response: Node | None
     counts: bool
-    fills: tuple[FillMatch, ...]
-    parts: tuple["Match", ...]
+    fills: Sequence[FillMatch]
+    children: Sequence["Match"]
 
     @property
     def is_aligned(self) -> bool:
         return self.key is not None and self.response is not None
 
+    @property
+    def node(self) -> Node:
+        """The key's object or, if there is none, the response's."""
+        node = self.key or self.response
+        assert node is not None
+        return node
 
-def with_parts(matches: Iterable[Match]) -> Iterator[Match]:
+
+def walk(matches: Iterable[Match], into: list[Match] | None = None) -> list[Match]:
+    """Each match and, after it, every match below it."""
+    into = [] if into is None else into
     for match in matches:
-        yield match
-        yield from match.parts
+        into.append(match)
+        if match.children:
+            walk(match.children, into)
+    return into
 
 
-def tally_fills(fills: Iterable[FillMatch]) -> Tally:
-    """COR, PAR, INC, SPU and MIS alone."""
-    inc, par, cor, mis, spu, _ = map(Counter(fill.outcome for fill in fills).__getitem__, Outcome)
-    return Tally(cor, par, inc, spu, mis)
+def missing(key: Node, counts: bool = True) -> Match:
+    counts = counts and not key.optional
+    fills = [
+        FillMatch(slot, _MISSING if counts and not fill.optional else _OPTIONAL, fill, None)
+        for slot, wanted in key.slots.items()
+        for fill in wanted
+    ]
+    children = [missing(child, counts) for each in key.children.values() for child in each]
+    return Match(key.kind, key, None, counts, fills, children)
 
 
-def tally_objects(matches: Iterable[Match]) -> dict[str, Tally]:
-    """For each kind of object, how many were aligned, spurious and missing."""
-    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0])
-    for match in matches:
-        if match.counts:
-            counts[match.kind][2 if match.response is None else match.key is None] += 1
-    return {kind: Tally(cor=cor, spu=spu, mis=mis) for kind, (cor, spu, mis) in counts.items()}
-
-
-def tally_slots(matches: Iterable[Match], slots: Iterable[str]) -> dict[str, Tally]:
-    """The full tally of each slot, over the matches' own fills."""
-    holders: Counter[str] = Counter()
-    counters = {slot: _SlotCounter() for slot in slots}
-    optional = Outcome.OPTIONAL
-    for match in matches:
-        if not match.counts:
-            continue
-        holders[match.kind] += 1
-        for slot, outcome, key, _, verdict in match.fills:
-            if outcome is optional:
-                continue
-            counter = counters[slot]
-            counter.outcomes[outcome] += 1
-            if verdict and verdict.judged:
-                counter.judged[outcome] += 1
-            if counter.last_used is not match:
-                counter.last_used = match
-                counter.used += 1
-            if key:
-                counter.key_alternatives += len(key.forms)
-                if counter.last_keyed is not match:
-                    counter.last_keyed = match
-                    counter.keyed += 1
-    return {
-        slot: counter.tally(slot, holders[TEMPLATE] + holders[SLOTS[slot].owner])
-        for slot, counter in counters.items()
-    }
-
-
-class _SlotCounter:
-    def __init__(self) -> None:
-        self.outcomes = [0] * 5
-        self.judged = [0] * 3
-        self.key_alternatives = 0
-        # How many templates or objects had any counted fill in the slot, and any in the key.
-        self.used = self.keyed = 0
-        self.last_used: Match | None = None
-        self.last_keyed: Match | None = None
-
-    def tally(self, slot: str, holders: int) -> Tally:
-        inc, par, cor, mis, spu = self.outcomes
-        _, ipa, icr = self.judged
-        wrong = possible = 0
-        if slot in VOCABULARY_SIZES:
-            chances = cor + par + inc + mis + holders - self.keyed
-            wrong = inc + spu
-            possible = max(0, chances * VOCABULARY_SIZES[slot] - self.key_alternatives)
-        return Tally(cor, par, inc, spu, mis, icr, ipa, holders - self.used, wrong, possible)
+def spurious(response: Node) -> Match:
+    fills = [
+        FillMatch(slot, _SPURIOUS, None, fill)
+        for slot, given in response.slots.items()
+        for fill in given
+    ]
+    children = [spurious(child) for each in response.children.values() for child in each]
+    return Match(response.kind, None, response, True, fills, children)

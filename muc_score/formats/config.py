@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
-from muc_score.errors import InputError, located, unknown
+from muc_score.errors import InputError, Note, unknown
 from muc_score.formats.code import is_reference
 from muc_score.formats.files import PathLike, Text, read_text
+
+# False is for no file at all.
+ConfigSource = PathLike | Literal[False] | None
 
 _TOOL = "muc-score"
 _ANY_SPELLING = re.compile("muc[-_ ]?score", re.IGNORECASE)
@@ -19,7 +22,6 @@ _SETTINGS = {
     "premodifiers": list,
     "slots": list,
 }
-_CONDITION_FIELDS = {"incidents": list, "objects": list, "same_type": bool, "free_floating": bool}
 _TYPE_NAMES = {str: "a string", dict: "a table", list: "a list", bool: "true or false"}
 
 
@@ -32,16 +34,13 @@ class Config:
         self._was_found = was_found
         self._text = text or Text("", "")
         self.name = self._text.name
-        self.table = self._checked(_TOOL, {} if table is None else table, _SETTINGS)
-        conditions = self.table.get("conditions", {})
-        for name, rules in conditions.items():
-            conditions[name] = self._checked(name, rules, _CONDITION_FIELDS)
+        self.table = self.checked(_TOOL, {} if table is None else table, _SETTINGS)
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         """A file that changes the score must not go unmentioned."""
         cause = f"settings are read from this file: {', '.join(self.table)}"
-        return (located(cause, self.name),) if self.table else ()
+        return (Note(cause, self.name),) if self.table else ()
 
     def refuse_unasked_code(self, name: str) -> None:
         """A file that happens to lie above the working folder may be anyone's."""
@@ -51,6 +50,13 @@ class Config:
                     f"'{name}' names code, which a settings file that is merely found may not "
                     f"run. To allow it, give --config {self.name}"
                 )
+
+    def setting(self, name: str, given: Any, default: Any, read: Callable[[Any], Any]) -> Any:
+        """Read an argument if it was given, or else the file's setting, or else the default."""
+        if given is not None or name not in self.table:
+            return read(default if given is None else given)
+        with self.blame(name):
+            return read(self.table[name])
 
     @contextmanager
     def blame(self, name: str) -> Iterator[None]:
@@ -63,7 +69,7 @@ class Config:
             line = self._text.line_at(found.start()) if found else 0
             raise InputError(error.cause, self.name, line) from None
 
-    def _checked(self, title: str, table: Any, types: dict[str, Any]) -> dict[str, Any]:
+    def checked(self, title: str, table: Any, types: dict[str, Any]) -> dict[str, Any]:
         if not isinstance(table, dict):
             with self.blame(title):
                 raise InputError(f"'{title}' must be a table")
@@ -79,10 +85,10 @@ class Config:
         return checked
 
 
-def read_config(path: PathLike | None = None) -> Config:
+def read_config(path: ConfigSource = None) -> Config:
     """Read a given file, or the nearest ``pyproject.toml`` at or above the working folder."""
-    found = path or _nearest_pyproject()
-    if found is None:
+    found = _nearest_pyproject() if path is None else path
+    if not found:
         return Config()
     import tomllib
 

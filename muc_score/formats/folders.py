@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable
 from typing import NamedTuple
 
-from muc_score.errors import InputError, located
+from muc_score.errors import InputError, Note
 from muc_score.formats.files import NotTextError, PathLike, Text, read_text
 
 
 class Folder(NamedTuple):
     texts: list[Text]
-    notes: list[str]
+    notes: list[Note]
 
 
 def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) -> Folder:
@@ -27,7 +27,7 @@ def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) 
         raise InputError(f"this folder has no files of {kind}", os.fspath(folder))
     shown = ", ".join(skipped[:5] + ["..."] * (len(skipped) > 5))
     cause = f"skipped {len(skipped)} file(s) or folder(s) without {kind}: {shown}"
-    return Folder(wanted, [located(cause, os.fspath(folder))] if skipped else [])
+    return Folder(wanted, [Note(cause, os.fspath(folder))] if skipped else [])
 
 
 def _text_at(path: str) -> Text | None:

@@ -9,10 +9,10 @@ from typing import Annotated, Any
 
 import msgspec
 
+from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain
 from muc_score.formats.files import PathLike, Text, read_text
-from muc_score.formats.json_structure import check_structure
-from muc_score.muc4.templates.words import CACHE_SIZE
+from muc_score.limits import CACHE_SIZE
 
 # The fields stay undecoded, so that a reader pays nothing for those it skips, such as the texts.
 Record = dict[str, msgspec.Raw]
@@ -63,8 +63,7 @@ class JsonFile:
         try:
             yield
         except RecursionError:
-            check_structure(self.text)
-            raise InputError("nested too deeply", self.text.name) from None
+            limits.NESTING.check(limits.NESTING.most + 1, self.text.name, self._line)
         except msgspec.ValidationError as error:
             cause = f"JSON of an unexpected shape: {error}"
             raise InputError(cause, self.text.name, self._line) from None

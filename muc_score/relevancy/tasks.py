@@ -11,8 +11,7 @@ from muc_score.errors import InputError, some_messages, unknown
 from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document
-from muc_score.muc4.objects.model import Story
-from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
+from muc_score.muc4.templates.template import message_key
 from muc_score.progress import Progress, quietly
 from muc_score.relevancy.analyser import Analyser
 from muc_score.relevancy.labels import KeySource, Labels, read_labels
@@ -104,21 +103,17 @@ def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Docu
     """A response in which each text that ``classify`` found irrelevant has no incident."""
     document = as_document(response)
     relevant = {message_key(name): one.is_relevant for name, one in decisions.items()}
-    ids = dict.fromkeys(item.message_id for item in document)
-    if lacking := [name for name in ids if message_key(name) not in relevant]:
+    messages = document.messages
+    if lacking := [one.message_id for name, one in messages.items() if name not in relevant]:
         raise InputError(f"the texts lack {some_messages(lacking)} of this response", document.name)
-    items: list[Template | Story] = []
-    emptied = set()
+    emptied = {name: one.emptied() for name, one in messages.items() if not relevant[name]}
+    items = []
     for item in document:
         name = message_key(item.message_id)
         if relevant[name]:
             items.append(item)
-        elif name not in emptied:
-            emptied.add(name)
-            is_story = isinstance(item, Story)
-            items.append(
-                Story(item.message_id) if is_story else Template(item.message_id, NO_INCIDENT)
-            )
+        elif name in emptied:
+            items.append(emptied.pop(name))
     return evolve(document, items=tuple(items))
 
 

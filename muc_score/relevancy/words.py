@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import simplemma
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates import vocabularies
-from muc_score.muc4.templates.words import CACHE_SIZE
 
 
 class Tag(IntEnum):

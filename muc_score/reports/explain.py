@@ -6,18 +6,18 @@ from attrs import asdict
 
 from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation, Refusal
-from muc_score.engine.scores import Scores
-from muc_score.muc4.templates.slots import INCIDENT, SLOTS
-from muc_score.muc4.templates.values import Fill
+from muc_score.analysis.run import Run
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.score import caveats, headline, tally_table
+from muc_score.schema.fill import Fill
+from muc_score.schema.types import Schema
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
 _WORST_MESSAGES = 10
 
 
-def diagnosis_report(result: Scores, classes: Sequence[ErrorClass]) -> list[Block]:
+def diagnosis_report(result: Run, classes: Sequence[ErrorClass]) -> list[Block]:
     overall = result.overall
     lines = [(each.name, each.tally, each.cost, each.f1_cost) for each in classes]
     lines.append(("total", overall, overall.ratios.lost, sum(each.f1_cost for each in classes)))
@@ -46,33 +46,38 @@ def object_title(explained: ExplainedObject) -> str:
     return title if explained.status == "aligned" else f"{title} ({explained.status})"
 
 
-def incident_title(explained: ExplainedObject) -> str:
+def pair_title(explained: ExplainedObject) -> str:
+    kind = explained.kind
     if explained.status == "aligned":
-        return f"Key incident {explained.key_id} and response incident {explained.response_id}"
+        return f"Key {kind} {explained.key_id} and response {kind} {explained.response_id}"
     if explained.key_id is None:
-        return f"Response incident {explained.response_id} is spurious"
-    return f"Key incident {explained.key_id} is {explained.status}"
+        return f"Response {kind} {explained.response_id} is spurious"
+    return f"Key {kind} {explained.key_id} is {explained.status}"
 
 
-def by_incident(
-    explanation: Explanation, is_floating: bool
-) -> list[tuple[str, list[ExplainedObject]]]:
-    """The objects under the title of their incident, or in a group of their own if they float."""
+def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[ExplainedObject]]]:
+    """Each top-level object with all that is inside it, under a title. Floating ones come last."""
     groups: list[tuple[str, list[ExplainedObject]]] = []
     floating = []
     for explained in explanation.objects:
-        if explained.kind == INCIDENT:
-            groups.append((incident_title(explained), [explained]))
-        elif is_floating:
+        if explained.kind == schema.root.name:
+            groups.append((f"The {explained.kind} itself", [explained]))
+        elif explained.depth == 0:
             floating.append(explained)
+        elif explained.depth == 1:
+            groups.append((pair_title(explained), [explained]))
         else:
             groups[-1][1].append(explained)
     return groups + [("Objects, aligned anywhere in the message", floating)] * bool(floating)
 
 
 def refusal_text(refusal: Refusal) -> str:
-    pair = f"Key incident {refusal.key_id} and response incident {refusal.response_id}"
+    pair = f"Key {refusal.kind} {refusal.key_id} and response {refusal.kind} {refusal.response_id}"
     return f"{pair} are not aligned: {refusal.reason}."
+
+
+def emptiness(schema: Schema) -> str:
+    return f"Both key and response count as {schema.empty}."
 
 
 def why(fill: ExplainedFill) -> str:
@@ -82,23 +87,30 @@ def why(fill: ExplainedFill) -> str:
     return fill.error_class or fill.reason
 
 
-def message_report(result: Scores, explanation: Explanation, text: str | None) -> list[Block]:
+def message_report(result: Run, explanation: Explanation, text: str | None) -> list[Block]:
     blocks: list[Block] = [Heading(explanation.message_id)]
     blocks += map(Paragraph, text.split("\n\n") if text else ())
-    for title, objects in by_incident(explanation, result.condition.free_floating):
+    schema = result.method.schema
+    for title, objects in grouped(explanation, schema):
         rows = []
         for explained in objects:
-            if explained.kind != INCIDENT:
+            if explained.depth != 1 and explained.kind != schema.root.name:
                 rows.append(
                     [explained.kind.replace("_", " ").upper(), "", "", explained.status, ""]
                 )
             rows += [
-                [SLOTS[f.slot].field, str(f.key or ""), str(f.response or ""), f.verdict, why(f)]
+                [
+                    schema.slots[f.slot].field,
+                    str(f.key or ""),
+                    str(f.response or ""),
+                    f.verdict,
+                    why(f),
+                ]
                 for f in explained.fills
             ]
         blocks += [Paragraph(title), Table(["SLOT", "KEY", "RESPONSE", "VERDICT", "WHY"], rows, 5)]
     if not explanation.objects:
-        blocks.append(Paragraph("Neither key nor response has an incident."))
+        blocks.append(Paragraph(emptiness(schema)))
     blocks += [Paragraph(refusal_text(refusal)) for refusal in explanation.refusals]
     return [
         *blocks,
@@ -109,14 +121,14 @@ def message_report(result: Scores, explanation: Explanation, text: str | None) -
 
 
 def explain_data(
-    result: Scores, classes: Sequence[ErrorClass], explanations: Sequence[Explanation]
+    result: Run, classes: Sequence[ErrorClass], explanations: Sequence[Explanation]
 ) -> Data:
     def as_text(_owner: object, _field: object, value: object) -> object:
         return str(value) if isinstance(value, Fill) else value
 
     return {
         "response": result.name,
-        "condition": result.condition.name,
+        "condition": result.method.condition.name,
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "error_classes": [

@@ -1,10 +1,11 @@
 """Finding fills in the text of a message."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from muc_score.errors import plain
-from muc_score.muc4.templates.words import WORD
 
+_WORD = re.compile(r"[^\W_]+")
 _CONTEXT = 160
 
 
@@ -13,14 +14,14 @@ class Passages:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._spans = [found.span() for found in WORD.finditer(text)]
+        self._spans = [found.span() for found in _WORD.finditer(text)]
         self._words = [text[start:end].upper() for start, end in self._spans]
         self._positions: dict[str, list[int]] = {}
         for position, word in enumerate(self._words):
             self._positions.setdefault(word, []).append(position)
 
     def find(self, phrase: str) -> Iterator[tuple[int, int]]:
-        words = WORD.findall(phrase.upper())
+        words = _WORD.findall(phrase.upper())
         for first in self._positions.get(words[0], ()) if words else ():
             if self._words[first : first + len(words)] == words:
                 yield self._spans[first][0], self._spans[first + len(words) - 1][1]

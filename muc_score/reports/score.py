@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from muc_score.engine.scores import TOTAL, Scores
+from muc_score.analysis.run import Run
+from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent, short_names
 from muc_score.reports.data import Data, tally_data
@@ -34,7 +35,7 @@ def _cells(tally: Tally) -> list[str]:
 
 
 def _official_table(title: str, rows: Mapping[str, Tally]) -> Table:
-    """The columns of the 1992 reports that the four tables leave out."""
+    """The columns of official reports that the four tables leave out."""
     return Table(
         [title, "ICR", "IPA", "NON", "FAL", "P&R", "2P&R", "P&2R"],
         [
@@ -49,36 +50,37 @@ def _official_table(title: str, rows: Mapping[str, Tally]) -> Table:
     )
 
 
-def headline(result: Scores) -> str:
+def headline(result: Run) -> str:
     overall = result.overall
-    table = TITLES["ff_object_tot" if result.condition.free_floating else "object_tot"]
+    table = TITLES["ff_object_tot" if result.method.condition.free_floating else "object_tot"]
+    condition = result.method.condition.name
     return (
         f"F {percent(overall.f1, 2)}, recall {percent(overall.recall)}, "
-        f"precision {percent(overall.precision)} ({table}, condition {result.condition.name})"
+        f"precision {percent(overall.precision)} ({table}, condition {condition})"
     )
 
 
-def caveats(result: Scores) -> list[str]:
+def caveats(result: Run) -> list[str]:
     """What a reader must know to interpret the score."""
     found = []
     if result.missing_messages:
         found.append(
             f"{result.missing_messages} of {len(result.messages)} messages are missing from the "
-            "response, and are scored as having no incident."
+            f"response, and are scored as {result.method.schema.empty}."
         )
-    if result.settings.slots is not None:
-        found.append(f"Only these slots are scored: {', '.join(result.slots)}.")
+    if len(result.method.slots) < len(result.method.schema.slots):
+        found.append(f"Only these slots are scored: {', '.join(result.method.slots)}.")
     return found
 
 
 def score_report(
-    results: Sequence[Scores], by_slot: bool = False, official: bool = False
+    results: Sequence[Run], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
     blocks: list[Block] = []
     for result in results:
         if len(results) > 1:
             blocks.append(Heading(result.name))
-        blocks += [tally_table(title, getattr(result, name)) for name, title in TITLES.items()]
+        blocks += [tally_table(title, result.table(name)) for name, title in TITLES.items()]
         blocks += _requested(result, by_slot, official)
         blocks += [*map(Paragraph, caveats(result)), Paragraph(headline(result))]
         blocks.append(Code(result.signature))
@@ -89,38 +91,38 @@ def score_report(
     return blocks
 
 
-def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
+def _requested(result: Run, by_slot: bool, official: bool) -> list[Block]:
     blocks: list[Block] = []
     if by_slot:
-        blocks += [
-            tally_table(title, getattr(result, name)) for name, title in _SLOT_TITLES.items()
-        ]
+        blocks += [tally_table(title, result.table(name)) for name, title in _SLOT_TITLES.items()]
     if official:
-        rows = {name.upper(): tally for name, tally in result.official.items()}
-        slots = result.pseudo_slots if by_slot else {}
+        rows = {name.upper(): tally for name, tally in result.table("official").items()}
+        slots = result.table("pseudo_slots") if by_slot else {}
         blocks += [tally_table("OFFICIAL", rows), _official_table("OFFICIAL", slots | rows)]
     return blocks
 
 
 def conditions_report(
-    runs: Sequence[Sequence[Scores]], by_slot: bool = False, official: bool = False
+    runs: Sequence[Sequence[Run]], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
     """Each run is one response under several conditions."""
-    conditions = [result.condition.name for result in runs[0]]
+    conditions = [result.method.condition.name for result in runs[0]]
     names = short_names([run[0].name for run in runs])
     blocks: list[Block] = []
     for run in runs if len(runs) == 1 or by_slot or official else []:
         if len(runs) > 1:
             blocks.append(Heading(run[0].name))
         for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
-            tables = [getattr(result, name) for result in run]
+            tables = [result.table(name) for result in run]
             rows = [[row, *(percent(table[row].f1, 2) for table in tables)] for row in tables[0]]
             blocks.append(Table([f"{title} (F)", *conditions], rows))
         blocks += _requested(run[0], False, official)
-        blocks.append(tally_table("OVERALL", {each.condition.name: each.overall for each in run}))
+        blocks.append(
+            tally_table("OVERALL", {each.method.condition.name: each.overall for each in run})
+        )
     summary = []
     for run in runs:
-        tallies = [run[0].pseudo_tot[TOTAL], *(result.overall for result in run)]
+        tallies = [run[0].table("pseudo_tot")[TOTAL], *(result.overall for result in run)]
         summary.append([names[run[0].name], *(percent(tally.f1, 2) for tally in tallies)])
     blocks.append(Table(["OVERALL (F)", "flat", *conditions], summary))
     blocks += [Paragraph(f"{names[run[0].name]}: {one}") for run in runs for one in caveats(run[0])]
@@ -128,20 +130,20 @@ def conditions_report(
     return [*blocks, *map(Code, signatures)]
 
 
-def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
+def score_data(result: Run, by_slot: bool = False, official: bool = False) -> Data:
     names = [*TITLES, *(_SLOT_TITLES if by_slot else ()), *["official"] * official]
     return {
         "response": result.name,
-        "condition": result.condition.name,
+        "condition": result.method.condition.name,
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "tables": {
-            name: {row: tally_data(tally) for row, tally in getattr(result, name).items()}
+            name: {row: tally_data(tally) for row, tally in result.table(name).items()}
             for name in names
         },
         "messages": len(result.messages),
         "missing_messages": result.missing_messages,
-        "slots": result.slots,
+        "slots": result.method.slots,
         "notes": result.notes,
     }
 

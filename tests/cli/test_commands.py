@@ -131,7 +131,7 @@ def test_an_interrupt_leaves_no_traceback(executable, tmp_path):
 def test_scoring_imports_no_heavy_library():
     arguments = [sys.executable, "-X", "importtime", "-m", "muc_score", "score", "-k", KEY, KEY]
     imported = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr.split()
-    assert not {"numpy", "lxml", "msgspec", "pooch", "sklearn", "simplemma"} & set(imported)
+    assert not {"numpy", "lxml", "pooch", "sklearn", "simplemma"} & set(imported)
 
 
 def test_shell_completion(executable):

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks.generate import flat
 from muc_score import CONDITIONS, Tally
-from muc_score.engine.alignment import missing
-from muc_score.engine.matches import tally_fills, with_parts
+from muc_score.engine.matches import missing, walk
+from muc_score.engine.tables import tally_fills
 from tests import strategies
 from tests.support import KEY, RESPONSE, counts, document, tables
 
@@ -82,7 +82,7 @@ def test_incidents_align_as_brute_force_would(key, response, condition):
     aligner, keys = message.aligner, message.pair.key.incidents
 
     def worth(matches):
-        tally = tally_fills(fill for match in with_parts(matches) for fill in match.fills)
+        tally = tally_fills(fill for match in walk(matches) for fill in match.fills)
         return tally.credit, sum(match.is_aligned for match in matches), -tally.pos, tally.cor
 
     def pairing(partners):
@@ -94,7 +94,7 @@ def test_incidents_align_as_brute_force_would(key, response, condition):
         ]
 
     options = permutations(message.pair.response.incidents + [None] * len(keys), len(keys))
-    assert worth(message.incidents) == max(worth(pairing(partners)) for partners in options)
+    assert worth(message.root.children) == max(worth(pairing(partners)) for partners in options)
 
 
 @given(strategies.runs, strategies.runs)

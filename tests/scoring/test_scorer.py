@@ -194,4 +194,4 @@ def test_a_pyproject_that_is_merely_found_runs_no_code(found, save, tmp_path):
         muc_score.Scorer(KEY)
     muc_score.Scorer(KEY, judge="literal")
     assert not (tmp_path / "ran").exists()
-    assert muc_score.Scorer(KEY, config=path).settings.judge.name == "mine"
+    assert muc_score.Scorer(KEY, config=path).key.settings.judge.name == "mine"

@@ -8,15 +8,18 @@ from typing import NamedTuple
 from attrs import Factory, define
 
 from muc_score import limits
-from muc_score.errors import InputError, excerpt, located, plain
+from muc_score.errors import InputError, Note, excerpt, plain
 from muc_score.formats.files import Text
+from muc_score.limits import CACHE_SIZE
+from muc_score.muc4 import sizes
 from muc_score.muc4.formats.flat_layout import Layout
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.templates.notation import format_fill, parse_fill, unquote
 from muc_score.muc4.templates.slots import LABELS, SLOTS
 from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
-from muc_score.muc4.templates.values import BLANKS, Fill
-from muc_score.muc4.templates.words import CACHE_SIZE, as_typed
+from muc_score.muc4.templates.values import BLANKS
+from muc_score.muc4.templates.words import as_typed
+from muc_score.schema.fill import Fill
 
 _SLOT_IDS = ("message-id", "template-id", *SLOTS)
 _LAST_SLOT = len(LABELS) - 1
@@ -81,7 +84,7 @@ class _Reader:
     def __init__(self, name: str) -> None:
         self.name = name
         self.templates: list[Template] = []
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self._messages: dict[str, list[Template]] = {}
         self._draft: _Draft | None = None
         self._slot = 0
@@ -161,7 +164,7 @@ class _Reader:
             placed = Fill(fill.values, fill.forms, fill.tags, fill.tag_forms, fill.optional, line)
             if slot in draft.slots:
                 draft.slots[slot] += (placed,)
-                limits.FILLS.check(len(draft.slots[slot]))
+                sizes.FILLS.check(len(draft.slots[slot]))
             else:
                 draft.slots[slot] = (placed,)
 
@@ -181,7 +184,7 @@ class _Reader:
         if draft is None:
             return
         siblings = self._messages.setdefault(message_key(draft.message_id), [])
-        limits.TEMPLATES.check(len(siblings) + 1, line=draft.line)
+        sizes.TEMPLATES.check(len(siblings) + 1, line=draft.line)
         template_id = draft.id
         if template_id in BLANKS:
             template_id = str(len(siblings) + 1) if draft.slots else NO_INCIDENT
@@ -209,7 +212,7 @@ class _Reader:
         self._note(f"{cause}, first at line {twin.line}; both are scored", template.line)
 
     def _note(self, cause: str, line: int) -> None:
-        self.notes.append(located(cause, self.name, line))
+        self.notes.append(Note(cause, self.name, line))
 
 
 def read_flat(text: Text) -> Document:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterable, Iterator
 
 from muc_score.collector import collector_paused
-from muc_score.errors import InputError, plain, unknown
+from muc_score.errors import InputError, at, plain, unknown
 from muc_score.formats.files import PathLike, Text, has_content, read_text, write_file
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history_fills import NIL, fill_expression, read_fill
 from muc_score.muc4.formats.lisp import Node, Symbol, read_lisp, unexpected, write_lisp
-from muc_score.muc4.templates.history import Expression, Grade, History, Pin, Ruling
+from muc_score.muc4.templates.history import Expression, History, Pin, Ruling
 from muc_score.muc4.templates.slots import SLOTS
+from muc_score.schema.verdict import Grade
 
 _MAP = ":MAP"
 _GRADE_NAMES = {Grade.INCORRECT: "fail", Grade.PARTIAL: "partial", Grade.CORRECT: "match"}
@@ -52,7 +53,7 @@ def _history(text: Text) -> History:
         raise InputError("not a history: there is no list of messages in it", text.name, 1)
     rulings: list[Ruling] = []
     pins: list[Pin] = []
-    try:
+    with at(text.name):
         for messages in lists:
             for message_id, message in _headed(messages, messages, "a message"):
                 for template_id, template in _headed(message[1:], message, "a template"):
@@ -60,8 +61,6 @@ def _history(text: Text) -> History:
                         pins += [_pin(message_id, pair) for pair in _lists(template[1:], template)]
                     else:
                         rulings += _rulings(message_id, template_id, template, text.name)
-    except InputError as error:
-        raise InputError(error.cause, text.name, error.line) from None
     return History(tuple(rulings), tuple(pins), tuple(comments), text.name)
 
 
@@ -93,12 +92,10 @@ def _rulings(message_id: str, template_id: str, template: Node, file: str) -> It
         if slot not in SLOTS:
             raise InputError(unknown("slot", slot, SLOTS), line=rulings.line)
         for node in _lists(rulings[1:], rulings):
-            try:
+            with at(line=node.line):
                 grade, keys = _verdict(node)
                 response = read_fill(slot, node[0])
                 fills = tuple([read_fill(slot, key) for key in keys])
-            except InputError as error:
-                raise InputError(error.cause, line=node.line) from None
             yield Ruling(
                 message_id, template_id, slot, response, grade, fills, node, file, node.line
             )

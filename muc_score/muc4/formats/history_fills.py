@@ -3,15 +3,16 @@
 import re
 from functools import lru_cache
 
-from attrs import evolve
+from msgspec.structs import replace
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.formats.lisp import Symbol, unexpected
 from muc_score.muc4.templates.dates import read_period, spell_day
 from muc_score.muc4.templates.history import Expression
 from muc_score.muc4.templates.notation import quote, unquote
 from muc_score.muc4.templates.slots import NAME, SLOTS
-from muc_score.muc4.templates.values import NULL_TAG, Fill, read_values
-from muc_score.muc4.templates.words import CACHE_SIZE
+from muc_score.muc4.templates.values import NULL_TAG, read_values
+from muc_score.schema.fill import Fill
 
 NIL = Symbol("nil")
 
@@ -26,7 +27,7 @@ def read_fill(slot: str, expression: Expression) -> Fill:
     if type(expression) is not str:
         match expression:
             case (Symbol("optional"), inner):
-                return evolve(read_fill(slot, inner), optional=True)
+                return replace(read_fill(slot, inner), optional=True)
             case (Symbol("xref"), value, tag):
                 bare, tags = read_fill(slot, value), read_values(NAME, _texts(tag))
                 spelt_tags = tags.spelt or NULL_TAG

@@ -4,20 +4,21 @@ import datetime
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt, located, plain, unknown
+from muc_score.errors import InputError, Note, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
+from muc_score.muc4 import sizes
 from muc_score.muc4.objects.model import (
     PART_CLASSES,
     PART_FIELDS,
-    Fills,
     Incident,
     Part,
     SlotHolder,
     Story,
 )
-from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF, Slot
-from muc_score.muc4.templates.values import Fill, read_values
+from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
+from muc_score.muc4.templates.values import read_values
+from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.types import Slot
 
 FORMAT_VERSION = 1
 
@@ -47,7 +48,7 @@ class StoryBuilder:
     def __init__(self, file: str = "", line_of: Callable[[str], int] = lambda token: 0) -> None:
         self.file = file
         self.line_of = line_of
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self._line = 0
 
     def story(self, data: Any, line: int = 0) -> Story:
@@ -58,12 +59,12 @@ class StoryBuilder:
             absent = "incidents (write [] for none)" if message_id else "message_id"
             raise InputError(f"a story has no {absent}", self.file, line)
         incidents = _as_list(fields["incidents"])
-        limits.TEMPLATES.check(len(incidents), self.file, line)
+        sizes.TEMPLATES.check(len(incidents), self.file, line)
         story = Story(plain(message_id), [self._incident(one) for one in incidents], line=line)
         ids = [name for name, _ in story.numbered()]
         for name in sorted({name for name in ids if ids.count(name) > 1}):
             cause = f"repeated template id {name} in {message_id}; both are scored"
-            self.notes.append(located(cause, self.file, line))
+            self.notes.append(Note(cause, self.file, line))
         return story
 
     def fields(self, data: Any, known: Mapping[str, str], what: str) -> Data:
@@ -91,7 +92,7 @@ class StoryBuilder:
             parts[name] = [part for one in listed if (part := self._part(kind, one))]
             for slot in SLOTS_OF[kind]:
                 count = sum(len(getattr(part, slot.field)) for part in parts[name])
-                limits.FILLS.check(count, self.file, self._line)
+                sizes.FILLS.check(count, self.file, self._line)
         return Incident.from_slots(
             self._slots(INCIDENT, fields),
             id=plain(self._text(fields.get("id"), "id")),
@@ -109,7 +110,7 @@ class StoryBuilder:
         slots = {}
         for slot in SLOTS_OF[kind]:
             if listed := _as_list(fields.get(slot.field)):
-                limits.FILLS.check(len(listed), self.file, self._line)
+                sizes.FILLS.check(len(listed), self.file, self._line)
                 fills = [self._fill(slot, one) for one in listed]
                 if given := tuple([fill for fill in fills if fill.values]):
                     slots[slot.id] = given
@@ -132,7 +133,7 @@ class StoryBuilder:
         except InputError as error:
             raise self._error(error.cause, texts[0]) from None
         for problem in values.problems:
-            self.notes.append(located(problem, self.file, self.line_of(texts[0])))
+            self.notes.append(Note(problem, self.file, self.line_of(texts[0])))
         return Fill(values.spelt, values.forms, optional=optional, line=self._line)
 
     def _text(self, value: Any, field: str) -> str:

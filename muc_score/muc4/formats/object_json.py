@@ -7,7 +7,7 @@ import msgspec
 
 from muc_score.errors import InputError
 from muc_score.formats.json_file import JsonFile, Record, check_version, field_key
-from muc_score.formats.json_structure import check_structure
+from muc_score.muc4.formats.json_structure import check_structure
 from muc_score.muc4.formats.object_data import FILE_FIELDS, FORMAT_VERSION, StoryBuilder, story_data
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.model import Story

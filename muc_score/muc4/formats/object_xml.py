@@ -10,6 +10,7 @@ from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain
 from muc_score.formats.files import Text
 from muc_score.formats.json_file import check_version, field_key
+from muc_score.muc4 import sizes
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, Data, StoryBuilder, story_data
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.model import PART_FIELDS, Story
@@ -81,8 +82,8 @@ def _line_of(story: Element, token: str) -> int:
 
 def _fields(element: Element, depth: int) -> Data:
     limits.NESTING.check(depth, line=_line(element))
-    if len(element) > limits.SURELY_TOO_MANY:
-        limit = limits.TEMPLATES if _name(element) == "story" else limits.FILLS
+    if len(element) > sizes.SURELY_TOO_MANY:
+        limit = sizes.TEMPLATES if _name(element) == "story" else sizes.FILLS
         limit.check(len(element), line=_line(element))
     fields: Data = {str(name): value for name, value in element.items()}
     for child in element:

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.collector import collector_paused
-from muc_score.errors import InputError
+from muc_score.errors import InputError, Note
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.folders import read_folder
 from muc_score.formats.sides import Side
@@ -39,7 +39,7 @@ def read(path: PathLike | Iterable[PathLike], side: Side = "response") -> Docume
     return gathered([parse(sniff(text), side) for text in texts], name, notes)
 
 
-def texts_at(path: PathLike | Iterable[PathLike]) -> tuple[str, list[Text], list[str]]:
+def texts_at(path: PathLike | Iterable[PathLike]) -> tuple[str, list[Text], list[Note]]:
     """A name for some paths together, the files that they stand for, and notes."""
     paths = [path] if isinstance(path, str | os.PathLike) else list(path)
     texts, notes = [], []
@@ -58,7 +58,7 @@ def texts_at(path: PathLike | Iterable[PathLike]) -> tuple[str, list[Text], list
     )
 
 
-def gathered(documents: list[Document], name: str, notes: list[str]) -> Document:
+def gathered(documents: list[Document], name: str, notes: list[Note]) -> Document:
     document = documents[0] if documents[0].name == name else joined(documents, name)
     return evolve(document, notes=(*notes, *document.notes))
 

@@ -7,12 +7,12 @@ from typing import Any
 import msgspec
 from attrs import Factory, define
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt, located, plain
+from muc_score.errors import InputError, Note, excerpt, plain
 from muc_score.formats.files import Text
 from muc_score.formats.json_file import JsonFile
-from muc_score.formats.json_structure import check_structure
 from muc_score.formats.sides import Side
+from muc_score.muc4 import sizes
+from muc_score.muc4.formats.json_structure import check_structure
 from muc_score.muc4.formats.role_records import Entry, entries_of, is_record
 from muc_score.muc4.formats.role_templates import TemplateReader
 from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
@@ -36,7 +36,7 @@ class RoleFile:
     documents: dict[str, list[RoleTemplate]] = Factory(dict)
     ids: dict[str, str] = Factory(dict)
     is_pooled: bool = False
-    notes: list[str] = Factory(list)
+    notes: list[Note] = Factory(list)
     has_other_side: bool = False
     places: dict[str, Text | tuple[str, int]] = Factory(dict)
 
@@ -119,7 +119,7 @@ def _add(file: RoleFile, document_id: str, templates: list[RoleTemplate], may_re
         file.ids[name] = plain(document_id)
     elif may_recur:
         file.documents[name] += templates
-        limits.TEMPLATES.check(len(file.documents[name]))
+        sizes.TEMPLATES.check(len(file.documents[name]))
     else:
         raise InputError("repeated document id")
 
@@ -137,7 +137,7 @@ def _finish(file: RoleFile, reader: TemplateReader, texts: list[Text]) -> None:
     if not reader.has_seen_a_role:
         cause = f"its templates have the fields {names}, and none of the roles"
         raise NoRolesError(f"{cause} {', '.join(reader.roles or MUC_ROLES)}", file.name, 1)
-    file.notes.append(located(f"ignored fields that are not roles: {names}", file.name))
+    file.notes.append(Note(f"ignored fields that are not roles: {names}", file.name))
 
 
 def _may_repeat_fields(file: JsonFile, entries: list[Entry], joined: bytes, data: Any) -> bool:

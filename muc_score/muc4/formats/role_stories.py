@@ -2,7 +2,7 @@
 
 import json
 
-from muc_score.errors import InputError, located
+from muc_score.errors import Note, at
 from muc_score.formats.json_file import JsonFile
 from muc_score.formats.sides import Side
 from muc_score.muc4.formats.role_files import read_role_files
@@ -17,14 +17,12 @@ def read_role_stories(file: JsonFile, side: Side) -> Document:
     stories = []
     for name, templates in roles.documents.items():
         line = file.advance_to(roles.ids[name])
-        try:
+        with at(roles.name, line):
             for template in templates:
                 problems = read_values(TYPE, tuple(type_labels(template.type))).problems
-                roles.notes += [located(problem, roles.name, line) for problem in problems]
+                roles.notes += [Note(problem, roles.name, line) for problem in problems]
             kept = [template for template in templates if template.roles or not roles.is_pooled]
             stories.append(expand_templates(roles.ids[name], kept, line))
-        except InputError as error:
-            raise InputError(error.cause, roles.name, line) from None
     slots = frozenset(MUC_ROLES.values()) | (frozenset() if roles.is_pooled else {TYPE})
     return Document(
         tuple(stories), roles.name, tuple(roles.notes), slots, "roles", {}, roles.has_other_side

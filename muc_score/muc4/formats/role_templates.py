@@ -6,12 +6,13 @@ from typing import Any
 from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
+from muc_score.muc4 import sizes
 from muc_score.muc4.objects.roles import MUC_ROLES, Entity, RoleTemplate
 from muc_score.muc4.templates.slots import SLOTS, TYPE
 
 _TYPE_FIELDS = ("incidenttype", "type", "eventtype", "templatetype", field_key(TYPE))
 _TYPE, _IGNORED = "\0type", "\0ignored"
-_MOST_FILLS, _LONGEST = limits.FILLS.most, limits.FILL_LENGTH.most
+_MOST_FILLS, _LONGEST = sizes.FILLS.most, limits.FILL_LENGTH.most
 _SLOT_NAMED = {
     field_key(name.replace(":", "")): slot.id
     for slot in SLOTS.values()
@@ -63,8 +64,8 @@ class TemplateReader:
     def templates(self, data: Any) -> list[RoleTemplate]:
         if type(data) is not list:
             data = [] if data is None else data if isinstance(data, tuple) else [data]
-        if len(data) > limits.TEMPLATES.most:
-            limits.TEMPLATES.check(len(data))
+        if len(data) > sizes.TEMPLATES.most:
+            sizes.TEMPLATES.check(len(data))
         return [self._template(template) for template in data]
 
     def _template(self, data: Any) -> RoleTemplate:
@@ -115,7 +116,7 @@ def _entities(value: Any) -> list[Entity]:
     if type(value) is not list and type(value) is not tuple:
         value = [value]
     if len(value) > _MOST_FILLS:
-        limits.FILLS.check(len(value))
+        sizes.FILLS.check(len(value))
     entities = []
     for entity in value:
         if type(entity) is not list and type(entity) is not tuple:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from muc_score.errors import InputError, excerpt, located
+from muc_score.errors import InputError, Note, excerpt
 from muc_score.formats.files import Text
 
 Syntax = Literal["flat", "json", "xml"]
@@ -24,7 +24,7 @@ _FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
 class Sniffed(NamedTuple):
     syntax: Syntax
     text: Text
-    notes: list[str]
+    notes: list[Note]
 
 
 def syntax_of(text: Text) -> Syntax | None:
@@ -54,7 +54,7 @@ def sniff(text: Text) -> Sniffed:
     if not start and not content[end:].strip():
         return Sniffed(syntax, text, [])
     notes = [
-        located(f"skipped text outside the data: {excerpt(prose)}", text.name, text.line_at(at))
+        Note(f"skipped text outside the data: {excerpt(prose)}", text.name, text.line_at(at))
         for at, outside in ((0, content[:start]), (end, content[end:]))
         if (prose := _FENCE.sub("", outside).strip())
     ]

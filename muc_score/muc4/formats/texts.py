@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from muc_score.errors import InputError, plain, some_messages
+from muc_score.errors import InputError, Note, plain, some_messages
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.folders import read_folder
 from muc_score.muc4.formats.archive import locate
@@ -49,7 +49,7 @@ def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
     return {message_key(message_id): text for message_id, text in texts.items()}
 
 
-def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[str]]:
+def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[Note]]:
     """The texts to show beside some messages, by ``message_key``, and a note on any not found."""
     if sources is None:
         return {}, []
@@ -57,7 +57,7 @@ def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str
     lacking = [message_id for message_id in ids if message_key(message_id) not in texts]
     if len(lacking) == len(ids):
         raise InputError(f"--texts has none of the messages, such as {ids[0]}")
-    return texts, [f"--texts lacks {some_messages(lacking)}"] if lacking else []
+    return texts, [Note(f"--texts lacks {some_messages(lacking)}")] if lacking else []
 
 
 def without_dateline(message: str) -> str:

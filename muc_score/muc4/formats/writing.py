@@ -10,8 +10,7 @@ from muc_score.muc4.formats.flat import read_flat, write_flat
 from muc_score.muc4.formats.reading import Source, convert
 from muc_score.muc4.objects.document import Document, flatten, stories_of
 from muc_score.muc4.objects.model import Incident, Repair, SlotHolder, Story
-from muc_score.muc4.templates.template import Template
-from muc_score.muc4.templates.values import Forms
+from muc_score.schema.fill import Forms
 
 OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
 
@@ -36,8 +35,8 @@ def serialize_as_read(document: Document) -> str:
         from muc_score.muc4.formats.role_stories import write_role_stories
 
         return write_role_stories(document)
-    if all(isinstance(item, Template) for item in document):
-        return write_flat(item for item in document if isinstance(item, Template))
+    if document.format == "flat":
+        return write_flat(one for each in document.messages.values() for one in each.templates())
     return serialize(stories_of(document), document.format or "json")
 
 

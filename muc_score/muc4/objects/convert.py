@@ -1,37 +1,22 @@
 """From flat templates to nested objects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
-from attrs import evolve
+from msgspec.structs import replace
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.objects.gathering import Gatherer, Recorder
-from muc_score.muc4.objects.model import (
-    PART_CLASSES,
-    PART_FIELDS,
-    Fills,
-    Incident,
-    Part,
-    Repair,
-    Story,
-)
+from muc_score.muc4.objects.model import PART_CLASSES, PART_FIELDS, Incident, Part, Repair, Story
 from muc_score.muc4.objects.referents import Referent
-from muc_score.muc4.templates.slots import INCIDENT, SLOTS, Slot
-from muc_score.muc4.templates.template import Template, message_key
-from muc_score.muc4.templates.values import Fill
+from muc_score.muc4.templates.slots import INCIDENT, SLOTS
+from muc_score.muc4.templates.template import Template
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS, VOCABULARIES
-from muc_score.muc4.templates.words import CACHE_SIZE
+from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.types import Slot
 
 # What is true of a referent is true of each group that it is split into.
 _SHARED_FIELDS = frozenset({"name", "description", "individual", "organization", "type", "nation"})
-
-
-def by_message(templates: Iterable[Template]) -> dict[str, list[Template]]:
-    """Group templates by ``message_key``, wherever they stand in the file."""
-    messages: dict[str, list[Template]] = {}
-    for template in templates:
-        messages.setdefault(message_key(template.message_id), []).append(template)
-    return messages
 
 
 def convert_message(
@@ -93,7 +78,7 @@ def _one_value_each(slot: Slot, fills: Fills, record: Recorder) -> Fills:
         values = _run_together(slot.id, fill.forms[0]) if len(fill.forms) == 1 else ()
         if len(values) > 1:
             record("multiple-set-fills", fill, f"{fill} split into {', '.join(values)}")
-            separate += [evolve(fill, values=(value,), forms=(value,)) for value in values]
+            separate += [replace(fill, values=(value,), forms=(value,)) for value in values]
         else:
             separate.append(fill)
     return tuple(separate)

@@ -1,20 +1,50 @@
 """A key or response, as read from a file of any format."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from attrs import field, frozen
 
 from muc_score.collector import collector_paused
-from muc_score.errors import InputError
-from muc_score.muc4.objects.convert import by_message, convert_message
+from muc_score.errors import InputError, Note
+from muc_score.muc4.objects.convert import convert_message
 from muc_score.muc4.objects.flatten import flatten_story
-from muc_score.muc4.objects.model import Story
-from muc_score.muc4.templates.template import Template, message_key
+from muc_score.muc4.objects.model import Incident, Story
+from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.muc4.templates.words import form_of
 
 
 @frozen
+class Content:
+    """What a document says about one message, which it can give in either shape."""
+
+    message_id: str
+    line: int
+    written: Story | list[Template]
+
+    def story(self, premodifiers: frozenset[str] = PREMODIFIERS) -> Story:
+        if isinstance(self.written, Story):
+            return self.written
+        return convert_message(self.written, premodifiers)
+
+    def templates(self) -> list[Template]:
+        return flatten_story(self.written) if isinstance(self.written, Story) else self.written
+
+    def incidents(self) -> Sequence[Template | Incident]:
+        """As they were written, which takes no conversion."""
+        if isinstance(self.written, Story):
+            return self.written.incidents
+        return [template for template in self.written if template.is_incident]
+
+    def emptied(self) -> Template | Story:
+        """The same message with no incident."""
+        if isinstance(self.written, Story):
+            return Story(self.message_id)
+        return Template(self.message_id, NO_INCIDENT)
+
+
+@frozen(slots=False)
 class Document:
     """What ``read`` returns: the templates of a flat file, or the stories of any other.
 
@@ -26,11 +56,26 @@ class Document:
 
     items: tuple[Template | Story, ...]
     name: str = field(default="", eq=False)
-    notes: tuple[str, ...] = field(default=(), eq=False)
+    notes: tuple[Note, ...] = field(default=(), eq=False)
     slots: frozenset[str] | None = None
     format: str = field(default="", eq=False)
     files: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
     has_other_side: bool = field(default=False, eq=False, repr=False)
+
+    @cached_property
+    def messages(self) -> dict[str, Content]:
+        """By ``message_key``. The templates of one message may stand anywhere in a flat file."""
+        messages: dict[str, Content] = {}
+        for item in self.items:
+            name = message_key(item.message_id)
+            if name not in messages:
+                written = item if isinstance(item, Story) else [item]
+                messages[name] = Content(item.message_id, item.line, written)
+            elif isinstance(item, Template) and isinstance(earlier := messages[name].written, list):
+                earlier.append(item)
+            else:
+                raise InputError(f"repeated message id {item.message_id}", self.name, item.line)
+        return messages
 
     def file_of(self, message_id: str) -> str:
         return self.files.get(message_key(message_id), self.name)
@@ -50,12 +95,11 @@ def joined(documents: list[Document], name: str) -> Document:
         if document.slots != first.slots:
             cause = f"its format has other slots than that of {first.name}, so they can't be joined"
             raise InputError(cause, document.name)
-        own = {message_key(item.message_id): document.file_of(item.message_id) for item in document}
-        for item in document:
-            if other := files.get(message_key(item.message_id)):
-                cause = f"{item.message_id} is in another file too: {other}"
-                raise InputError(cause, document.file_of(item.message_id), item.line)
-        files |= own
+        for key, content in document.messages.items():
+            if key in files:
+                cause = f"{content.message_id} is in another file too: {files[key]}"
+                raise InputError(cause, document.file_of(key), content.line)
+            files[key] = document.file_of(key)
     return Document(
         tuple(item for document in documents for item in document),
         name,
@@ -68,15 +112,10 @@ def joined(documents: list[Document], name: str) -> Document:
 
 
 @collector_paused()
-def stories_of(
-    templates: Iterable[Template | Story], premodifiers: Iterable[str] = PREMODIFIERS
-) -> list[Story]:
+def stories_of(document: Document, premodifiers: Iterable[str] = PREMODIFIERS) -> list[Story]:
     """One story a message. Stories pass through unchanged."""
-    items = list(templates)
     words = frozenset(map(form_of, premodifiers))
-    flat = by_message(item for item in items if isinstance(item, Template))
-    stories = [item for item in items if isinstance(item, Story)]
-    return stories + [convert_message(message, words) for message in flat.values()]
+    return [content.story(words) for content in document.messages.values()]
 
 
 def flatten(stories: Iterable[Story]) -> list[Template]:

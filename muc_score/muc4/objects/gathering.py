@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from muc_score.muc4.objects.referents import Referent, nearest_referent
 from muc_score.muc4.templates.notation import format_fill
-from muc_score.muc4.templates.slots import CONFIDENCE, INDIVIDUAL, ORGANIZATION, Slot
-from muc_score.muc4.templates.values import Fill, Forms
+from muc_score.muc4.templates.slots import CONFIDENCE, INDIVIDUAL, ORGANIZATION
+from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.types import Slot
 
 # Records a repair: its kind, the fill that needed it, and what was done.
 Recorder = Callable[[str, Fill, str], None]

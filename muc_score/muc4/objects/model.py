@@ -8,9 +8,8 @@ from attrs import field, frozen
 
 from muc_score.muc4.templates import slots
 from muc_score.muc4.templates.template import Slots
-from muc_score.muc4.templates.values import Fill, make_fill
-
-Fills = tuple[Fill, ...]
+from muc_score.muc4.templates.values import make_fill
+from muc_score.schema.fill import Fill, Fills
 
 
 @cache

@@ -1,20 +1,23 @@
 """Applying a condition: may this pair of templates, incidents or objects align?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from muc_score.engine.assignment import Pairs
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.condition import CONDITIONS, Condition, checks
-from muc_score.muc4.scoring.nodes import Unit
-from muc_score.muc4.scoring.referee import Referee
+from muc_score.muc4.scoring.nodes import Muc4Node
+from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.templates.slots import (
     DESCRIPTION,
     ID_SLOTS,
+    PART_KINDS,
     PERPETRATOR,
     SLOTS_OF,
     TYPE,
     TYPE_SLOT,
 )
-from muc_score.muc4.templates.values import Fill, Forms
-from muc_score.muc4.templates.words import CACHE_SIZE, content_words
+from muc_score.muc4.templates.words import content_words
+from muc_score.schema.fill import Fill, Forms
 
 TYPES_DIFFER = "their incident types don't match"
 
@@ -34,13 +37,14 @@ def _tested_slots(kind: str, check: str) -> tuple[str, ...]:
 class ObjectGate:
     """A condition, applied to incidents and the objects in them."""
 
-    def __init__(self, condition: Condition, referee: Referee, type_is_scored: bool) -> None:
+    needs_credit = False
+
+    def __init__(self, condition: Condition, referee: Muc4Referee, type_is_scored: bool) -> None:
         self.condition = condition
-        self.referee = referee
-        self.verdict = referee.in_objects
+        self.verdict = referee.verdict
         self._premodifiers = referee.premodifiers
         self._type_is_scored = type_is_scored
-        self._recent_words: dict[tuple[Unit, tuple[str, ...]], frozenset[str]] = {}
+        self._recent_words: dict[tuple[Muc4Node, tuple[str, ...]], frozenset[str]] = {}
         self._incident_checks = checks(condition.incidents)
         self._object_checks = checks(condition.objects)
         self._tested = [
@@ -50,12 +54,22 @@ class ObjectGate:
             for slot in _tested_slots(kind, check)
         ]
 
-    def incidents_may_align(self, key: Unit, response: Unit) -> bool:
+    def admitted(self, keys: Sequence[Muc4Node], responses: Sequence[Muc4Node]) -> Pairs:
+        is_part = keys[0].kind in PART_KINDS
+        may_align = self.objects_may_align if is_part else self.incidents_may_align
+        return [
+            (row, column)
+            for row, key in enumerate(keys)
+            for column, response in enumerate(responses)
+            if may_align(key, response)
+        ]
+
+    def incidents_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
         if self.condition.same_type and not self.incident_types_match(key, response):
             return False
         return self._lack_evidence(key, response) or self._share_evidence(key, response)
 
-    def refusal(self, key: Unit, response: Unit) -> str | None:
+    def refusal(self, key: Muc4Node, response: Muc4Node) -> str | None:
         """Why two incidents may not align, or None if they may."""
         if self.incidents_may_align(key, response):
             return None
@@ -63,34 +77,36 @@ class ObjectGate:
             return TYPES_DIFFER
         return f"no pair of their objects matches on {' or '.join(self.condition.incidents)}"
 
-    def objects_may_align(self, key: Unit, response: Unit) -> bool:
+    def objects_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
         if self._passes(self._object_checks.get(key.kind, []), key, response):
             return True
-        return not any(slot in key.given or slot in response.given for slot in ID_SLOTS[key.kind])
+        return not any(
+            slot in key.all_slots or slot in response.all_slots for slot in ID_SLOTS[key.kind]
+        )
 
-    def incident_types_match(self, key: Unit, response: Unit) -> bool:
-        if TYPE not in response.given:
-            return TYPE not in key.given or not self._type_is_scored
+    def incident_types_match(self, key: Muc4Node, response: Muc4Node) -> bool:
+        if TYPE not in response.all_slots:
+            return TYPE not in key.all_slots or not self._type_is_scored
         return self._types_match(TYPE, key, response)
 
-    def ids_match(self, key: Unit, response: Unit) -> bool:
+    def ids_match(self, key: Muc4Node, response: Muc4Node) -> bool:
         for slots in _ID_GROUPS[key.kind]:  # noqa: SIM110 (a generator costs more than the test)
             if self._ids_match(slots, key, response):
                 return True
         return False
 
-    def _share_evidence(self, key: Unit, response: Unit) -> bool:
+    def _share_evidence(self, key: Muc4Node, response: Muc4Node) -> bool:
         return any(
             self._passes(kind_checks, key_part, response_part)
             for kind, kind_checks in self._incident_checks.items()
-            for key_part in key.given_parts.get(kind, ())
-            for response_part in response.given_parts.get(kind, ())
+            for key_part in key.all_children.get(kind, ())
+            for response_part in response.all_children.get(kind, ())
         )
 
-    def _lack_evidence(self, key: Unit, response: Unit) -> bool:
+    def _lack_evidence(self, key: Muc4Node, response: Muc4Node) -> bool:
         """Whether neither side has a required fill that the condition could test."""
         for holder in self._holders(response):
-            if not holder.given.keys().isdisjoint(self._tested):
+            if not holder.all_slots.keys().isdisjoint(self._tested):
                 return False
         return all(
             fill.optional
@@ -100,47 +116,47 @@ class ObjectGate:
             for fill in holder.slots.get(slot, ())
         )
 
-    def _holders(self, incident: Unit) -> Iterator[Unit]:
-        for parts in incident.given_parts.values():
+    def _holders(self, incident: Muc4Node) -> Iterator[Muc4Node]:
+        for parts in incident.all_children.values():
             yield from parts
 
-    def _passes(self, kind_checks: list[str], key: Unit, response: Unit) -> bool:
+    def _passes(self, kind_checks: list[str], key: Muc4Node, response: Muc4Node) -> bool:
         for check in kind_checks:
             if check == "id":
                 passed = self.ids_match(key, response)
             elif check == "type":
                 passed = self._types_match(TYPE_SLOT[key.kind], key, response)
             else:
-                passed = any(self._earns_credit(slot, key, response) for slot in response.given)
+                passed = any(self._earns_credit(slot, key, response) for slot in response.all_slots)
             if passed:
                 return True
         return False
 
-    def _types_match(self, slot: str, key: Unit, response: Unit) -> bool:
+    def _types_match(self, slot: str, key: Muc4Node, response: Muc4Node) -> bool:
         """Every type that the response gives must earn credit, so hedging doesn't help."""
-        if slot not in key.given or slot not in response.given:
+        if slot not in key.all_slots or slot not in response.all_slots:
             return False
-        for given in response.given[slot]:
-            for wanted in key.given[slot]:
+        for given in response.all_slots[slot]:
+            for wanted in key.all_slots[slot]:
                 if self.verdict(slot, wanted, given, key).grade:
                     break
             else:
                 return False
         return True
 
-    def _earns_credit(self, slot: str, key: Unit, response: Unit) -> bool:
-        for wanted in key.given.get(slot, ()):
-            for given in response.given.get(slot, ()):
+    def _earns_credit(self, slot: str, key: Muc4Node, response: Muc4Node) -> bool:
+        for wanted in key.all_slots.get(slot, ()):
+            for given in response.all_slots.get(slot, ()):
                 if self.verdict(slot, wanted, given, key).grade:
                     return True
         return False
 
-    def _ids_match(self, slots: tuple[str, ...], key: Unit, response: Unit) -> bool:
+    def _ids_match(self, slots: tuple[str, ...], key: Muc4Node, response: Muc4Node) -> bool:
         for slot in slots:
-            if slot not in response.given:
+            if slot not in response.all_slots:
                 continue
             key_words = self._key_words(slots, key)
-            for fill in response.given[slot]:
+            for fill in response.all_slots[slot]:
                 for name in _names_in(slot, fill):
                     if self._shares_words(name, key_words):
                         return True
@@ -156,7 +172,7 @@ class ObjectGate:
                 return False
         return True
 
-    def _key_words(self, slots: tuple[str, ...], key: Unit) -> frozenset[str]:
+    def _key_words(self, slots: tuple[str, ...], key: Muc4Node) -> frozenset[str]:
         words = self._recent_words.get((key, slots))
         if words is None:
             if len(self._recent_words) > CACHE_SIZE // 8:
@@ -164,7 +180,7 @@ class ObjectGate:
             words = self._recent_words[key, slots] = frozenset(
                 word
                 for slot in slots
-                for fill in key.given.get(slot, ())
+                for fill in key.all_slots.get(slot, ())
                 for name in _names_in(slot, fill)
                 for form in name
                 for word in content_words(form, self._premodifiers)
@@ -175,13 +191,12 @@ class ObjectGate:
 class TemplateGate(ObjectGate):
     """The ``muc4`` condition, applied to flat templates one slot at a time."""
 
-    def __init__(self, referee: Referee, type_is_scored: bool) -> None:
+    def __init__(self, referee: Muc4Referee, type_is_scored: bool) -> None:
         super().__init__(CONDITIONS["muc4"], referee, type_is_scored)
-        self.verdict = referee.in_templates
 
-    def _share_evidence(self, key: Unit, response: Unit) -> bool:
+    def _share_evidence(self, key: Muc4Node, response: Muc4Node) -> bool:
         for slot in self._tested:
-            if slot not in key.given or slot not in response.given:
+            if slot not in key.all_slots or slot not in response.all_slots:
                 continue
             if slot in TYPE_SLOT.values():
                 if self._earns_credit(slot, key, response):
@@ -190,7 +205,7 @@ class TemplateGate(ObjectGate):
                 return True
         return False
 
-    def _holders(self, incident: Unit) -> Iterator[Unit]:
+    def _holders(self, incident: Muc4Node) -> Iterator[Muc4Node]:
         yield incident
 
 

@@ -1,74 +1,140 @@
-"""A key that is prepared once, and the pairing of its messages with a response's."""
+"""A MUC-4 key that is prepared once, and the pairing of its messages with a response's."""
 
+from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
+from attrs import evolve
+
+from muc_score.analysis.run import Pairing
 from muc_score.collector import collector_paused
-from muc_score.engine.alignment import Aligner
-from muc_score.engine.message import MessagePair
+from muc_score.engine.coverage import coverage
+from muc_score.engine.message import MessagePair, MessageResult
 from muc_score.engine.signature import digest
-from muc_score.errors import InputError, located
-from muc_score.muc4.objects.convert import by_message
-from muc_score.muc4.objects.document import Document
+from muc_score.errors import InputError, Note
+from muc_score.muc4.formats.reading import Source, as_document, as_story
+from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Story
-from muc_score.muc4.scoring.gates import TemplateGate
-from muc_score.muc4.scoring.nodes import Message, Side
-from muc_score.muc4.scoring.referee import Referee
+from muc_score.muc4.schema import MUC4
+from muc_score.muc4.scoring.method import Muc4Method
+from muc_score.muc4.scoring.nodes import Muc4Message, NodeMaker
+from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.scoring.rulings import RulingIndex
-from muc_score.muc4.templates.history import History
-from muc_score.muc4.templates.slots import TYPE
-from muc_score.muc4.templates.template import Template, message_key
-
-Content = Story | list[Template]
-
-
-def contents(document: Document) -> dict[str, Content]:
-    """The messages of a document, by ``message_key``."""
-    flat = by_message(item for item in document if isinstance(item, Template))
-    messages: dict[str, Content] = dict(flat)
-    for story in document:
-        if isinstance(story, Story):
-            name = message_key(story.message_id)
-            if name in messages:
-                cause = f"repeated message id {story.message_id}"
-                raise InputError(cause, document.name, story.line)
-            messages[name] = story
-    return messages
+from muc_score.muc4.scoring.settings import Settings
+from muc_score.muc4.scoring.suspicions import suspicions
+from muc_score.muc4.templates.history import History, Pin, Ruling
+from muc_score.muc4.templates.template import message_key
 
 
-class PreparedKey:
-    """A key and a history, ready for any number of responses that fill the same slots."""
+class Muc4Key:
+    """A key, a history and settings, ready for any number of responses."""
 
-    def __init__(
-        self, key: Document, history: History, referee: Referee, slots: frozenset[str] | None
-    ) -> None:
-        self.referee = referee
-        self.type_is_scored = slots is None or TYPE in slots
+    def __init__(self, document: Document, settings: Settings, history: History) -> None:
+        if not document.items:
+            raise InputError("the key has no messages", document.name)
+        self.document = document
+        self.settings = settings
+        self.history = history
+        self.referee = Muc4Referee(settings.judge, settings.premodifiers)
+        self._views: dict[frozenset[str] | None, KeyView] = {}
+
+    def check_fits_several(self) -> None:
+        if self.history.pins:
+            cause = ":MAP pins the templates of one response, so it can't be used with several"
+            raise InputError(cause, self.history.name, self.history.pins[0].line)
+
+    def pair(self, response: Source, shared_only: bool) -> Pairing:
+        document = as_document(response)
+        view, given = self.view_for(document), document.messages
+        covered = coverage(
+            {name: message.id for name, message in view.messages.items()},
+            {name: content.message_id for name, content in given.items()},
+            document.name,
+            lambda name: (document.file_of(name), given[name].line),
+            shared_only,
+            MUC4.empty,
+        )
+        pairs = [view.pair(name, given.get(name)) for name in covered.names]
+        notes = [*self.document.notes, *view.history_notes(), *document.notes, *covered.notes]
+        method = view.method
+        needs_types = method.type_is_scored and self.settings.condition.same_type
+        notes += suspicions(self.document, document, needs_types)
+        if method.settings.slots != self.settings.slots:
+            cause = "only the slots that a role-filler format has are scored"
+            notes.append(Note(f"{cause}: {', '.join(method.slots)}", document.name))
+        return Pairing(document.name, pairs, view, method, notes, covered.lacking)
+
+    def pair_message(self, message_id: str, answer: Any) -> Pairing:
+        response = as_story(message_id, answer)
+        view, name = self.view_for(response), message_key(message_id)
+        if name not in view.messages:
+            raise InputError(f"the message {message_id} is not in the key", self.document.name)
+        pair = view.pair(name, response.messages[name])
+        return Pairing(message_id, [pair], view, view.method, response.notes)
+
+    def view_for(self, response: Document) -> "KeyView":
+        """Only the slots that both formats can fill are scored."""
+        chosen = [self.settings.slots, self.document.slots, response.slots]
+        limited = [slots for slots in chosen if slots is not None]
+        slots = frozenset.intersection(*limited) if limited else None
+        if slots is not None and not slots:
+            raise InputError("its format has none of the slots to score", response.name)
+        if slots not in self._views:
+            method = Muc4Method(evolve(self.settings, slots=slots), self.referee)
+            self._views[slots] = KeyView(self.document, self.history, method)
+        return self._views[slots]
+
+
+class KeyView:
+    """A key's nodes, for responses that fill the same slots."""
+
+    def __init__(self, key: Document, history: History, method: Muc4Method) -> None:
+        self.method = method
         self.history = history
         self._index = RulingIndex(history)
-        self._flat_aligner = Aligner(TemplateGate(referee, self.type_is_scored))
-        self._response_side = Side(False, referee.premodifiers, slots)
-        side = Side(True, referee.premodifiers, slots)
+        premodifiers, slots = method.settings.premodifiers, method.settings.slots
+        self._response_maker = NodeMaker(False, premodifiers, slots)
+        maker = NodeMaker(True, premodifiers, slots)
         self.messages = {
-            name: Message(content, side, self._index.by_message.get(name))
-            for name, content in contents(key).items()
+            name: Muc4Message(content, maker, self._index.by_message.get(name))
+            for name, content in key.messages.items()
         }
 
-    def response(self, content: Content) -> Message:
-        return Message(content, self._response_side)
-
-    def pair(self, name: str, response: Message | None) -> MessagePair:
+    def pair(self, name: str, content: Content | None) -> MessagePair:
         """A message that the response lacks has no incident."""
         key = self.messages[name]
+        response = Muc4Message(content or Content(key.id, 0, Story(key.id)), self._response_maker)
         pins = self._index.pins.get(name, ())
-        pair = MessagePair(key, response or self.response(Story(key.id)), pins, self._flat_aligner)
         if pins:
-            pair.check_pins(self.history.name)
-        return pair
+            self._check_pins(pins, key, response)
+        pinned = [(pin.key_id, pin.response_id) for pin in pins]
+        return MessagePair(key, response, self.method.flat_aligner, pinned)
 
-    def history_notes(self) -> list[str]:
+    def with_rulings(self, pair: MessagePair, rulings: Sequence[Ruling]) -> MessageResult:
+        """A message, aligned afresh under other rulings."""
+        name = message_key(pair.key.id)
+        known, index = self.messages[name], RulingIndex(History(tuple(rulings)))
+        key = Muc4Message(known.content, known.maker, index.by_message.get(name))
+        afresh = MessagePair(key, pair.response, pair.flat_aligner, pair.pins)
+        return MessageResult(afresh, self.method.aligner, self.method.condition.free_floating)
+
+    def _check_pins(self, pins: Sequence[Pin], key: Muc4Message, response: Muc4Message) -> None:
+        """Refuse pins that were made for another key or response."""
+        for side, message in (("key", key), ("response", response)):
+            unpinned = [node.label for node in message.templates]
+            for pin in pins:
+                name = pin.key_id if side == "key" else pin.response_id
+                if name in unpinned:
+                    unpinned.remove(name)
+                elif name not in (None, "*"):
+                    cause = f":MAP pins {side} template {name} of {message.id}"
+                    cause += ", which is absent or pinned already"
+                    raise InputError(cause, self.history.name, pin.line)
+
+    def history_notes(self) -> list[Note]:
         strays = self._index.by_message.keys() - self.messages.keys()
         cause = f"its rulings on {len(strays)} message(s) that the key lacks are not used"
-        return [located(cause, self.history.name)] if strays else []
+        return [Note(cause, self.history.name)] if strays else []
 
     @cached_property
     @collector_paused()

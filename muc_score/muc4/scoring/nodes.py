@@ -1,106 +1,97 @@
-"""Templates, incidents and objects in the one shape that alignment works on."""
+"""MUC-4's templates, incidents and objects, as nodes for the engine."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from attrs import define
-
-from muc_score.muc4.objects.convert import convert_message
-from muc_score.muc4.objects.flatten import flatten_story
+from muc_score.muc4.objects.document import Content
 from muc_score.muc4.objects.model import PART_FIELDS, Incident, Part, Story
+from muc_score.muc4.schema import STORY, TEMPLATE
 from muc_score.muc4.scoring.rulings import TemplateRulings
-from muc_score.muc4.templates.slots import NAME
+from muc_score.muc4.templates.slots import INCIDENT, NAME
 from muc_score.muc4.templates.template import Slots, Template
+from muc_score.schema.node import Message, Node
 
-TEMPLATE = "template"
-
-_NO_PARTS: Mapping[str, list["Unit"]] = {}
 _KEY_FILL_CONTENT = attrgetter("forms", "tag_forms", "optional")
 _RESPONSE_FILL_CONTENT = attrgetter("forms", "tag_forms")
+_NO_PARTS: Mapping[str, Sequence["Muc4Node"]] = {}
 
 
-@define(eq=False)
-class Unit:
-    """Something that is aligned as a whole.
+class Muc4Node(Node, eq=False, gc=False, kw_only=True):
+    """Its label is the id of its template, and ``rulings`` are those on that template.
 
-    Fills and parts are sorted by content, so that no tie depends on the order of a file.
-    ``slots`` and ``parts`` are what is scored. ``given`` and ``given_parts`` also hold the rest,
-    which can still show that two units belong together.
+    ``slots`` and ``children`` are what is scored. ``all_slots`` and ``all_children`` also hold the
+    rest, which can still show that two nodes belong together.
     """
 
-    kind: str
-    source: Template | Incident | Part
-    template_id: str
-    optional: bool
     rulings: TemplateRulings
-    given: Slots
-    slots: Slots
-    given_parts: Mapping[str, list["Unit"]]
-    parts: Mapping[str, list["Unit"]]
-    _names: frozenset[str] | None = None
+    all_slots: Slots
+    all_children: Mapping[str, Sequence["Muc4Node"]]
 
-    def names(self) -> frozenset[str]:
-        """The forms of the people's names in the unit."""
-        if self._names is None:
-            self._names = frozenset(
-                form for fill in self.given.get(NAME, ()) for form in fill.forms
-            )
-        return self._names
-
-    def required_fills(self) -> int:
-        """How many fills go missing if the unit counts but is left unaligned."""
-        own = sum([not fill.optional for fills in self.slots.values() for fill in fills])
-        inner = (part for parts in self.parts.values() for part in parts if not part.optional)
-        return own + sum([part.required_fills() for part in inner])
+    def names(self) -> list[str]:
+        """The forms of the people's names in the node."""
+        return [form for fill in self.all_slots.get(NAME, ()) for form in fill.forms]
 
 
-class Side(NamedTuple):
-    """How the messages of a key or a response become units."""
+class NodeMaker(NamedTuple):
+    """How the messages of a key or a response become nodes.
+
+    Fills and objects are sorted by content, so that no tie depends on the order of a file. The
+    same content feeds the digests in stored baselines, so it must not change.
+    """
 
     is_key: bool
     premodifiers: frozenset[str]
     scored: frozenset[str] | None
 
-    def content(self, unit: Unit) -> tuple[Any, ...]:
-        """All that decides a unit's score, apart from its id."""
+    def content(self, node: Muc4Node) -> tuple[Any, ...]:
+        """All that decides a node's score, apart from its id."""
         fill_content = _KEY_FILL_CONTENT if self.is_key else _RESPONSE_FILL_CONTENT
         return (
-            sorted([(slot, *map(fill_content, fills)) for slot, fills in unit.given.items()]),
-            [(kind, *map(self.content, parts)) for kind, parts in unit.given_parts.items()],
-            unit.optional,
+            sorted([(slot, *map(fill_content, fills)) for slot, fills in node.all_slots.items()]),
+            [(kind, *map(self.content, parts)) for kind, parts in node.all_children.items()],
+            node.optional,
         )
 
-    def in_order(self, units: list[Unit]) -> list[Unit]:
-        if len(units) > 1:
-            units.sort(key=lambda unit: (self.content(unit), unit.template_id))
-        return units
+    def in_order(self, nodes: list[Muc4Node]) -> list[Muc4Node]:
+        if len(nodes) > 1:
+            nodes.sort(key=lambda node: (self.content(node), node.label))
+        return nodes
 
-    def unit(
+    def node(
         self, source: Template | Incident | Part, template_id: str, rulings: TemplateRulings
-    ) -> Unit:
-        given = source.slots
-        for fills in given.values():
+    ) -> Muc4Node:
+        all_slots = source.slots
+        for fills in all_slots.values():
             if len(fills) != 1 or not fills[0].values:
-                given = self._sorted(given)
+                all_slots = self._sorted(all_slots)
                 break
-        given_parts = _NO_PARTS
+        all_children = _NO_PARTS
         if isinstance(source, Incident):
-            given_parts = {
-                kind: self.in_order([self.unit(part, template_id, rulings) for part in parts])
+            all_children = {
+                kind: self.in_order([self.node(part, template_id, rulings) for part in parts])
                 for kind, field in PART_FIELDS.items()
                 if (parts := getattr(source, field))
             }
-        kind = TEMPLATE if isinstance(source, Template) else source.kind
-        slots, parts = given, given_parts
+        slots, children = all_slots, all_children
         if self.scored is not None:
-            slots = {slot: fills for slot, fills in given.items() if slot in self.scored}
-            parts = {
-                inner: [part for part in units if part.slots] for inner, units in parts.items()
+            slots = {slot: fills for slot, fills in all_slots.items() if slot in self.scored}
+            children = {
+                kind: scored
+                for kind, parts in all_children.items()
+                if (scored := [part for part in parts if part.slots])
             }
-        optional = self.is_key and source.optional
-        return Unit(kind, source, template_id, optional, rulings, given, slots, given_parts, parts)
+        return Muc4Node(
+            TEMPLATE if isinstance(source, Template) else source.kind,
+            template_id,
+            slots,
+            children,
+            self.is_key and source.optional,
+            rulings=rulings,
+            all_slots=all_slots,
+            all_children=all_children,
+        )
 
     def _sorted(self, slots: Slots) -> Slots:
         """In order of content, and without the blanks that only hold positions."""
@@ -114,45 +105,45 @@ class Side(NamedTuple):
         return result
 
 
-class Message:
-    """One side of a message, in both shapes. Each is worked out when it is first needed."""
+class Muc4Message(Message):
+    """One side of a message, as objects and as templates. Each is made when it is first needed."""
 
     def __init__(
         self,
-        content: Story | list[Template],
-        side: Side,
+        content: Content,
+        maker: NodeMaker,
         rulings: Mapping[str, TemplateRulings] | None = None,
     ) -> None:
-        first = content if isinstance(content, Story) else content[0]
-        self.id = first.message_id
-        self.line = first.line
+        self.id = content.message_id
         self.content = content
-        self.side = side
+        self.maker = maker
         self._rulings = rulings or {}
 
     @cached_property
-    def story(self) -> Story:
-        if isinstance(self.content, Story):
-            return self.content
-        return convert_message(self.content, self.side.premodifiers)
+    def incidents(self) -> list[Muc4Node]:
+        story: Story = self.content.story(self.maker.premodifiers)
+        return self._nodes([*story.numbered()])
 
     @cached_property
-    def incidents(self) -> list[Unit]:
-        return self._units([*self.story.numbered()])
+    def templates(self) -> list[Muc4Node]:
+        return self._nodes([(one.id, one) for one in self.content.templates() if one.is_incident])
 
     @cached_property
-    def templates(self) -> list[Unit]:
-        flat = flatten_story(self.content) if isinstance(self.content, Story) else self.content
-        return self._units([(template.id, template) for template in flat if template.is_incident])
+    def tree(self) -> Node:  # type: ignore[override]
+        return Node(STORY, "", {}, {INCIDENT: self.incidents} if self.incidents else {})
+
+    @cached_property
+    def flat(self) -> Node:
+        return Node(STORY, "", {}, {TEMPLATE: self.templates} if self.templates else {})
 
     def scored_content(self) -> list[object]:
         """All that decides a score, apart from spelling, layout and order."""
-        units = (*self.templates, *self.incidents)
-        return [(unit.template_id.upper(), self.side.content(unit)) for unit in units]
+        nodes = (*self.templates, *self.incidents)
+        return [(node.label.upper(), self.maker.content(node)) for node in nodes]
 
-    def _units(self, sources: list[tuple[str, Template | Incident]]) -> list[Unit]:
-        units = [
-            self.side.unit(source, name, self._rulings.get(name.upper(), {}))
+    def _nodes(self, sources: list[tuple[str, Template | Incident]]) -> list[Muc4Node]:
+        nodes = [
+            self.maker.node(source, name, self._rulings.get(name.upper(), {}))
             for name, source in sources
         ]
-        return self.side.in_order(units)
+        return self.maker.in_order(nodes)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from muc_score.errors import InputError, excerpt
-from muc_score.muc4.templates.words import CACHE_SIZE
+from muc_score.limits import CACHE_SIZE
 
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 _MONTH = (

@@ -1,24 +1,16 @@
 """A history: people's rulings on mismatches, kept so that each is judged once."""
 
 from collections.abc import Iterable
-from enum import IntEnum
 from typing import NamedTuple
 
 from attrs import field, frozen
 
 from muc_score.muc4.templates.template import message_key
-from muc_score.muc4.templates.values import Fill, Forms
+from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.verdict import Grade
 
 # A fill, in the notation of the file that it came from.
 Expression = str | tuple["Expression", ...]
-
-
-class Grade(IntEnum):
-    """How right a fill is, in half credits."""
-
-    INCORRECT = 0
-    PARTIAL = 1
-    CORRECT = 2
 
 
 @frozen

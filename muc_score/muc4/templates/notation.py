@@ -5,10 +5,12 @@ from functools import lru_cache
 
 from muc_score import limits
 from muc_score.errors import excerpt, plain
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.grouping import alternatives, balanced, split_outside
 from muc_score.muc4.templates.slots import NAME, SLOTS
-from muc_score.muc4.templates.values import NULL_TAG, Fill, read_values
-from muc_score.muc4.templates.words import CACHE_SIZE, as_typed
+from muc_score.muc4.templates.values import NULL_TAG, read_values
+from muc_score.muc4.templates.words import as_typed
+from muc_score.schema.fill import Fill
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 # One value and at most one tag, as nine fills in ten have, need no splitting.

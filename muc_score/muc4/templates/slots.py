@@ -1,28 +1,7 @@
 """The 23 scored slots of a MUC-4 template, and where each goes in the objects."""
 
-from typing import Literal
-
-from attrs import frozen
-
-Kind = Literal["date", "location", "set", "string", "number"]
-
-
-@frozen
-class Slot:
-    """One slot of a template.
-
-    ``owner`` is the kind of object that holds the slot, and ``field`` its attribute there.
-    ``refers_to`` lists the slots that a fill's tag may name.
-    """
-
-    number: int
-    id: str
-    label: str
-    kind: Kind
-    owner: str
-    field: str
-    refers_to: tuple[str, ...] = ()
-
+from muc_score.muc4.templates.vocabularies import VOCABULARY_SIZES
+from muc_score.schema.types import Slot
 
 INCIDENT = "incident"
 INSTRUMENT = "instrument"
@@ -44,7 +23,7 @@ _GROUP = (ORGANIZATION,)
 _THING = (TARGET_ID,)
 _PERSON = (NAME, DESCRIPTION)
 
-_TABLE: list[tuple[str, str, Kind, str, str, tuple[str, ...]]] = [
+_TABLE: list[tuple[str, str, str, str, str, tuple[str, ...]]] = [
     ("inc-date", "INCIDENT: DATE", "date", INCIDENT, "date", ()),
     ("inc-loc", "INCIDENT: LOCATION", "location", INCIDENT, "location", ()),
     (TYPE, "INCIDENT: TYPE", "set", INCIDENT, "type", ()),
@@ -71,7 +50,10 @@ _TABLE: list[tuple[str, str, Kind, str, str, tuple[str, ...]]] = [
 ]
 
 # Slots 0 and 1 hold the message and template ids, and are not scored.
-SLOTS = {row[0]: Slot(number, *row) for number, row in enumerate(_TABLE, start=2)}
+SLOTS = {
+    row[0]: Slot(number, *row, VOCABULARY_SIZES.get(row[0], 0))
+    for number, row in enumerate(_TABLE, start=2)
+}
 LABELS = ("MESSAGE: ID", "MESSAGE: TEMPLATE", *(slot.label for slot in SLOTS.values()))
 
 SLOTS_OF = {

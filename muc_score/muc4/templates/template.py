@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from attrs import field, frozen
 
-from muc_score.muc4.templates.values import Fill
-from muc_score.muc4.templates.words import CACHE_SIZE, as_typed
+from muc_score.limits import CACHE_SIZE
+from muc_score.muc4.templates.words import as_typed
+from muc_score.schema.fill import Fill
 
 NO_INCIDENT = "*"
 

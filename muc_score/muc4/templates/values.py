@@ -1,19 +1,19 @@
-"""A fill, and how its values are brought to the form in which they are compared."""
+"""How the values of a MUC-4 fill are brought to the form in which they are compared."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from attrs import field, frozen
-
 from muc_score import limits
 from muc_score.errors import excerpt, plain
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.dates import read_period
 from muc_score.muc4.templates.locations import read_locations
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
-from muc_score.muc4.templates.words import CACHE_SIZE, as_typed, form_of
+from muc_score.muc4.templates.words import as_typed, form_of
+from muc_score.schema.fill import Fill, Forms
 
 BLANKS = frozenset({"", "-", "*"})
 NULL_TAG = ("-",)
@@ -21,33 +21,6 @@ NULL_TAG = ("-",)
 _NUMBER = re.compile(r"\d+(-\d*)?|[-~]\d+|PLURAL")
 _NUMBER_PADDING = re.compile(r"(?<=\d)[, ](?=\d{3}\b)|\.0+\b|\b0+(?=\d)| (?=\D)|(?<=\D) ")
 _ONE_OR_A_THOUSAND = re.compile(r"\b\d{1,3}\.\d{3}\b")
-
-Forms = tuple[str, ...]
-
-
-@frozen
-class Fill:
-    """One answer in a slot.
-
-    ``values`` are its alternatives and ``tags`` those of its cross-reference, as written.
-    ``forms`` and ``tag_forms`` are the same, normalised and sorted for comparison. A null tag has
-    no form. A fill without values is a blank that holds a position, such as ``-: "PEOPLE"``.
-    """
-
-    values: tuple[str, ...]
-    forms: Forms = field(repr=False)
-    tags: tuple[str, ...] = ()
-    tag_forms: Forms = field(default=(), repr=False)
-    optional: bool = False
-    line: int = field(default=0, eq=False, repr=False)
-
-    def untagged(self) -> "Fill":
-        return (
-            Fill(self.values, self.forms, (), (), self.optional, self.line) if self.tags else self
-        )
-
-    def __str__(self) -> str:
-        return ("? " if self.optional else "") + (" / ".join(self.values) or "-")
 
 
 class Values(NamedTuple):

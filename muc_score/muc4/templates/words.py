@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.vocabularies import FUNCTION_WORDS
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")
@@ -13,9 +14,6 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u2018\u2019", "'")
     | dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
 )
-
-# Enough for the distinct strings of a large run, and a bound on memory in a training loop.
-CACHE_SIZE = 2**14
 
 
 def as_typed(text: str) -> str:

@@ -8,11 +8,11 @@ from lxml.builder import E
 
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
 from muc_score.errors import plain
-from muc_score.muc4.templates.slots import SLOTS
 from muc_score.reports.blocks import percent
-from muc_score.reports.explain import by_incident, object_title, refusal_text, why
+from muc_score.reports.explain import emptiness, grouped, object_title, refusal_text, why
 from muc_score.reports.html.tables import Element
 from muc_score.reports.passages import Passages
+from muc_score.schema.types import Schema
 
 # Every verdict has a sign as well as a colour.
 SIGNS = {
@@ -25,7 +25,7 @@ SIGNS = {
 }
 
 
-def message_element(explanation: Explanation, text: str | None, is_floating: bool) -> Element:
+def message_element(explanation: Explanation, text: str | None, schema: Schema) -> Element:
     fills = [fill for explained in explanation.objects for fill in explained.fills]
     classes = list(dict.fromkeys(fill.error_class for fill in fills if fill.error_class))
     summary = E.summary(
@@ -36,14 +36,14 @@ def message_element(explanation: Explanation, text: str | None, is_floating: boo
     )
     alignment = E.div(
         {"class": "alignment"},
-        *(_incident_table(*group) for group in by_incident(explanation, is_floating)),
+        *(_group_table(*group, schema) for group in grouped(explanation, schema)),
         *(E.p({"class": "aside"}, plain(refusal_text(one))) for one in explanation.refusals),
     )
     if not explanation.objects:
-        alignment.append(E.p({"class": "aside"}, "Neither key nor response has an incident."))
+        alignment.append(E.p({"class": "aside"}, emptiness(schema)))
     body = E.div({"class": "body"}, alignment)
     if text is not None:
-        body.append(E.div({"class": "text"}, *_marked(text, fills)))
+        body.append(E.div({"class": "text"}, *_marked(text, fills, schema)))
     attributes = {
         "class": "message",
         "data-id": plain(explanation.message_id),
@@ -54,12 +54,12 @@ def message_element(explanation: Explanation, text: str | None, is_floating: boo
     return E.details(attributes, summary, body)
 
 
-def _incident_table(title: str, objects: list[ExplainedObject]) -> Element:
+def _group_table(title: str, objects: list[ExplainedObject], schema: Schema) -> Element:
     headers = ("Slot", "Key", "Response", "Verdict", "Why")
     bodies = (
         E.tbody(
             E.tr(E.th(object_title(explained), {"class": "object"}, colspan="5", scope="rowgroup")),
-            *map(_fill_row, explained.fills),
+            *(_fill_row(fill, schema) for fill in explained.fills),
         )
         for explained in objects
     )
@@ -67,9 +67,9 @@ def _incident_table(title: str, objects: list[ExplainedObject]) -> Element:
     return E.table({"class": "fills"}, E.caption(plain(title)), head, *bodies)
 
 
-def _fill_row(fill: ExplainedFill) -> Element:
+def _fill_row(fill: ExplainedFill, schema: Schema) -> Element:
     return E.tr(
-        E.td(SLOTS[fill.slot].field.replace("_", " ")),
+        E.td(schema.slots[fill.slot].field.replace("_", " ")),
         E.td(str(fill.key or "")),
         E.td(str(fill.response or "")),
         E.td(E.span({"class": f"verdict {fill.verdict}"}, f"{SIGNS[fill.verdict]} {fill.verdict}")),
@@ -77,10 +77,10 @@ def _fill_row(fill: ExplainedFill) -> Element:
     )
 
 
-def _marked(text: str, fills: list[ExplainedFill]) -> Iterator[Element | str]:
+def _marked(text: str, fills: list[ExplainedFill], schema: Schema) -> Iterator[Element | str]:
     """Where fills overlap, the shorter one shows."""
     passages = Passages("\n".join(map(plain, re.split(r"\n\s*\n", text))))
-    strings = [fill for fill in fills if SLOTS[fill.slot].kind == "string"]
+    strings = [fill for fill in fills if schema.slots[fill.slot].holds_phrases]
     strings.sort(key=lambda fill: list(SIGNS).index(fill.verdict), reverse=True)
     found = [
         (span, fill)

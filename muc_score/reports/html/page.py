@@ -10,9 +10,8 @@ from lxml.builder import E
 
 from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import Explanation
-from muc_score.engine.scores import Scores
+from muc_score.analysis.run import Run
 from muc_score.errors import plain
-from muc_score.muc4.templates.template import message_key
 from muc_score.reports.blocks import percent
 from muc_score.reports.html.message import SIGNS, message_element
 from muc_score.reports.html.tables import Element, four_tables
@@ -20,14 +19,14 @@ from muc_score.reports.score import caveats
 
 _ABOUT_TABLES = {
     "meta_slot": "Objects that were aligned, missing or spurious.",
-    "object_tot": "Fills, with objects aligned inside aligned incidents.",
+    "object_tot": "Fills, with objects aligned inside their aligned parents.",
     "ff_object_tot": "Fills, with objects aligned anywhere in their message.",
-    "pseudo_tot": "Fills, by the flat scoring of 1992.",
+    "pseudo_tot": "Fills, scored flat, without any objects.",
 }
 
 
 def page(
-    result: Scores,
+    result: Run,
     classes: Sequence[ErrorClass],
     explanations: Sequence[Explanation],
     texts: Mapping[str, str],
@@ -60,7 +59,7 @@ def page(
     return str(html.tostring(document, doctype="<!DOCTYPE html>", encoding="unicode")) + "\n"
 
 
-def _header(result: Scores, name: str) -> Element:
+def _header(result: Run, name: str) -> Element:
     overall = result.overall
     figures = {
         "F": percent(overall.f1, 2),
@@ -94,7 +93,7 @@ def _chart(classes: Sequence[ErrorClass]) -> Element:
 
 
 def _messages(
-    result: Scores,
+    result: Run,
     classes: Sequence[ErrorClass],
     explanations: Sequence[Explanation],
     texts: Mapping[str, str],
@@ -115,9 +114,9 @@ def _messages(
     legend = E.p(
         *(E.span({"class": f"verdict {name}"}, f"{sign} {name}") for name, sign in SIGNS.items())
     )
-    is_floating = result.condition.free_floating
+    schema = result.method.schema
     messages = (
-        message_element(one, texts.get(message_key(one.message_id)), is_floating)
+        message_element(one, texts.get(schema.message_key(one.message_id)), schema)
         for one in sorted(explanations, key=lambda one: (-one.cost, one.message_id))
     )
     return E.section(

@@ -5,7 +5,7 @@ from typing import Any
 from lxml import html
 from lxml.builder import E
 
-from muc_score.engine.scores import Scores
+from muc_score.analysis.run import Run
 from muc_score.errors import plain
 from muc_score.reports.blocks import Table
 from muc_score.reports.score import TITLES, caveats, headline, tally_table
@@ -19,14 +19,14 @@ def table_element(table: Table) -> Element:
     return E.table({"class": "counts"}, E.thead(head), E.tbody(*rows))
 
 
-def four_tables(result: Scores) -> dict[str, Element]:
+def four_tables(result: Run) -> dict[str, Element]:
     return {
-        name: table_element(tally_table(title, getattr(result, name)))
+        name: table_element(tally_table(title, result.table(name)))
         for name, title in TITLES.items()
     }
 
 
-def tables_fragment(result: Scores) -> str:
+def tables_fragment(result: Run) -> str:
     """For a notebook, which brings its own style."""
     fragment = E.div(
         *four_tables(result).values(),

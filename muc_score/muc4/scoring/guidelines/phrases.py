@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines.spelling import letters_of, without_accents
 from muc_score.muc4.scoring.guidelines.wordlists import (
     ADJECTIVE_ENDINGS,
@@ -17,7 +18,7 @@ from muc_score.muc4.scoring.guidelines.wordlists import (
 )
 from muc_score.muc4.templates.dates import MONTH_NAME
 from muc_score.muc4.templates.vocabularies import DETERMINERS, FUNCTION_WORDS
-from muc_score.muc4.templates.words import CACHE_SIZE, tokens_of
+from muc_score.muc4.templates.words import tokens_of
 
 Words = tuple[str, ...]
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from muc_score.muc4.templates.words import CACHE_SIZE, words_of
+from muc_score.limits import CACHE_SIZE
+from muc_score.muc4.templates.words import words_of
 
 # Only Latin and Greek are commonly typed without their marks. Elsewhere a mark makes another word.
 _LATIN_OR_GREEK = re.compile("([A-Z\u00c0-\u024f\u0391-\u03a9])([\u0300-\u036f]*)")

@@ -7,7 +7,6 @@ answer buried in a list or a sentence, or run together with another, earns nothi
 from collections import Counter
 from itertools import pairwise
 
-from muc_score.engine.judge import Verdict
 from muc_score.muc4.scoring.guidelines.phrases import (
     LIST_MARK,
     Phrase,
@@ -19,7 +18,6 @@ from muc_score.muc4.scoring.guidelines.phrases import (
 from muc_score.muc4.scoring.guidelines.spelling import accents_clash
 from muc_score.muc4.scoring.guidelines.values import SPELLING
 from muc_score.muc4.scoring.guidelines.wordlists import RANKS, TIMES
-from muc_score.muc4.templates.history import Grade
 from muc_score.muc4.templates.slots import INDIVIDUAL, NAME, ORGANIZATION
 from muc_score.muc4.templates.vocabularies import (
     AUXILIARIES,
@@ -28,6 +26,7 @@ from muc_score.muc4.templates.vocabularies import (
     PREPOSITIONS,
     RELATIVES,
 )
+from muc_score.schema.verdict import Grade, Verdict
 
 _INESSENTIAL_MODIFIERS = Verdict(Grade.CORRECT, "inessential-modifiers")
 _NAME_AND_ACRONYM = Verdict(Grade.CORRECT, "name-and-acronym")

@@ -4,11 +4,10 @@ import re
 from collections.abc import Callable
 from datetime import timedelta
 
-from muc_score.engine.judge import Verdict
 from muc_score.muc4.scoring.guidelines.spelling import letters_of
 from muc_score.muc4.templates.dates import read_period
-from muc_score.muc4.templates.history import Grade
 from muc_score.muc4.templates.locations import steps_of
+from muc_score.schema.verdict import Grade, Verdict
 
 SPELLING = Verdict(Grade.CORRECT, "spelling")
 _INSIDE_RANGE = Verdict(Grade.PARTIAL, "inside-range")

@@ -7,6 +7,7 @@ from attrs import Factory, define
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.formats.files import Text
+from muc_score.muc4 import sizes
 
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
 _TEMPLATE_FIELDS = ("incidents", "templates", "pred_templates")
@@ -37,7 +38,7 @@ def check_structure(text: Text) -> None:
                 del enclosing[max(1, len(enclosing) - 1) :]
             else:
                 container.length += 1
-                if container.limit and container.length > limits.SURELY_TOO_MANY:
+                if container.limit and container.length > sizes.SURELY_TOO_MANY:
                     container.limit.check(container.length)
                 if token in "[{":
                     limits.NESTING.check(len(enclosing))
@@ -48,5 +49,5 @@ def check_structure(text: Text) -> None:
 
 def _limit_inside(container: _Container, name: str) -> limits.Limit | None:
     if container.limit:
-        return limits.FILLS
-    return limits.TEMPLATES if name.lower() in _TEMPLATE_FIELDS else None
+        return sizes.FILLS
+    return sizes.TEMPLATES if name.lower() in _TEMPLATE_FIELDS else None

@@ -1,0 +1,129 @@
+"""Giving each fill that lost credit exactly one class of error, in words that fit any schema."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from muc_score.engine.matches import FillMatch, Match, Outcome
+from muc_score.engine.message import MessageResult
+from muc_score.schema.node import Node
+from muc_score.schema.types import Arrangement, Schema
+
+ERROR_CLASSES = {
+    "missed-object": "the response has nothing like this object",
+    "spurious-object": "the key has nothing like this object",
+    "duplicate": "the response had already given this",
+    "wrong-parent": "the value was found, but put in another object",
+    "wrong-field": "the value was found, but put in another field",
+    "wrong-value": "the value is wrong, or only partly right",
+    "missed-fill": "an aligned object lacks this value",
+    "spurious-fill": "an aligned object has this value in excess",
+}
+
+
+class _Lost(NamedTuple):
+    """A lost fill, its object, and the member of a list (or the root) that it is part of."""
+
+    fill: FillMatch
+    match: Match
+    parent: Match | None
+    member: Match
+    is_repeat: bool
+
+
+class Classifier:
+    """Classifies the losses of one message. No class depends on the order of a file."""
+
+    def __init__(self, message: MessageResult, schema: Schema) -> None:
+        self._schema = schema
+        self._lost: list[_Lost] = []
+        roots = message.scored_roots
+        for root, is_repeat in zip(roots, _repeats(roots), strict=True):
+            self._gather(root, None, root, is_repeat)
+        # Where each side has lost a value: by slot, and by the member of a list that it is in.
+        self._in_slot: dict[tuple[bool, str, str], set[int | None]] = {}
+        self._in_member: dict[tuple[bool, int, str], set[str]] = {}
+        for lost in self._lost:
+            for is_key, value, form in _values(lost):
+                places = self._in_slot.setdefault((is_key, lost.fill.slot, form), set())
+                places.add(self._rejected_in(lost))
+                slots = self._in_member.setdefault((is_key, id(lost.member), value), set())
+                slots.add(lost.fill.slot)
+
+    def losses(self) -> Iterator[tuple[FillMatch, str]]:
+        for lost in self._lost:
+            yield lost.fill, self._class_of(lost)
+
+    def _gather(self, match: Match, parent: Match | None, member: Match, is_repeat: bool) -> None:
+        for fill in match.fills:
+            if fill.is_loss:
+                self._lost.append(_Lost(fill, match, parent, member, is_repeat))
+        for child, repeats in zip(match.children, _repeats(match.children), strict=True):
+            is_single = self._schema.types[child.kind].arrangement is Arrangement.SINGLE
+            self._gather(child, match, member if is_single else child, is_repeat or repeats)
+
+    def _rejected_in(self, lost: _Lost) -> int | None:
+        """The list in which the fill's object found no partner. Its neighbours were considered."""
+        is_list = self._schema.types[lost.match.kind].arrangement is Arrangement.LIST
+        return id(lost.parent) if is_list and not lost.match.is_aligned else None
+
+    def _class_of(self, lost: _Lost) -> str:
+        fill = lost.fill
+        if lost.is_repeat:
+            return "duplicate"
+        if fill.outcome is Outcome.PARTIAL:
+            return "wrong-value"
+        own = self._rejected_in(lost)
+        for is_key, _, form in _values(lost):
+            places = self._in_slot.get((not is_key, fill.slot, form), ())
+            if any(place is None or place != own for place in places):
+                return "wrong-parent"
+        for is_key, value, _ in _values(lost):
+            if self._in_member.get((not is_key, id(lost.member), value), set()) - {fill.slot}:
+                return "wrong-field"
+        if fill.outcome is Outcome.INCORRECT:
+            return "wrong-value"
+        if not lost.match.is_aligned:
+            return "missed-object" if fill.key else "spurious-object"
+        if fill.response and _is_repeated_fill(fill, lost.match):
+            return "duplicate"
+        return "missed-fill" if fill.key else "spurious-fill"
+
+
+def _values(lost: _Lost) -> Iterator[tuple[bool, str, str]]:
+    """For each side, each alternative as loose text and as its form."""
+    for is_key, fill in ((True, lost.fill.key), (False, lost.fill.response)):
+        if fill:
+            for value, form in zip(fill.values, fill.forms, strict=True):
+                yield is_key, value.casefold(), form
+
+
+def _is_repeated_fill(fill: FillMatch, match: Match) -> bool:
+    assert match.key and fill.response
+    wanted = match.key.slots.get(fill.slot, ())
+    return any(fill.response.forms[0] in one.forms for one in wanted)
+
+
+def _repeats(matches: Sequence[Match]) -> list[bool]:
+    """For each match, whether it is a spurious object that says only what an aligned one says."""
+    if all(match.key for match in matches):
+        return [False] * len(matches)
+    sayers: dict[tuple[str, str], set[int]] = {}
+    for position, match in enumerate(matches):
+        if match.key and match.response:
+            for said in _said(match.response):
+                sayers.setdefault(said, set()).add(position)
+    return [
+        not match.key
+        and bool(said_here := _said(match.node))
+        and bool(set.intersection(*[sayers.get(said, set()) for said in said_here]))
+        for match in matches
+    ]
+
+
+def _said(node: Node) -> set[tuple[str, str]]:
+    return {
+        (slot, fill.forms[0])
+        for one in node.walk()
+        for slot, fills in one.slots.items()
+        for fill in fills
+    }

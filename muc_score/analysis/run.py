@@ -1,0 +1,58 @@
+"""A scoring run, as the layers below the API see it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from attrs import frozen
+
+from muc_score.analysis.method import Method
+from muc_score.engine.message import MessagePair, MessageResult
+from muc_score.engine.tables import Table
+from muc_score.engine.tally import Tally
+from muc_score.errors import Note
+
+
+class Key(Protocol):
+    """An answer key that is ready to be paired with responses."""
+
+    @property
+    def messages(self) -> Mapping[str, object]: ...
+
+    @property
+    def digests(self) -> dict[str, str]:
+        """Its part of the signature."""
+
+
+@frozen
+class Pairing:
+    """A response that has been read, with each of its messages beside the key's."""
+
+    name: str
+    pairs: Sequence[MessagePair]
+    key: Key
+    method: Method
+    notes: Sequence[Note] = ()
+    missing_messages: int = 0
+
+
+class Run(Protocol):
+    """What analysis and the reports read of a ``Result``."""
+
+    name: str
+    method: Method
+    messages: list[MessageResult]
+    notes: tuple[Note, ...]
+    missing_messages: int
+
+    @property
+    def overall(self) -> Tally: ...
+
+    @property
+    def depends_on(self) -> dict[str, str]: ...
+
+    @property
+    def signature(self) -> str: ...
+
+    def table(self, name: str) -> Table: ...
+
+    def message(self, message_id: str) -> MessageResult: ...

@@ -1,0 +1,31 @@
+"""A CEAF metric, as comparing and checking see it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from muc_score.analysis.measurement import Measurement
+from muc_score.ceaf.scorer import MICRO, CeafScorer
+from muc_score.muc4.templates.template import message_key
+from muc_score.progress import Progress
+
+
+class CeafMetric:
+    def __init__(self, scorer: CeafScorer, name: str) -> None:
+        self._scorer = scorer
+        self._name = name
+
+    def measure(self, responses: Sequence[Any], progress: Progress) -> list[Measurement]:
+        results = [self._scorer.score(one, self._name) for one in progress(responses, "Scoring")]
+        return [
+            Measurement(
+                result.name,
+                result.micro,
+                {role: ratios for role, ratios in result.rows.items() if role != MICRO},
+                result.documents,
+                result.depends_on,
+                result.notes,
+                result.missing_messages,
+                message_key,
+            )
+            for result in results
+        ]

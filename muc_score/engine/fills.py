@@ -1,0 +1,94 @@
+"""Aligning the fills of one slot. Any two may pair, if only as incorrect."""
+
+from typing import Any
+
+from muc_score.engine.assignment import assign
+from muc_score.engine.matches import FillMatch, Outcome
+from muc_score.engine.protocols import Referee
+from muc_score.engine.weights import GAIN, PAIR, POS
+from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.node import Node
+from muc_score.schema.verdict import Verdict
+
+FillPairs = list[tuple[int, int, Verdict]]
+
+_OUTCOME_OF_GRADE = (Outcome.INCORRECT, Outcome.PARTIAL, Outcome.CORRECT)
+_MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTIONAL
+
+
+class FillAligner:
+    """Pairs the fills of two objects, slot by slot, by a referee's verdicts."""
+
+    def __init__(self, referee: Referee[Any]) -> None:
+        self._referee = referee
+        self._verdict = referee.verdict
+
+    def gain(self, key: Node, response: Node) -> int:
+        """What pairing the objects' own fills adds, compared with leaving them alone."""
+        gain = 0
+        for slot, wanted in key.slots.items():
+            given = response.slots.get(slot)
+            if not given:
+                continue
+            if len(wanted) == 1 == len(given):
+                fill = wanted[0]
+                gain += GAIN[self._verdict(slot, fill, given[0], key).grade]
+                gain -= POS if fill.optional else 0
+                continue
+            for row, _, verdict in self._pairs(slot, wanted, given, key):
+                gain += GAIN[verdict.grade] - (POS if wanted[row].optional else 0)
+        return gain
+
+    def matches(self, key: Node, response: Node) -> list[FillMatch]:
+        """What becomes of each of the objects' own fills."""
+        matches = []
+        for slot, wanted in key.slots.items():
+            given = response.slots.get(slot, ())
+            if len(wanted) == 1 == len(given):
+                verdict = self._verdict(slot, wanted[0], given[0], key)
+                outcome = _OUTCOME_OF_GRADE[verdict.grade]
+                matches.append(FillMatch(slot, outcome, wanted[0], given[0], verdict))
+            else:
+                matches += self._several(slot, wanted, given, key)
+        for slot, given in response.slots.items():
+            if slot not in key.slots:
+                matches += [FillMatch(slot, _SPURIOUS, None, fill) for fill in given]
+        return matches
+
+    def _several(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> list[FillMatch]:
+        if not given:
+            return [_left_out(slot, fill) for fill in wanted]
+        matches = []
+        rows, columns = set(), set()
+        for row, column, verdict in self._pairs(slot, wanted, given, holder):
+            outcome = _OUTCOME_OF_GRADE[verdict.grade]
+            matches.append(FillMatch(slot, outcome, wanted[row], given[column], verdict))
+            rows.add(row)
+            columns.add(column)
+        matches += [_left_out(slot, fill) for row, fill in enumerate(wanted) if row not in rows]
+        for column, fill in enumerate(given):
+            if column not in columns:
+                matches.append(FillMatch(slot, _SPURIOUS, None, fill))
+        return matches
+
+    def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> FillPairs:
+        verdicts = [[self._verdict(slot, key, fill, holder) for fill in given] for key in wanted]
+        weights = []
+        for key, line in zip(wanted, verdicts, strict=True):
+            base = PAIR - (POS if key.optional else 0)
+            weights.append([base + GAIN[verdict.grade] for verdict in line])
+        origins = list(range(len(given)))
+        for column, covered in self._referee.spare_copies(slot, wanted, given, holder):
+            origins.append(column)
+            for row, line_weights in enumerate(weights):
+                # A copy is only worth using for its credit, and after the fill itself.
+                spare = line_weights[column] - 2 * PAIR
+                line_weights.append(max(spare, 0) if row in covered else 0)
+        return [
+            (row, origins[column], verdicts[row][origins[column]])
+            for row, column in assign(weights)
+        ]
+
+
+def _left_out(slot: str, key: Fill) -> FillMatch:
+    return FillMatch(slot, _OPTIONAL if key.optional else _MISSING, key, None)

@@ -1,0 +1,71 @@
+"""The one shape that every key and response becomes: a tree of nodes for each message."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from msgspec import Struct
+
+from muc_score.schema.fill import Fill, Fills
+
+
+class Node(Struct, eq=False, gc=False):
+    """One extracted object: its fills by slot id, and the objects inside it by type.
+
+    ``kind`` names its ``ObjectType``, and ``label`` tells a reader which object it is. Blank slots
+    and empty lists are left out. A response may leave out an ``optional`` object at no cost.
+    """
+
+    kind: str
+    label: str
+    slots: Mapping[str, Fills]
+    children: Mapping[str, Sequence["Node"]]
+    optional: bool = False
+
+    def walk(self) -> Iterator["Node"]:
+        """This node, and every node below it."""
+        yield self
+        for siblings in self.children.values():
+            for child in siblings:
+                yield from child.walk()
+
+    def required_fills(self) -> int:
+        """How many fills go missing if the node counts but is left unaligned."""
+        count = 0
+        for fills in self.slots.values():
+            for fill in fills:
+                count += not fill.optional
+        for siblings in self.children.values():
+            for child in siblings:
+                if not child.optional:
+                    count += child.required_fills()
+        return count
+
+
+NO_CHILDREN: Mapping[str, Sequence[Node]] = {}
+
+
+class Message:
+    """What a key or a response says about one text."""
+
+    def __init__(self, message_id: str, tree: Node) -> None:
+        self.id = message_id
+        self.tree = tree
+
+    @cached_property
+    def flat(self) -> Node:
+        """The same answer without its nesting: every fill, pooled by slot."""
+        pooled: dict[str, list[Fill]] = {}
+        _pool(self.tree, False, pooled)
+        slots = {slot: tuple(fills) for slot, fills in pooled.items()}
+        return Node(self.tree.kind, self.tree.label, slots, NO_CHILDREN)
+
+
+def _pool(node: Node, is_optional: bool, pooled: dict[str, list[Fill]]) -> None:
+    is_optional |= node.optional
+    for slot, fills in node.slots.items():
+        if is_optional:
+            fills = tuple([Fill(fill.values, fill.forms, optional=True) for fill in fills])
+        pooled.setdefault(slot, []).extend(fills)
+    for siblings in node.children.values():
+        for child in siblings:
+            _pool(child, is_optional, pooled)

@@ -1,0 +1,109 @@
+"""A schema: the types of object that a task has, and the slots of each."""
+
+from collections.abc import Callable, Mapping
+from enum import Enum
+from functools import cached_property
+from typing import Protocol
+
+from attrs import field, frozen
+
+from muc_score.schema.kinds import Kind
+
+
+@frozen
+class Slot:
+    """A field that holds fills. It is the unit that recall and precision are reported for.
+
+    ``id`` is unique in the schema, and ``number`` is its position there. ``owner`` is the type of
+    object that has the slot, and ``field`` its name in that object. ``kind`` names how its values
+    are compared. ``refers_to`` lists the slots that a fill's tag may name, and ``choices`` is the
+    size of its vocabulary, if that is closed.
+    """
+
+    number: int
+    id: str
+    label: str
+    kind: str
+    owner: str
+    field: str
+    refers_to: tuple[str, ...] = ()
+    choices: int = 0
+
+    @property
+    def holds_phrases(self) -> bool:
+        """Whether its values are free text, which may be quoted from the message."""
+        return self.kind in ("string", "text", "similar", "exact")
+
+
+class Arrangement(Enum):
+    """How the objects of one type stand in their parent, which decides how they may pair."""
+
+    SINGLE = "one object, which pairs with its counterpart whatever it holds"
+    LIST = "any number, which pair by content"
+    ORDERED = "any number, which pair by content and keep their order"
+    MAP = "named entries, which pair by name"
+
+
+@frozen
+class ObjectType:
+    """A kind of thing that is extracted, such as a receipt or an item on it.
+
+    ``slots`` are the ids of its own slots, and ``id_slots`` those that say which thing an object
+    is. ``parent`` names the type that it stands in; the root has none.
+    """
+
+    name: str
+    parent: str | None = None
+    slots: tuple[str, ...] = ()
+    id_slots: tuple[str, ...] = ()
+    arrangement: Arrangement = Arrangement.LIST
+
+
+class Condition(Protocol):
+    """A named rule for which objects may align. Each schema has its own."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def free_floating(self) -> bool:
+        """Whether the overall score aligns objects anywhere in their message."""
+
+
+@frozen(eq=False, slots=False)
+class Schema:
+    """What a task extracts from a message.
+
+    Attributes:
+        types: By name. The root comes first, and every type comes after its parent.
+        slots: By id, in the order of the tables.
+        conditions: The built-in conditions by name.
+        kinds: For each slot, how its values are compared, unless the task's referee knows.
+        rows: The rows of a table of fills and their slots, if they are not the types.
+        message_key: Gives two ids the same key if they name the same message.
+        empty: What a message without any answer is said to be.
+    """
+
+    types: Mapping[str, ObjectType]
+    slots: Mapping[str, Slot]
+    conditions: Mapping[str, Condition] = field(factory=dict)
+    kinds: Mapping[str, Kind] = field(factory=dict)
+    rows: Mapping[str, tuple[str, ...]] | None = None
+    message_key: Callable[[str], str] = str
+    empty: str = "empty"
+
+    @cached_property
+    def root(self) -> ObjectType:
+        return next(iter(self.types.values()))
+
+    @cached_property
+    def floating(self) -> tuple[str, ...]:
+        """The types inside a list's objects, which could have been given the wrong parent."""
+        floating: list[str] = []
+        for one in self.types.values():
+            if one.parent is None or one.parent == self.root.name:
+                continue
+            in_list = self.types[one.parent].arrangement is not Arrangement.SINGLE
+            if in_list or one.parent in floating:
+                floating.append(one.name)
+        return tuple(floating)
