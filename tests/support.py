@@ -5,8 +5,8 @@ from pathlib import Path
 import muc_score
 from benchmarks.generate import flat
 from muc_score.formats.files import Text
-from muc_score.muc4.formats.reading import parse
-from muc_score.muc4.formats.sniffing import sniff
+from muc_score.formats.sources import Input
+from muc_score.muc4.formats.reading import as_document
 from muc_score.muc4.templates.slots import SLOTS
 
 ROOT = Path(__file__).parent.parent
@@ -31,7 +31,7 @@ def flat_text(*templates):
 
 
 def document(text):
-    return parse(sniff(Text("file", text)))
+    return as_document(Input("file", [Text("file", text)]))
 
 
 def message(*templates):

@@ -9,7 +9,7 @@ from muc_score.analysis.measurement import Measurement
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note
 from muc_score.formats.files import PathLike, has_content, write_file
-from muc_score.formats.json_file import json_lines, read_versioned
+from muc_score.formats.stored import json_lines, read_versioned
 
 FORMAT_VERSION = 1
 

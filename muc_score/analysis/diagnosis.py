@@ -1,10 +1,14 @@
 """Where a whole run lost its credit."""
 
+from collections.abc import Iterable
+
 from attrs import frozen
 
+from muc_score.analysis.classes import ABSENCES
 from muc_score.analysis.run import Run
 from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch
+from muc_score.engine.message import MessageResult
 from muc_score.engine.tables import tally_fills
 from muc_score.engine.tally import Tally
 
@@ -34,16 +38,23 @@ class ErrorClass:
     losses: tuple[Loss, ...]
 
 
+def classified(result: Run, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
+    """Each fill of a message that lost credit, and its class."""
+    if result.absence(message) == UNREADABLE:
+        return [(fill, UNREADABLE) for match in message.scored for fill in match.fills if fill.is_loss]
+    return result.method.losses(message)
+
+
 @collector_paused()
 def diagnose(result: Run) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
 
     Their PAR, INC, SPU and MIS add up to those of ``result.overall``.
     """
-    descriptions = result.method.error_classes
+    descriptions = {**result.method.error_classes, **ABSENCES}
     losses: dict[str, list[Loss]] = {name: [] for name in descriptions}
     for message in result.messages:
-        for fill, name in result.method.losses(message):
+        for fill, name in classified(result, message):
             losses[name].append(Loss(message.id, name, fill))
     at_stake = result.overall.pos + result.overall.act
     classes = []

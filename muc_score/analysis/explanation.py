@@ -1,11 +1,13 @@
 """One message, with key and response side by side and a reason for everything."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from attrs import frozen
 
-from muc_score.analysis.method import Method
+from muc_score.analysis.diagnosis import classified
 from muc_score.analysis.run import Run
+from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch, Match, Outcome
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
@@ -70,12 +72,12 @@ class Explanation:
 
 def explain(result: Run, message_id: str) -> Explanation:
     """Explain the overall score of one message."""
-    return explain_message(result.message(message_id), result.method)
+    return explain_message(result, result.message(message_id))
 
 
-def explain_message(message: MessageResult, method: Method) -> Explanation:
-    classes = {id(fill): name for fill, name in method.losses(message)}
-    schema = method.schema
+def explain_message(result: Run, message: MessageResult) -> Explanation:
+    classes = {id(fill): name for fill, name in classified(result, message)}
+    schema = result.method.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
     objects = []
 
@@ -90,6 +92,35 @@ def explain_message(message: MessageResult, method: Method) -> Explanation:
     tally = message.overall
     refusals = tuple(_refusals(message, message.root))
     return Explanation(message.id, tally, tally.ratios.lost, tuple(objects), refusals)
+
+
+@collector_paused()
+def fill_records(result: Run) -> list[dict[str, Any]]:
+    records = []
+    for message in result.messages:
+        classes = {id(fill): name for fill, name in classified(result, message)}
+        for match in message.scored:
+            place = {
+                "message_id": message.id,
+                "object": match.kind,
+                "key_id": match.key.label if match.key else None,
+                "response_id": match.response.label if match.response else None,
+            }
+            for fill in match.fills:
+                explained = _fill(fill, classes.get(id(fill)))
+                records.append(
+                    place
+                    | {
+                        "slot": fill.slot,
+                        "key": " / ".join(fill.key.values) if fill.key else None,
+                        "response": " / ".join(fill.response.values) if fill.response else None,
+                        "verdict": explained.verdict,
+                        "credit": fill.verdict.grade / 2 if fill.verdict else 0.0,
+                        "reason": explained.reason,
+                        "error_class": explained.error_class,
+                    }
+                )
+    return records
 
 
 def _object(match: Match, depth: int, schema: Schema, classes: dict[int, str]) -> ExplainedObject:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from muc_score.analysis.method import Method
 from muc_score.engine.message import MessagePair, MessageResult
@@ -25,14 +25,20 @@ class Key(Protocol):
 
 @frozen
 class Pairing:
-    """A response that has been read, with each of its messages beside the key's."""
+    """A response that has been read, with each of its messages beside the key's.
+
+    ``missing`` has the ``message_key`` of each message that it lacks, and ``unreadable`` the ids of
+    the answers that could not be read. ``texts`` are the messages themselves, by id.
+    """
 
     name: str
     pairs: Sequence[MessagePair]
     key: Key
     method: Method
     notes: Sequence[Note] = ()
-    missing_messages: int = 0
+    missing: frozenset[str] = frozenset()
+    unreadable: Sequence[str] = ()
+    texts: Mapping[str, str] = Factory(dict)
 
 
 class Run(Protocol):
@@ -43,6 +49,7 @@ class Run(Protocol):
     messages: list[MessageResult]
     notes: tuple[Note, ...]
     missing_messages: int
+    unreadable_messages: tuple[str, ...]
 
     @property
     def overall(self) -> Tally: ...
@@ -52,6 +59,8 @@ class Run(Protocol):
 
     @property
     def signature(self) -> str: ...
+
+    def absence(self, message: MessageResult) -> str | None: ...
 
     def table(self, name: str) -> Table: ...
 

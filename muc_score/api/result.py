@@ -5,6 +5,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from muc_score.analysis.classes import MISSING_MESSAGE, UNREADABLE
 from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
 from muc_score.collector import collector_paused
@@ -31,7 +32,9 @@ class Result:
         self.name = pairing.name
         self.method = method = method or pairing.method
         self.notes = tuple(pairing.notes)
-        self.missing_messages = pairing.missing_messages
+        self.missing_messages = len(pairing.missing)
+        self.unreadable_messages = tuple(pairing.unreadable)
+        self.texts = pairing.texts
         aligner, floats = method.aligner, method.condition.free_floating
         self.messages = [MessageResult(pair, aligner, floats) for pair in pairing.pairs]
 
@@ -50,6 +53,28 @@ class Result:
     @cached_property
     def _by_key(self) -> dict[str, MessageResult]:
         return {self.method.schema.message_key(message.id): message for message in self.messages}
+
+    @property
+    def unreadable(self) -> int:
+        """How many answers could not be read, and are scored as empty."""
+        return len(self.unreadable_messages)
+
+    def absence(self, message: MessageResult) -> str | None:
+        """Why a message has no answer to score, if it has none."""
+        if message.id in self._unreadable:
+            return UNREADABLE
+        is_missing = self.method.schema.message_key(message.id) in self._pairing.missing
+        return MISSING_MESSAGE if is_missing else None
+
+    @cached_property
+    def _unreadable(self) -> frozenset[str]:
+        return frozenset(self.unreadable_messages)
+
+    def fills(self) -> list[dict[str, Any]]:
+        """Every verdict of the overall score as a plain record, ready for a DataFrame."""
+        from muc_score.analysis.explanation import fill_records
+
+        return fill_records(self)
 
     @property
     def condition(self) -> Condition:

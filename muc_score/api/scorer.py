@@ -7,6 +7,8 @@ from attrs import evolve
 
 from muc_score.api.result import Result
 from muc_score.engine.judge import Judge
+from muc_score.errors import InputError
+from muc_score.formats.answers import Layout
 from muc_score.formats.config import ConfigSource, read_config
 from muc_score.muc4.formats.history import HistorySource, read_history
 from muc_score.muc4.formats.reading import Source, as_document
@@ -50,10 +52,10 @@ class Scorer:
     ) -> None:
         file = read_config(config)
         settings = resolve_settings(file, condition, judge, premodifiers, slots)
-        document = as_document(key, "key")
+        document = as_document(key, Layout("key"))
         if not isinstance(history, History):
             history = History() if history is None else read_history(history)
-        self.key = Muc4Key(document, settings, history)
+        self.key = Muc4Key(document, settings, history, Layout("response"))
         self.shared_only = shared_only
         self._notes = file.notes
 
@@ -81,6 +83,8 @@ class Scorer:
         ``incidents`` are ``Incident`` objects, or dictionaries in the JSON object format.
         ``result.overall.reward`` is defined even where both sides are empty.
         """
+        if message_id not in self.key:
+            raise InputError(f"the message {message_id} is not in the key", self.key.name)
         return Result(self.key.pair_message(message_id, incidents))
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from muc_score.ceaf.entities import pooled
 from muc_score.errors import InputError, some_messages
+from muc_score.formats.answers import Layout
+from muc_score.muc4.formats.field_names import role_key
 from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.formats.role_files import RoleFile
-from muc_score.muc4.formats.role_templates import role_key
 from muc_score.muc4.formats.texts import TextSource, by_message_key, read_texts, without_dateline
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.roles import MUC_ROLES, Entity, RoleTemplate, reduce_template
@@ -18,7 +19,9 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
     """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
     spellings = {role_key(role): role for role in roles}
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
-    file = RoleFile(document.name, list(slots), notes=list(document.notes))
+    file = RoleFile(
+        document.name, list(slots), notes=list(document.notes), unreadable=list(document.unreadable)
+    )
     for name, content in document.messages.items():
         file.ids[name] = content.message_id
         file.places[name] = document.file_of(name), content.line
@@ -48,7 +51,7 @@ def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, ob
 
     Mentions have no offsets. Optional templates and fills become required.
     """
-    file = grounded_gold(as_document(key, "key"), texts)
+    file = grounded_gold(as_document(key, Layout("key")), texts)
     return {
         file.ids[name]: [
             {"incident_type": label}

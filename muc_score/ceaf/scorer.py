@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import msgspec
-from attrs import evolve
+from attrs import evolve, frozen
 
 from muc_score.ceaf.entities import (
     TYPE_ROW,
@@ -19,15 +19,18 @@ from muc_score.ceaf.entities import (
 )
 from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
-from muc_score.ceaf.sources import RoleSource, load, with_roles
+from muc_score.ceaf.sources import RoleSource, load_roles
 from muc_score.collector import collector_paused
-from muc_score.engine.coverage import Coverage, coverage
+from muc_score.engine.assignment import best_total
+from muc_score.engine.coverage import Coverage, Given, coverage
 from muc_score.engine.signature import digest, signature, subset_field
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, at, excerpt
+from muc_score.formats.answers import Layout
+from muc_score.formats.sources import paths_in
 from muc_score.muc4.formats.archive import is_data_set
-from muc_score.muc4.formats.reading import paths_in
-from muc_score.muc4.formats.role_files import RoleFile, role_file_from
+from muc_score.muc4.formats.json_answers import read_json_answer
+from muc_score.muc4.formats.role_files import RoleFile, role_file
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
@@ -73,7 +76,8 @@ class CeafResult:
     def __init__(self, gold: _Gold, predictions: RoleFile, covered: Coverage, metric: str) -> None:
         self.name = predictions.name
         self.metric = metric
-        self.missing_messages = covered.lacking
+        self.missing_messages = len(covered.lacking)
+        self.unreadable_messages = tuple(covered.unreadable)
         self._gold = gold
         self._names = covered.names
         self._predictions = predictions.documents
@@ -91,6 +95,11 @@ class CeafResult:
         roles = [TYPE_ROW] * (metric == "gtt" and self._is_typed) + gold.file.roles
         self.rows = {role: Ratios(*counts[role]) for role in dict.fromkeys([*roles, *counts])}
         self.rows[MICRO] = _micro(counts)
+
+    @property
+    def unreadable(self) -> int:
+        """How many answers could not be read, and are scored as empty."""
+        return len(self.unreadable_messages)
 
     @property
     def micro(self) -> Ratios:
@@ -129,13 +138,23 @@ class CeafScorer:
         gold: A GTT or GRIT gold file, a mapping of document ids to templates, or a MUC-4 key.
         texts: The messages of a MUC-4 key, since gold keeps only what stands in the text.
         shared_only: Score only the documents that both sides have.
+        id_field, key_field, response_field, strict: As for ``Scorer``.
     """
 
     def __init__(
-        self, gold: RoleSource, *, texts: TextSource | None = None, shared_only: bool = False
+        self,
+        gold: RoleSource,
+        *,
+        texts: TextSource | None = None,
+        shared_only: bool = False,
+        id_field: str | None = None,
+        key_field: str | None = None,
+        response_field: str | None = None,
+        strict: bool = False,
     ) -> None:
+        self._layout = Layout("response", id_field, response_field, strict)
         self.shared_only = shared_only
-        self._source = load(gold, "key", None)
+        self._source = load_roles(gold, Layout("key", id_field, key_field), None)
         names = paths_in(gold)
         if texts is None and names and all(is_data_set(name, "texts") for name in names):
             texts = names
@@ -157,7 +176,7 @@ class CeafScorer:
 
     def _load(self, predictions: RoleSource) -> RoleFile:
         roles = self._source.roles if isinstance(self._source, RoleFile) else list(MUC_ROLES)
-        loaded = load(predictions, "response", roles)
+        loaded = load_roles(predictions, self._layout, roles)
         return loaded if isinstance(loaded, RoleFile) else reduce_document(loaded, roles)
 
     def _metrics_for(self, predictions: RoleFile) -> tuple[str, ...]:
@@ -172,14 +191,10 @@ class CeafScorer:
             cause = f"GRIT's format has no templates, so its metric is grit, not {metric}"
             raise InputError(cause, file.name)
         gold = self._gold(pool=metric == "grit")
-        covered = coverage(
-            gold.file.ids,
-            predictions.ids,
-            predictions.name,
-            predictions.place_of,
-            self.shared_only,
-            MUC4.empty,
+        given = Given(
+            predictions.name, predictions.ids, predictions.place_of, predictions.unreadable
         )
+        covered = coverage(gold.file.ids, given, MUC4, self.shared_only)
         return CeafResult(gold, predictions, covered, metric)
 
     def _gold(self, pool: bool) -> _Gold:
@@ -208,21 +223,46 @@ def score(
 def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     """The micro counts for one document, in memory. Each side is a list of templates.
 
-    They are read as files are. ``reward`` on the result is F1, and 1 where neither side has
-    anything to count.
+    They are read as files are. ``reward`` on the result is F1. Where neither side has an entity,
+    the templates' types decide it.
     """
-    wanted = role_file_from({"": gold}, "key")
-    given = with_roles(
-        lambda roles: role_file_from({"": predicted}, "response", roles), wanted.roles
-    )
-    sides = [_distinct(wanted.documents[""]), given.documents[""]]
+    wanted = role_file(read_json_answer("gold", gold, Layout("key")), None)
+    read = read_json_answer("predicted", predicted, Layout("response"), wanted.roles)
+    given = role_file(read, wanted.roles)
+    if given.unreadable:
+        raise InputError(given.unreadable[0].note.cause)
+    sides = [_distinct(*wanted.documents.values()), *given.documents.values()]
+    types = [[template.type for template in side if template.type] for side in sides]
     if metric == "grit":
         # A single template without a type is in GRIT's own shape, and so is pooled already.
         sides = [side if len(side) == 1 and not side[0].type else [pooled(side)] for side in sides]
     is_typed = any(template.type for template in sides[0] or sides[1])
     counts = no_counts()
     metric_named(metric)(_prepared(sides[0], is_typed), _prepared(sides[1], is_typed), counts)
-    return _micro(counts)
+    micro = _micro(counts)
+    return _NoEntities(by_types=_type_f1(*types)) if micro.f1 is None and any(types) else micro
+
+
+@frozen(eq=False)
+class _NoEntities(Ratios):
+    """Counts that are all 0, and the reward that the types earn."""
+
+    by_types: float = 1
+
+    @property
+    def reward(self) -> float:
+        return self.by_types
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Ratios) and other.f1 is None
+
+    def __hash__(self) -> int:
+        return hash(Ratios())
+
+
+def _type_f1(gold: list[str], predicted: list[str]) -> float:
+    fitting = best_total([[is_compatible(one, other) for other in gold] for one in predicted])
+    return Ratios(fitting, len(predicted), fitting, len(gold)).reward
 
 
 def _prepared(templates: Templates, gold_is_typed: bool, keep_spaces: bool = False) -> Templates:

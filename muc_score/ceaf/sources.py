@@ -1,48 +1,37 @@
 """Loading gold or predictions from whatever the user has."""
 
-from collections.abc import Callable, Mapping
 from typing import Any
 
 from muc_score.collector import collector_paused
-from muc_score.formats.json_file import JsonFile
-from muc_score.formats.sides import Side
-from muc_score.muc4.formats.object_json import is_object_file
-from muc_score.muc4.formats.reading import Source, as_document, gathered, parse, paths_in, texts_at
-from muc_score.muc4.formats.role_files import (
-    NoRolesError,
-    RoleFile,
-    read_role_files,
-    role_file_from,
-)
-from muc_score.muc4.formats.sniffing import sniff
+from muc_score.formats.answers import Answer, Layout
+from muc_score.muc4.formats.json_answers import read_json_answers
+from muc_score.muc4.formats.json_documents import json_document, shape_of
+from muc_score.muc4.formats.reading import as_document
+from muc_score.muc4.formats.role_files import RoleFile, role_file
+from muc_score.muc4.formats.sniffing import is_json, load_muc4
 from muc_score.muc4.objects.document import Document
+from muc_score.muc4.objects.model import Story
+from muc_score.muc4.templates.template import Template
 
-RoleSource = Source | Mapping[str, Any]
+RoleSource = Any
 
 
 @collector_paused()
-def load(source: RoleSource, side: Side, roles: list[str] | None) -> RoleFile | Document:
+def load_roles(source: RoleSource, layout: Layout, roles: list[str] | None) -> RoleFile | Document:
     """Role-filler templates as they are, and anything else as a document still to be reduced."""
-    if isinstance(source, Mapping):
-        return with_roles(lambda known: role_file_from(source, side, known), roles)
-    paths = paths_in(source)
-    if not paths:
-        return as_document(source, side)
-    name, texts, notes = texts_at(paths)
-    sniffed = list(map(sniff, texts))
-    files = [JsonFile(one.text) for one in sniffed if one.syntax == "json"]
-    if len(files) < len(texts) or any(map(is_object_file, files)):
-        return gathered([parse(one, side) for one in sniffed], name, notes)
-    result = with_roles(lambda known: read_role_files(files, name, side, known), roles)
-    result.notes[:0] = [*notes, *(note for one in sniffed for note in one.notes)]
-    return result
+    loaded = load_muc4(source)
+    data = loaded.data
+    is_objects = isinstance(data, Document) or (
+        isinstance(data, list | tuple) and any(isinstance(one, Template | Story) for one in data)
+    )
+    if is_objects or not all(is_json(text, loaded) for text in loaded.texts):
+        return as_document(loaded, layout)
+    read = read_json_answers(loaded, layout, roles or ())
+    if any(map(_is_objects, read.answers)):
+        return json_document(read)
+    return role_file(read, roles)
 
 
-def with_roles(read: Callable[[list[str] | None], RoleFile], roles: list[str] | None) -> RoleFile:
-    """Where the gold lists no role at all, the predictions' own roles count."""
-    try:
-        return read(roles)
-    except NoRolesError:
-        if roles == []:
-            return read(None)
-        raise
+def _is_objects(answer: Answer) -> bool:
+    """Looking at the name of its field is enough for the published formats."""
+    return not answer.field.endswith(("templates", "extracts")) and shape_of(answer) == "objects"

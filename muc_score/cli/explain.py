@@ -45,7 +45,7 @@ def command(
     in_full = bool(html) or output_format == "json"
     classes = diagnose(result) if in_full or not message else []
     wanted = chosen if in_full or message else []
-    explanations = [explain_message(one, result.method) for one in progress(wanted, "Explaining")]
+    explanations = [explain_message(result, one) for one in progress(wanted, "Explaining")]
 
     if html:
         from muc_score.reports.html.page import page

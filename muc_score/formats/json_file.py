@@ -1,119 +1,203 @@
-"""JSON and JSON Lines, read so that every error has a line."""
+"""JSON and JSON Lines, cut into records that know their lines."""
 
-import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from typing import Annotated, Any
+from functools import cached_property, lru_cache
+from typing import Any
 
 import msgspec
+from msgspec import Raw, Struct
 
 from muc_score import limits
-from muc_score.errors import InputError, excerpt, plain
-from muc_score.formats.files import PathLike, Text, read_text
-from muc_score.limits import CACHE_SIZE
+from muc_score.errors import InputError
+from muc_score.formats.files import Text
+from muc_score.formats.json_structure import check_structure
 
-# The fields stay undecoded, so that a reader pays nothing for those it skips, such as the texts.
-Record = dict[str, msgspec.Raw]
+_ANYTHING = msgspec.json.Decoder()
+_FIELDS = msgspec.json.Decoder(dict[str, Raw])
+_ITEMS = msgspec.json.Decoder(list[Raw])
+_VALUES = msgspec.json.Decoder(Raw)
+_encode = msgspec.json.Encoder().encode
+# Python writes a missing number as NaN, which is no JSON.
+_STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b')
+_OBJECT, _LIST = b"{["
 
-_RECORDS = msgspec.json.Decoder(Record | list[Record])
-_ID = msgspec.json.Decoder(Annotated[str, msgspec.Meta(min_length=1)] | int)
 
-
-@lru_cache(CACHE_SIZE)
+@lru_cache(limits.CACHE_SIZE)
 def field_key(name: str) -> str:
-    """What the spellings ``human_targets``, ``Human Targets`` and ``humanTargets`` share."""
-    return re.sub(r"[\s_-]", "", name).lower()
+    """What the spellings ``unit_price``, ``Unit Price`` and ``unitPrice`` share."""
+    return re.sub(r"[\s_:-]", "", name).lower()
 
 
-class JsonFile:
-    """The objects at the top of a file: one, an array of them, or one a line."""
+class Siblings:
+    """Undecoded values that follow each other in a file. Their lines are found when first asked."""
 
-    def __init__(self, text: Text) -> None:
+    def __init__(
+        self, text: Text, data: bytes, raws: Sequence[Raw], parent: "Record | None"
+    ) -> None:
         self.text = text
-        self._offset = 0
-        self._line = 1
-        with self.decoding():
-            values = _RECORDS.decode_lines(text.content)
-        self.records: list[Record] = [
-            record for value in values for record in (value if isinstance(value, list) else [value])
-        ]
+        self.data = data
+        self.raws = raws
+        self.parent = parent
 
-    def advance_to(self, *needles: str) -> int:
-        """Move forward past each of some strings in turn, and return the line of the last."""
-        content = self.text.content
-        for needle in needles:
-            found = content.find(needle, self._offset)
-            if found >= 0:
-                self._line += content.count("\n", self._offset, found)
-                self._offset = found
-        return self._line
+    @cached_property
+    def places(self) -> list[tuple[int, int]]:
+        """The offset and line of each value."""
+        offset, line = (0, 1) if self.parent is None else self.parent.place
+        places, start = [], offset
+        for raw in self.raws:
+            found = max(self.data.find(raw, start), offset)
+            line += self.data.count(b"\n", offset, found)
+            offset, start = found, found + len(raw)
+            places.append((offset, line))
+        return places
 
-    def line_ahead(self, token: str, reach: int | None = None) -> int:
-        """The line of a field name or value at or after the current place."""
-        content = self.text.content
-        end = None if reach is None else self._offset + reach
-        found = content.find(json.dumps(token, ensure_ascii=False), self._offset, end)
-        return self._line + content.count("\n", self._offset, max(found, 0))
 
-    @contextmanager
-    def decoding(self) -> Iterator[None]:
-        """Turn the decoder's errors into ours."""
+class Record(Struct, gc=False):
+    """A value in a file or in memory, which may be one message or hold several.
+
+    A file's value stays undecoded until it is read. ``name`` is what a mapping or a folder calls
+    the record, and ``fault`` says why a line can't be read.
+    """
+
+    value: Any
+    siblings: Siblings | None = None
+    position: int = 0
+    name: str | None = None
+    fault: str = ""
+
+    @property
+    def file(self) -> str:
+        return self.siblings.text.name if self.siblings else ""
+
+    @property
+    def place(self) -> tuple[int, int]:
+        return self.siblings.places[self.position] if self.siblings else (0, 0)
+
+    @property
+    def line(self) -> int:
+        return self.place[1]
+
+    @property
+    def is_object(self) -> bool:
+        return not self.fault and opens_with(self.value) == _OBJECT
+
+    @property
+    def is_list(self) -> bool:
+        return not self.fault and opens_with(self.value) == _LIST
+
+    def error(self, cause: str) -> InputError:
+        place = "" if self.siblings or self.name else f"record {self.position + 1}: "
+        return InputError(place + cause, self.file, self.line)
+
+    def decoded(self, value: Any) -> Any:
+        """This record's value, or one of its fields, as plain data."""
+        return self._decode(_ANYTHING, value) if type(value) is Raw else value
+
+    def fields(self) -> Mapping[str, Any]:
+        """An object's fields. They stay undecoded, so a reader pays little for those it skips."""
+        is_raw = type(self.value) is Raw
+        fields: Mapping[str, Any] = self._decode(_FIELDS, self.value) if is_raw else self.value
+        return fields
+
+    def members(self) -> list["Record"]:
+        """The items of a list, or the entries of an object under their names."""
+        if self.is_object:
+            fields = self.fields()
+            names: Sequence[str | None] = list(fields)
+            values = list(fields.values())
+        else:
+            values = self._decode(_ITEMS, self.value) if type(self.value) is Raw else self.value
+            names = [None] * len(values)
+        siblings = self.siblings and Siblings(self.siblings.text, self.siblings.data, values, self)
+        return [Record(value, siblings, at, names[at]) for at, value in enumerate(values)]
+
+    def _decode(self, decoder: msgspec.json.Decoder[Any], raw: Raw) -> Any:
+        assert self.siblings is not None
         try:
-            yield
+            value = decoder.decode(raw)
+            if decoder is not _ITEMS and may_repeat_fields(bytes(raw), value):
+                check_structure(Text(self.file, bytes(raw).decode()), first_line=self.line)
         except RecursionError:
-            limits.NESTING.check(limits.NESTING.most + 1, self.text.name, self._line)
-        except msgspec.ValidationError as error:
-            cause = f"JSON of an unexpected shape: {error}"
-            raise InputError(cause, self.text.name, self._line) from None
+            check_structure(self.siblings.text)
+            raise self.error("nested too deeply") from None
         except (msgspec.DecodeError, UnicodeError) as error:
-            data = self.text.content.rstrip().encode(errors="replace")
-            byte = re.search(r"\(byte (\d+)\)", str(error))
-            line = data.count(b"\n", 0, int(byte[1]) if byte else None) + 1
-            cause = re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
-            raise InputError(f"not valid JSON: {cause}", self.text.name, line) from None
+            raise self.error(f"not valid JSON: {_cause_of(error)}") from None
+        return value
 
 
-def id_in(raw: msgspec.Raw) -> str:
-    """The id of a message, which may be written as a number."""
-    return plain(str(_ID.decode(raw)))
+def opens_with(value: Any) -> int:
+    """The first byte of a value as JSON, if it is an object or a list."""
+    if type(value) is Raw:
+        return memoryview(value)[0]
+    return _OBJECT if type(value) is dict else _LIST if type(value) is list else 0
 
 
-def check_version(version: object, supported: int, what: str) -> None:
-    if version not in (supported, str(supported)):
-        raise InputError(
-            f"{what} of format_version {excerpt(str(version))}, but this release of muc-score "
-            f"reads version {supported}"
-        )
+def may_repeat_fields(written: bytes, decoded: Any) -> bool:
+    """A decoder keeps only the last of two fields with one name. Counting colons shows that."""
+    return written.count(b":") != _encode(decoded).count(b":")
 
 
-def read_versioned(path: PathLike, what: str, version: int, shape: Any) -> Any:
-    """Read a file that muc-score wrote, such as a baseline or a model, into a typed shape."""
-    file = JsonFile(read_text(path))
+def json_values(text: Text, allow_broken_lines: bool = False) -> list[Record]:
+    """The values at the top of a file: one, or one a line."""
+    content = text.content
+    if "NaN" in content:
+        content = _STRING_OR_NAN.sub(lambda found: found[1] or "null", content)
+    data = content.encode(errors="replace")
     try:
-        if len(file.records) != 1 or "format_version" not in file.records[0]:
-            raise InputError(f"not {what}: it has no format_version")
-        with file.decoding():
-            check_version(msgspec.json.decode(file.records[0]["format_version"]), version, what)
-            return msgspec.json.decode(file.text.content, type=shape)
-    except InputError as error:
-        cause = error.cause.replace("JSON of an unexpected shape", f"not {what}")
-        raise InputError(cause, file.text.name, error.line or 1) from None
+        with decoding(Text(text.name, content)):
+            raws = _VALUES.decode_lines(data)
+    except InputError:
+        if allow_broken_lines and (records := _line_by_line(text, data)):
+            return records
+        raise
+    siblings = Siblings(text, data, raws, None)
+    return [Record(raw, siblings, position) for position, raw in enumerate(raws)]
 
 
-def json_lines(value: Any, depth: int, indent: str = "") -> str:
-    """JSON with one entry a line down to some depth, which reads and diffs well."""
-    has_rows = isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
-    if not depth or not value or not (has_rows or isinstance(value, dict)):
-        return json.dumps(value, ensure_ascii=False)
-    inner = indent + "  "
-    if isinstance(value, dict):
-        entries = [
-            f"{json.dumps(name, ensure_ascii=False)}: {json_lines(item, depth - 1, inner)}"
-            for name, item in value.items()
-        ]
-    else:
-        entries = [json_lines(item, depth - 1, inner) for item in value]
-    opening, closing = "{}" if isinstance(value, dict) else "[]"
-    return f"{opening}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{closing}"
+def _line_by_line(text: Text, data: bytes) -> list[Record]:
+    """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
+    lines = [line.strip() for line in data.split(b"\n") if line.strip()]
+    siblings = Siblings(text, data, list(map(Raw, lines)), None)
+    records = []
+    for position, line in enumerate(lines):
+        fault = ""
+        try:
+            _VALUES.decode(line)
+        except (msgspec.DecodeError, RecursionError) as error:
+            fault = f"its line is not valid JSON ({_cause_of(error)})"
+        records.append(Record(Raw(line), siblings, position, fault=fault))
+    whole = sum(record.is_object or record.is_list for record in records)
+    is_one_value = lines[0] in (b"[", b"{") or (
+        lines[0].endswith((b",", b"[")) and lines[-1][:1] in b"]}"
+    )
+    is_lines = 2 * whole >= len(lines) or (whole and all(line[0] == _OBJECT for line in lines))
+    return records if is_lines and not is_one_value else []
+
+
+@contextmanager
+def decoding(text: Text) -> Iterator[None]:
+    """Turn the errors of decoding a whole file into ours."""
+    try:
+        yield
+    except RecursionError:
+        check_structure(text)
+        raise InputError("nested too deeply", text.name) from None
+    except (msgspec.DecodeError, UnicodeError) as error:
+        data = text.content.rstrip().encode(errors="replace")
+        byte = re.search(r"\(byte (\d+)\)", str(error))
+        line = data.count(b"\n", 0, int(byte[1]) if byte else None) + 1
+        raise InputError(f"not valid JSON: {_cause_of(error)}", text.name, line) from None
+
+
+def _cause_of(error: Exception) -> str:
+    return re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
+
+
+def converted(value: Any, shape: Any, complaint: str = "JSON of an unexpected shape") -> Any:
+    """Plain data, checked against a type."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{complaint}: {error}") from None

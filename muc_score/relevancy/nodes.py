@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import msgspec
 
-from muc_score.errors import InputError
+from muc_score.errors import at, plain
 from muc_score.formats.files import PathLike, read_text, write_file
-from muc_score.formats.json_file import JsonFile, id_in
-from muc_score.muc4.formats.sniffing import sniff
+from muc_score.formats.json_file import converted, json_values
+from muc_score.formats.prose import json_in
 
 Signature = tuple[str, str]
 Triple = tuple[str, str, str]
@@ -49,18 +49,18 @@ class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True
 
 def read_nodes(path: PathLike) -> Nodes:
     """Read a line a text, of ``{"message_id": ..., "nodes": [...]}``."""
-    file = JsonFile(sniff(read_text(path)).text)
     nodes = Nodes()
-    for record in file.records:
-        line = file.advance_to(*(bytes(raw).decode() for raw in record.values()))
-        if not {"message_id", "nodes"} <= record.keys():
-            raise InputError("a record needs 'message_id' and 'nodes'", file.text.name, line)
-        with file.decoding():
-            message_id = id_in(record["message_id"])
-            stored = msgspec.json.decode(record["nodes"], type=list[_StoredNode])
-        if message_id in nodes:
-            raise InputError(f"repeated message id {message_id}", file.text.name, line)
-        nodes[message_id] = list(map(_node, stored))
+    for value in json_values(json_in(read_text(path))[0]):
+        for record in value.members() if value.is_list else [value]:
+            fields = record.decoded(record.value) if record.is_object else {}
+            if not {"message_id", "nodes"} <= fields.keys():
+                raise record.error("a record needs 'message_id' and 'nodes'")
+            with at(record.file, record.line):
+                message_id = plain(str(converted(fields["message_id"], str | int)))
+                stored = converted(fields["nodes"], list[_StoredNode])
+            if message_id in nodes:
+                raise record.error(f"repeated message id {message_id}")
+            nodes[message_id] = list(map(_node, stored))
     return nodes
 
 

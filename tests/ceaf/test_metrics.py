@@ -151,7 +151,7 @@ FIRST = {"docid": "30001", "templates": []}
 )
 def test_bad_predictions_are_refused_with_their_line(text, cause, save):
     with pytest.raises(InputError, match=cause) as raised:
-        ceaf.score(GOLD, save(text))
+        ceaf.score(GOLD, save(text), strict=True)
     assert raised.value.line == 2
 
 

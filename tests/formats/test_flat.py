@@ -190,6 +190,6 @@ def test_a_folder_names_what_it_skips_and_the_file_of_each_fault(run, save, tmp_
     save('{"message_id": "M-9", "incidents": []}', "two.json")
     save("Notes on the run", "README")
     errors = run("convert", tmp_path, "--to", "json").stderr
-    assert "without templates: README" in errors
+    assert "without answers: README" in errors
     assert f"{tmp_path / 'one'}:14: repair" in errors
     assert "two.json:1: not in the key" in run("score", "-k", KEY, tmp_path, status=2).stderr

@@ -84,8 +84,8 @@ XML = '<stories>\n<story message_id="M-1">\n{}\n</story></stories>'
     [
         (
             STORY + '{"message_id": "M-2", "incidents": [{\n"human_target": []}]}',
-            3,
-            "'human_targets'",
+            2,
+            r"incidents\[0\]: .* 'human_targets'",
         ),
         (STORY + '{"message_id": "M-2", "incident": []}', 2, "did you mean 'incidents'"),
         (STORY + '{"message_id": "M-2"}', 2, "no incidents"),
@@ -95,7 +95,7 @@ XML = '<stories>\n<story message_id="M-1">\n{}\n</story></stories>'
         (STORY + '{"message_id": "M-2", "incidents": [{"type": "ATT', 2, "truncated"),
         ('{"format_version": 2, "stories": []}', 1, "format_version '2'"),
         ('{"format_version": 1, "stories": []}', 1, "no stories"),
-        (XML.format("<incident><tpye>ARSON</tpye></incident>"), 3, "did you mean 'type'"),
+        (XML.format("<incident><tpye>ARSON</tpye></incident>"), 2, "did you mean 'type'"),
         (XML.format("<incident>ARSON</incident>"), 3, "holds elements"),
         (XML.format("<incident>"), 4, "not valid XML"),
         (XML.format("<incident><type>&secret;</type></incident>"), 3, "not valid XML"),

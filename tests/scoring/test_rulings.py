@@ -76,12 +76,10 @@ def test_all_of_spreads_a_fill_in_flat_scoring_only(scored, response, flat, nest
 def test_pins_are_used_as_given_whatever_the_condition(save):
     history = save('(("DEMO-0004" (":MAP" ("1" . "1"))) ("DEMO-0001" (":MAP" ("1") (nil . "1"))))')
     result = muc_score.score(KEY, RESPONSE, history=history, condition="target")
-    message = result.message("DEMO-0004")
-    for root in (message.root, message.flat[0]):
-        assert [match.is_aligned for match in root.children] == [True]
-        assert [m.is_aligned for m in getattr(result.message("DEMO-0001"), alignment)] == [
-            False
-        ] * 2
+    for message_id, expected in (("DEMO-0004", [True]), ("DEMO-0001", [False, False])):
+        message = result.message(message_id)
+        for root in (message.root, message.flat[0]):
+            assert [match.is_aligned for match in root.children] == expected
 
 
 def test_pins_that_do_not_fit_are_refused(run, save):

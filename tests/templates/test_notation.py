@@ -71,7 +71,7 @@ def test_other_centuries_are_other_dates():
 
 def test_an_ambiguous_date_is_refused():
     with pytest.raises(InputError, match="ambiguous: write 04 MAY 88 or 05 APR 88"):
-        parse_fill("inc-date", "04/05/88")
+        make_fill("inc-date", ["04/05/88"])
 
 
 @given(

@@ -12,12 +12,12 @@ from muc_score.errors import InputError, Note, excerpt, plain
 from muc_score.formats.files import Text
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4 import sizes
-from muc_score.muc4.formats.flat_layout import Layout
+from muc_score.muc4.formats.flat_layout import Spacing
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.templates.notation import format_fill, parse_fill, unquote
 from muc_score.muc4.templates.slots import LABELS, SLOTS
 from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
-from muc_score.muc4.templates.values import BLANKS
+from muc_score.muc4.templates.values import BLANKS, Ambiguity
 from muc_score.muc4.templates.words import as_typed
 from muc_score.schema.fill import Fill
 
@@ -81,7 +81,8 @@ class _Draft:
 
 
 class _Reader:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, is_lenient: bool) -> None:
+        self._is_lenient = is_lenient
         self.name = name
         self.templates: list[Template] = []
         self.notes: list[Note] = []
@@ -89,7 +90,7 @@ class _Reader:
         self._draft: _Draft | None = None
         self._slot = 0
         self._all_complete = True
-        self._layout = Layout()
+        self._spacing = Spacing()
 
     def read(self, lines: Iterable[str]) -> None:
         line = 0
@@ -101,7 +102,7 @@ class _Reader:
                 number, value = classified
                 draft = self._draft
                 if number is not None:
-                    self._layout.start_slot(raw, line, is_first=not number)
+                    self._spacing.start_slot(raw, line, is_first=not number)
                 if number is None:
                     self._continue(value, raw, line)
                 elif number == 0:
@@ -153,12 +154,14 @@ class _Reader:
     def _is_prose(self, draft: _Draft, value: str, raw: str, line: int) -> bool:
         if self._slot < 2:
             return self._slot == 1 and draft.id == NO_INCIDENT
-        return self._layout.is_prose(_SLOT_IDS[self._slot], value, raw, line)
+        return self._spacing.is_prose(_SLOT_IDS[self._slot], value, raw, line)
 
     def _add_fill(self, draft: _Draft, value: str, line: int) -> None:
         slot = _SLOT_IDS[self._slot]
         fill, problems = parse_fill(slot, value)
         for problem in problems:
+            if isinstance(problem, Ambiguity) and not self._is_lenient:
+                raise InputError(problem)
             self._note(problem, line)
         if fill.values or fill.tag_forms:
             placed = Fill(fill.values, fill.forms, fill.tags, fill.tag_forms, fill.optional, line)
@@ -215,8 +218,8 @@ class _Reader:
         self.notes.append(Note(cause, self.name, line))
 
 
-def read_flat(text: Text) -> Document:
-    reader = _Reader(text.name)
+def read_flat(text: Text, is_lenient: bool = False) -> Document:
+    reader = _Reader(text.name, is_lenient)
     reader.read(_lines(text.content))
     return Document(tuple(reader.templates), text.name, tuple(reader.notes), format="flat")
 

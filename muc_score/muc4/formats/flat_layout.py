@@ -12,7 +12,7 @@ _SENTENCE = re.compile(r"(?:\#|//|\*\*|NOTE:).*|.*(?:[!?:]|\ .*\w{4}\.)", re.IGN
 _MOST_WORDS_IN_A_FILL_BY_SIGHT = 2
 
 
-class Layout:
+class Spacing:
     """Follows the indents and gaps of the template being read."""
 
     def __init__(self) -> None:

@@ -1,12 +1,14 @@
 """Stories as plain dictionaries and lists: the shape that the JSON and XML formats share."""
 
-import datetime
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from muc_score.errors import InputError, Note, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
+from muc_score.formats.python_data import as_data
 from muc_score.muc4 import sizes
+from muc_score.muc4.formats.field_names import misspelt
 from muc_score.muc4.objects.model import (
     PART_CLASSES,
     PART_FIELDS,
@@ -16,7 +18,7 @@ from muc_score.muc4.objects.model import (
     Story,
 )
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
-from muc_score.muc4.templates.values import read_values
+from muc_score.muc4.templates.values import ODD_VALUE, Ambiguity, read_values
 from muc_score.schema.fill import Fill, Fills
 from muc_score.schema.types import Slot
 
@@ -29,8 +31,6 @@ def _by_key(*names: str) -> dict[str, str]:
     return {field_key(name): name for name in names}
 
 
-FILE_FIELDS = _by_key("format_version", "stories", "$schema")
-_STORY_FIELDS = _by_key("message_id", "incidents", "format_version")
 _FILL_FIELDS = _by_key("alternatives", "optional")
 _OBJECT_FIELDS = {
     kind: _by_key(
@@ -43,119 +43,157 @@ _OBJECT_FIELDS = {
 
 
 class StoryBuilder:
-    """Builds stories from data. ``line_of`` finds the line of a field name or value."""
+    """Builds stories from data. If it is lenient, a model's faults cost credit and get a note."""
 
-    def __init__(self, file: str = "", line_of: Callable[[str], int] = lambda token: 0) -> None:
-        self.file = file
-        self.line_of = line_of
-        self.notes: list[Note] = []
-        self._line = 0
+    def __init__(self, is_lenient: bool, notes: list[Note]) -> None:
+        self.file = ""
+        self.line = 0
+        self._is_lenient = is_lenient
+        self._notes = notes
+        self._seen: set[tuple[str, str]] = set()
+        self._unknown: dict[tuple[str, str], tuple[Note, Mapping[str, str]]] = {}
 
-    def story(self, data: Any, line: int = 0) -> Story:
-        self._line = line
-        fields = self.fields(data, _STORY_FIELDS, "story")
-        message_id = self._text(fields.get("message_id"), "message_id")
-        if not message_id or "incidents" not in fields:
-            absent = "incidents (write [] for none)" if message_id else "message_id"
-            raise InputError(f"a story has no {absent}", self.file, line)
-        incidents = _as_list(fields["incidents"])
-        sizes.TEMPLATES.check(len(incidents), self.file, line)
-        story = Story(plain(message_id), [self._incident(one) for one in incidents], line=line)
-        ids = [name for name, _ in story.numbered()]
-        for name in sorted({name for name in ids if ids.count(name) > 1}):
-            cause = f"repeated template id {name} in {message_id}; both are scored"
-            self.notes.append(Note(cause, self.file, line))
+    def move_to(self, file: str, line: int) -> None:
+        """Say where the next story stands."""
+        self.file, self.line = file, line
+
+    def story(self, message_id: str, incidents: list[Any]) -> Story:
+        sizes.TEMPLATES.check(len(incidents))
+        built = [self._incident(one, f"incidents[{at}]") for at, one in enumerate(incidents)]
+        story = Story(message_id, built, line=self.line)
+        if len(built) > 1:
+            for name, count in Counter(name for name, _ in story.numbered()).items():
+                if count > 1:
+                    self._note(f"repeated template id {name} in {message_id}; both are scored")
         return story
 
-    def fields(self, data: Any, known: Mapping[str, str], what: str) -> Data:
-        """The fields of an object under their proper names."""
-        if not isinstance(data, Mapping):
-            cause = f"{what} must be an object with fields such as '{next(iter(known.values()))}'"
-            raise self._error(f"each {cause}, not {excerpt(str(data))}", str(data))
+    def finish(self, forgives_slips: bool = False) -> None:
+        """Note each unknown field once. A slip for a field that the file never has is an error."""
+        for (what, name), (note, known) in self._unknown.items():
+            unseen = [key for key, field in known.items() if (what, field) not in self._seen]
+            if not forgives_slips and misspelt(name, unseen):
+                cause = f"{note.cause}: {unknown(f'{what} field', name, known.values())}"
+                raise InputError(cause, note.file, note.line)
+            cause = f"{note.cause}: left out the unknown field {excerpt(name)}, here and elsewhere"
+            self._notes.append(Note(cause, note.file, note.line))
+
+    def fields(
+        self, data: Any, known: Mapping[str, str], what: str, path: str, odd_field: str
+    ) -> Data:
+        """An object's fields under their proper names. Anything else is a wrong ``odd_field``."""
+        if type(data) is not dict:
+            self._forgive(f"{path}: each {what} must be an object, not {excerpt(str(data))}")
+            return {odd_field: ODD_VALUE}
         fields = {}
         for written, value in data.items():
-            name = known.get(field_key(str(written)))
-            if name is None:
-                raise self._error(unknown(f"{what} field", str(written), known.values()), written)
-            if name in fields:
-                raise self._error(f"'{name}' is given twice", written)
-            fields[name] = value
+            name = known.get(field_key(written))
+            if name is None and self._is_lenient:
+                self._unknown.setdefault((what, written), (Note(path, self.file, self.line), known))
+            elif name is None:
+                raise InputError(f"{path}: {unknown(f'{what} field', written, known.values())}")
+            elif name in fields:
+                raise InputError(f"{path}: '{name}' is given twice")
+            else:
+                fields[name] = value
+                self._seen.add((what, name))
         return fields
 
-    def _incident(self, data: Any) -> Incident:
-        if isinstance(data, Incident):
-            return data
-        fields = self.fields(data, _OBJECT_FIELDS[INCIDENT], INCIDENT)
-        parts = {}
-        for kind, name in PART_FIELDS.items():
-            listed = _as_list(fields.get(name))
-            parts[name] = [part for one in listed if (part := self._part(kind, one))]
-            for slot in SLOTS_OF[kind]:
-                count = sum(len(getattr(part, slot.field)) for part in parts[name])
-                sizes.FILLS.check(count, self.file, self._line)
-        return Incident.from_slots(
-            self._slots(INCIDENT, fields),
-            id=plain(self._text(fields.get("id"), "id")),
-            optional=self._flag(fields),
-            **parts,
-        )
-
-    def _part(self, kind: str, data: Any) -> Part | None:
-        """An object whose slots are all blank is no object."""
-        fields = self.fields(data, _OBJECT_FIELDS[kind], kind)
-        slots = self._slots(kind, fields)
-        return PART_CLASSES[kind].implied_by(slots, self._flag(fields)) if slots else None
-
-    def _slots(self, kind: str, fields: Data) -> dict[str, Fills]:
-        slots = {}
-        for slot in SLOTS_OF[kind]:
-            if listed := _as_list(fields.get(slot.field)):
-                sizes.FILLS.check(len(listed), self.file, self._line)
-                fills = [self._fill(slot, one) for one in listed]
-                if given := tuple([fill for fill in fills if fill.values]):
-                    slots[slot.id] = given
-        return slots
-
-    def _fill(self, slot: Slot, data: Any) -> Fill:
+    def fill(self, slot: Slot, data: Any, path: str) -> Fill:
         optional = False
         if type(data) is str:
             texts: tuple[str, ...] = (data,)
-        elif isinstance(data, Mapping):
-            fields = self.fields(data, _FILL_FIELDS, "fill")
-            optional = self._flag(fields)
-            texts = tuple(
-                self._text(one, slot.field) for one in _as_list(fields.get("alternatives"))
-            )
+        elif type(data) is Fill:
+            return data
+        elif type(data) is dict and all(field_key(name) in _FILL_FIELDS for name in data):
+            fields = {field_key(name): value for name, value in data.items()}
+            optional = self._flag(fields, path)
+            options = as_list(fields.get("alternatives"))
+            texts = tuple(self._text(one, slot.field, path) for one in options)
         else:
-            texts = (self._text(data, slot.field),)
-        try:
-            values = read_values(slot.id, texts)
-        except InputError as error:
-            raise self._error(error.cause, texts[0]) from None
-        for problem in values.problems:
-            self.notes.append(Note(problem, self.file, self.line_of(texts[0])))
-        return Fill(values.spelt, values.forms, optional=optional, line=self._line)
+            texts = (self._text(data, slot.field, path),)
+        if ODD_VALUE in texts:
+            return Fill((ODD_VALUE,), (ODD_VALUE,), line=self.line)
+        values = read_values(slot.id, texts)
+        if values.problems:
+            self.report(values.problems, path)
+        return Fill(values.spelt, values.forms, (), (), optional, self.line)
 
-    def _text(self, value: Any, field: str) -> str:
+    def report(self, problems: Iterable[str], path: str) -> None:
+        for problem in problems:
+            if isinstance(problem, Ambiguity):
+                self._forgive(f"{path}: {problem}")
+            else:
+                self._note(f"{path}: {problem}")
+
+    def _incident(self, data: Any, path: str) -> Incident:
+        if isinstance(data, Incident):
+            return data
+        fields = self.fields(data, _OBJECT_FIELDS[INCIDENT], INCIDENT, path, "type")
+        parts = {}
+        for kind, name in PART_FIELDS.items():
+            if listed := as_list(fields.get(name)):
+                built = (
+                    self._part(kind, one, f"{path}.{name}[{at}]") for at, one in enumerate(listed)
+                )
+                parts[name] = [part for part in built if part]
+                for slot in SLOTS_OF[kind] if len(listed) > 1 else ():
+                    sizes.FILLS.check(sum([len(getattr(part, slot.field)) for part in parts[name]]))
+        return Incident.from_slots(
+            self._slots(INCIDENT, fields, path),
+            id=plain(self._text(fields["id"], "id", path)) if "id" in fields else "",
+            optional=self._flag(fields, path),
+            **parts,
+        )
+
+    def _part(self, kind: str, data: Any, path: str) -> Part | None:
+        """An object whose slots are all blank is no object."""
+        if isinstance(data, PART_CLASSES[kind]):
+            return data
+        fields = self.fields(data, _OBJECT_FIELDS[kind], kind, path, SLOTS_OF[kind][0].field)
+        slots = self._slots(kind, fields, path)
+        return PART_CLASSES[kind].implied_by(slots, self._flag(fields, path)) if slots else None
+
+    def _slots(self, kind: str, fields: Data, path: str) -> dict[str, Fills]:
+        slots = {}
+        for slot in SLOTS_OF[kind]:
+            value = fields.get(slot.field)
+            if type(value) is list:
+                sizes.FILLS.check(len(value))
+                fills = [self.fill(slot, one, path) for one in value]
+                if given := tuple([fill for fill in fills if fill.values]):
+                    slots[slot.id] = given
+            elif value is not None and (fill := self.fill(slot, value, path)).values:
+                slots[slot.id] = (fill,)
+        return slots
+
+    def _text(self, value: Any, field: str, path: str) -> str:
         if value is None:
             return ""
-        if isinstance(value, bool) or not isinstance(value, str | int | float | datetime.date):
-            cause = f"'{field}' takes text or a number, not {excerpt(str(value))}"
-            raise self._error(cause, field)
-        return str(value)
+        if type(value) in (str, int, float):
+            return str(value)
+        written = str(as_data(value))
+        self._forgive(f"{path}: '{field}' takes text or a number, not {excerpt(written)}")
+        return ODD_VALUE
 
-    def _flag(self, fields: Data) -> bool:
-        flag = str(fields.get("optional") or False).lower()
-        if flag not in ("true", "false", "1", "0"):
-            raise self._error(f"'optional' takes true or false, not {excerpt(flag)}", "optional")
+    def _flag(self, fields: Data, path: str) -> bool:
+        if "optional" not in fields:
+            return False
+        flag = str(fields["optional"] or False).lower()
+        if flag not in ("true", "false", "1", "0") and not self._is_lenient:
+            raise InputError(f"{path}: 'optional' takes true or false, not {excerpt(flag)}")
         return flag in ("true", "1")
 
-    def _error(self, cause: str, token: str) -> InputError:
-        return InputError(cause, self.file, self.line_of(token))
+    def _forgive(self, fault: str) -> None:
+        if not self._is_lenient:
+            raise InputError(fault)
+        self._note(f"{fault}; it counts as a wrong fill")
+
+    def _note(self, cause: str) -> None:
+        self._notes.append(Note(cause, self.file, self.line))
 
 
-def _as_list(value: Any) -> list[Any]:
-    if isinstance(value, list | tuple):
+def as_list(value: Any) -> list[Any]:
+    if type(value) is list:
         return [item for item in value if item is not None]
     return [] if value is None else [value]
 

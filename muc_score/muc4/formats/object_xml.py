@@ -7,9 +7,10 @@ from typing import Any
 from lxml import etree
 
 from muc_score import limits
-from muc_score.errors import InputError, excerpt, plain
+from muc_score.errors import InputError, Note, at, excerpt, plain
 from muc_score.formats.files import Text
-from muc_score.formats.json_file import check_version, field_key
+from muc_score.formats.json_file import field_key
+from muc_score.formats.stored import check_version
 from muc_score.muc4 import sizes
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, Data, StoryBuilder, story_data
 from muc_score.muc4.objects.document import Document
@@ -26,27 +27,35 @@ _LIST_OF = {
 }
 _ITEM_OF = {plural: singular for singular, plural in _LIST_OF.items()}
 _LIST_BY_KEY = {field_key(singular): plural for singular, plural in _LIST_OF.items()}
+_STORY_FIELDS = {field_key(name): name for name in ("message_id", "incidents", "format_version")}
 _ATTRIBUTES = ("message_id", "id", "optional")
 _DECLARATION = re.compile(r"<\?xml[^>]*>", re.IGNORECASE)
 
 
-def read_object_xml(text: Text) -> Document:
+def read_object_xml(text: Text, is_lenient: bool) -> Document:
     root = _parse(text)
-    story = root
-    builder = StoryBuilder(text.name, lambda token: _line_of(story, token))
-    stories = []
-    try:
+    notes: list[Note] = []
+    builder = StoryBuilder(is_lenient, notes)
+    with at(text.name, _line(root)):
         if _name(root) != "stories":
             raise InputError(f"the root element must be <stories>, not <{_name(root)}>")
         check_version(root.get("format_version", FORMAT_VERSION), FORMAT_VERSION, "an object file")
-        for story in root:
+        if not len(root):
+            raise InputError("there are no stories in it")
+    stories = []
+    for story in root:
+        builder.move_to(text.name, _line(story))
+        with at(text.name, _line(story)):
             if _name(story) != "story":
                 raise InputError(f"<stories> holds <story> elements, not <{_name(story)}>")
-            data: Data = {"incidents": []} | _fields(story, depth=2)
-            stories.append(builder.story(data, _line(story)))
-    except InputError as error:
-        raise InputError(error.cause, text.name, error.line or _line(story)) from None
-    return Document(tuple(stories), text.name, tuple(builder.notes), format="xml")
+            fields = builder.fields(_fields(story, depth=2), _STORY_FIELDS, "story", "story", "")
+            if not fields.get("message_id"):
+                raise InputError("a story has no message_id")
+            stories.append(
+                builder.story(plain(str(fields["message_id"])), fields.get("incidents", []))
+            )
+    builder.finish()
+    return Document(tuple(stories), text.name, tuple(notes), format="xml")
 
 
 def _parse(text: Text) -> Element:
@@ -73,11 +82,6 @@ def _name(element: Element) -> str:
 def _line(element: Element) -> int:
     line: Any = element.sourceline
     return int(line or 0)
-
-
-def _line_of(story: Element, token: str) -> int:
-    holders = (e for e in story.iter() if token in (_name(e), e.text) or token in e.attrib)
-    return _line(next(holders, story))
 
 
 def _fields(element: Element, depth: int) -> Data:

@@ -1,113 +1,96 @@
 """Reading a key or response, whatever its format."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from attrs import evolve
 
 from muc_score.collector import collector_paused
-from muc_score.errors import InputError, Note
-from muc_score.formats.files import PathLike, Text, read_text
-from muc_score.formats.folders import read_folder
+from muc_score.errors import InputError
+from muc_score.formats.answers import Layout
+from muc_score.formats.files import PathLike, Text
 from muc_score.formats.sides import Side
-from muc_score.muc4.formats.archive import locate
+from muc_score.formats.sources import Input
 from muc_score.muc4.formats.flat import read_flat
-from muc_score.muc4.formats.sniffing import Sniffed, sniff, syntax_of
+from muc_score.muc4.formats.sniffing import is_json, known_syntax, load_muc4, xml_in
 from muc_score.muc4.objects.document import Document, joined, stories_of
 from muc_score.muc4.objects.model import Story
 from muc_score.muc4.templates.template import Template
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 
-Source = PathLike | Document | Iterable[PathLike | Template | Story | Mapping[str, Any]]
+# A path or several, a document, or data in any shape that a file could have.
+Source = Any
+
+_NO_SIDE = Layout()
 
 
 @collector_paused()
-def read(path: PathLike | Iterable[PathLike], side: Side = "response") -> Document:
-    """Read a key or response. The format is recognised from the content.
+def read(path: PathLike | Iterable[PathLike], side: Side | None = None) -> Document:
+    """Read a MUC-4 key or response. The format is recognised from the content.
 
     It may be flat templates, objects in JSON, JSON Lines or XML, or the role-filler JSON of GTT,
     GRIT, IterX or a language model. ``-`` is standard input, a name such as ``tst3`` is the key
     of a fetched data set, and a folder stands for the files in it. Several paths are joined.
 
-    ``side`` is ``"key"`` to take the gold from a file that has predictions too.
+    ``side`` is ``"key"`` to take the gold from a file that has predictions too, or ``"response"``
+    to score a model's faults where they would otherwise be errors.
 
     Raises:
         InputError: The file can't be read as any of these.
     """
-    name, texts, notes = texts_at(path)
-    return gathered([parse(sniff(text), side) for text in texts], name, notes)
+    return as_document(path, Layout(side))
 
 
-def texts_at(path: PathLike | Iterable[PathLike]) -> tuple[str, list[Text], list[Note]]:
-    """A name for some paths together, the files that they stand for, and notes."""
-    paths = [path] if isinstance(path, str | os.PathLike) else list(path)
-    texts, notes = [], []
-    for found in (found for one in paths for found in locate(one, "key")):
-        if os.path.isdir(found):
-            folder = read_folder(found, "templates", lambda text: syntax_of(text) is not None)
-            texts += folder.texts
-            notes += folder.notes
-        else:
-            texts.append(read_text(found))
-    is_one_file = len(texts) == 1 and not os.path.isdir(paths[0])
-    return (
-        texts[0].name if is_one_file else " + ".join(os.fspath(one) for one in paths),
-        texts,
-        notes,
-    )
-
-
-def gathered(documents: list[Document], name: str, notes: list[Note]) -> Document:
-    document = documents[0] if documents[0].name == name else joined(documents, name)
-    return evolve(document, notes=(*notes, *document.notes))
-
-
-def paths_in(source: object) -> list[PathLike]:
-    """The paths that a source consists of, or none if it is data."""
-    if isinstance(source, str | os.PathLike):
-        return [source]
-    is_paths = isinstance(source, list | tuple) and all(
-        isinstance(one, str | os.PathLike) for one in source
-    )
-    return list(source) if is_paths else []  # type: ignore[call-overload]
-
-
-def parse(sniffed: Sniffed, side: Side = "response") -> Document:
-    """The readers of JSON and XML are imported on demand, to keep flat scoring quick to start."""
-    syntax, text, notes = sniffed
-    if syntax == "flat":
-        return read_flat(text)
-    if syntax == "xml":
-        from muc_score.muc4.formats.object_xml import read_object_xml
-
-        document = read_object_xml(text)
-    else:
-        from muc_score.formats.json_file import JsonFile
-        from muc_score.muc4.formats.object_json import is_object_file, read_object_json
-        from muc_score.muc4.formats.role_stories import read_role_stories
-
-        file = JsonFile(text)
-        document = read_object_json(file) if is_object_file(file) else read_role_stories(file, side)
-    if not document.items:
-        raise InputError("there are no stories in it", text.name, 1)
-    return evolve(document, notes=(*notes, *document.notes))
-
-
-def as_document(source: Source, side: Side = "response") -> Document:
-    if isinstance(source, Document):
-        if side == "key" and source.has_other_side:
+@collector_paused()
+def as_document(source: Source, layout: Layout = _NO_SIDE) -> Document:
+    loaded = load_muc4(source)
+    data = loaded.data
+    if isinstance(data, Document):
+        if layout.side == "key" and data.has_other_side:
             cause = 'these are the predictions of a file that has gold too; read it with side="key"'
-            raise InputError(cause, source.name)
-        return source
-    if paths := paths_in(source):
-        return read(paths, side)
-    from muc_score.muc4.formats.object_data import StoryBuilder
+            raise InputError(cause, data.name)
+        return data
+    if not loaded.texts:
+        return _in_memory(data, layout)
+    json_texts = [text for text in loaded.texts if is_json(text, loaded)]
+    documents = [_parse(text, layout) for text in loaded.texts if not is_json(text, loaded)]
+    if json_texts:
+        name = loaded.name if len(json_texts) > 1 else json_texts[0].name
+        documents.append(_from_json(Input(name, json_texts, is_folder=loaded.is_folder), layout))
+    is_alone = len(documents) == 1 and documents[0].name == loaded.name
+    document = documents[0] if is_alone else joined(documents, loaded.name)
+    return evolve(document, notes=(*loaded.notes, *document.notes))
 
-    builder = StoryBuilder()
-    listed: Any = source.get("stories", [source]) if isinstance(source, Mapping) else source
-    items = [item if isinstance(item, Template | Story) else builder.story(item) for item in listed]
-    return Document(tuple(items), notes=tuple(builder.notes))
+
+def _parse(text: Text, layout: Layout) -> Document:
+    """The readers are imported on demand, to keep each quick to start."""
+    if layout.field:
+        raise InputError(f"{layout.option} is for JSON, and this file is not", text.name)
+    if known_syntax(text) == "flat":
+        return read_flat(text, layout.is_lenient)
+    from muc_score.muc4.formats.object_xml import read_object_xml
+
+    data, notes = xml_in(text)
+    document = read_object_xml(data, layout.is_lenient)
+    return evolve(document, notes=(*notes, *document.notes))
+
+
+def _from_json(source: Input, layout: Layout) -> Document:
+    from muc_score.muc4.formats.json_answers import read_json_answers
+    from muc_score.muc4.formats.json_documents import json_document
+
+    return json_document(read_json_answers(source, layout))
+
+
+def _in_memory(data: Any, layout: Layout) -> Document:
+    own: list[Template | Story] = []
+    if isinstance(data, list | tuple):
+        own = [item for item in data if isinstance(item, Template | Story)]
+        data = [item for item in data if not isinstance(item, Template | Story)]
+        if not data:
+            return Document(tuple(own))
+    document = _from_json(Input("", data=data), layout)
+    return evolve(document, items=(*own, *document.items))
 
 
 def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[Story]:
@@ -118,10 +101,14 @@ def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[
     return stories_of(as_document(source), premodifiers)
 
 
-def as_story(message_id: str, incidents: Any) -> Document:
-    """One message's incidents, given as objects or as dictionaries in the JSON format."""
-    if isinstance(incidents, Story):
-        incidents = incidents.incidents
-    elif isinstance(incidents, Iterator):
-        incidents = list(incidents)
-    return as_document([{"message_id": message_id, "incidents": incidents}])
+def as_story(message_id: str, answer: Any, layout: Layout, forgives_slips: bool) -> Document:
+    """One message's answer in memory. Whatever its shape, all its slots are scored."""
+    from muc_score.muc4.formats.json_answers import read_json_answer
+    from muc_score.muc4.formats.json_documents import json_document
+
+    content = answer.incidents if isinstance(answer, Story) else answer
+    read = read_json_answer(message_id, content, layout)
+    document = json_document(read, "objects", forgives_slips)
+    if document.unreadable:
+        raise InputError(document.unreadable[0].note.cause)
+    return evolve(document, slots=None) if document.slots else document

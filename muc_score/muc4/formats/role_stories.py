@@ -3,30 +3,31 @@
 import json
 
 from muc_score.errors import Note, at
-from muc_score.formats.json_file import JsonFile
-from muc_score.formats.sides import Side
-from muc_score.muc4.formats.role_files import read_role_files
+from muc_score.muc4.formats.role_files import RoleFile
 from muc_score.muc4.objects.document import Document, flatten, stories_of
+from muc_score.muc4.objects.model import Story
 from muc_score.muc4.objects.roles import MUC_ROLES, expand_templates, reduce_template, type_labels
 from muc_score.muc4.templates.slots import TYPE
 from muc_score.muc4.templates.values import read_values
 
 
-def read_role_stories(file: JsonFile, side: Side) -> Document:
-    roles = read_role_files([file], file.text.name, side, MUC_ROLES)
+def role_stories(file: RoleFile) -> list[Story]:
+    """An unknown type gets a note in the file."""
     stories = []
-    for name, templates in roles.documents.items():
-        line = file.advance_to(roles.ids[name])
-        with at(roles.name, line):
+    for name, templates in file.documents.items():
+        place = file.place_of(name)
+        with at(*place):
             for template in templates:
                 problems = read_values(TYPE, tuple(type_labels(template.type))).problems
-                roles.notes += [Note(problem, roles.name, line) for problem in problems]
-            kept = [template for template in templates if template.roles or not roles.is_pooled]
-            stories.append(expand_templates(roles.ids[name], kept, line))
-    slots = frozenset(MUC_ROLES.values()) | (frozenset() if roles.is_pooled else {TYPE})
-    return Document(
-        tuple(stories), roles.name, tuple(roles.notes), slots, "roles", {}, roles.has_other_side
-    )
+                file.notes += [Note(problem, *place) for problem in problems]
+            kept = [template for template in templates if template.roles or not file.is_pooled]
+            stories.append(expand_templates(file.ids[name], kept, place[1]))
+    return stories
+
+
+def role_slots(file: RoleFile) -> frozenset[str]:
+    """The slots that the file's format can fill."""
+    return frozenset(MUC_ROLES.values()) | (frozenset() if file.is_pooled else {TYPE})
 
 
 def write_role_stories(document: Document) -> str:

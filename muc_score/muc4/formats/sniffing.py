@@ -1,10 +1,13 @@
-"""Telling a file's format from its content, and peeling off what surrounds the data."""
+"""Telling a file's format from its content."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
-from muc_score.errors import InputError, Note, excerpt
+from muc_score.errors import Note
 from muc_score.formats.files import Text
+from muc_score.formats.prose import not_data, peeled
+from muc_score.formats.sources import Input, load
+from muc_score.muc4.formats.archive import locate
 
 Syntax = Literal["flat", "json", "xml"]
 
@@ -16,15 +19,6 @@ _START = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE | re.IGNORECASE,
 )
-_DATA_MARK = re.compile(r'[][{}<>"]')
-_LONGEST_CLOSING_REMARK = 2000
-_FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
-
-
-class Sniffed(NamedTuple):
-    syntax: Syntax
-    text: Text
-    notes: list[Note]
 
 
 def syntax_of(text: Text) -> Syntax | None:
@@ -34,41 +28,27 @@ def syntax_of(text: Text) -> Syntax | None:
     return "json" if found["json"] else "xml" if found["xml"] else "flat"
 
 
-def sniff(text: Text) -> Sniffed:
-    """JSON and XML come back without a title or code fence, and with their line numbers kept."""
-    syntax, content = syntax_of(text), text.content
+def known_syntax(text: Text) -> Syntax:
+    syntax = syntax_of(text)
     if syntax is None:
-        first = re.search(r"\S.*", content)
-        if first is None:
-            raise InputError("the file is empty", text.name, 1)
-        raise InputError(
-            f"not MUC-4 templates, JSON or XML: it starts with {excerpt(first[0])}, "
-            "and has no '0. MESSAGE: ID' line",
-            text.name,
-            text.line_at(first.start()),
-        )
-    if syntax == "flat":
-        return Sniffed(syntax, text, [])
-    start = next(_START.finditer(content)).start()
-    end = _end_of_data(content, start)
-    if not start and not content[end:].strip():
-        return Sniffed(syntax, text, [])
-    notes = [
-        Note(f"skipped text outside the data: {excerpt(prose)}", text.name, text.line_at(at))
-        for at, outside in ((0, content[:start]), (end, content[end:]))
-        if (prose := _FENCE.sub("", outside).strip())
-    ]
-    data = "\n" * content.count("\n", 0, start) + _FENCE.sub("", content[start:end])
-    return Sniffed(syntax, Text(text.name, data), notes)
+        raise not_data(text, "not MUC-4 templates (no '0. MESSAGE: ID' line), JSON or XML")
+    return syntax
 
 
-def _end_of_data(content: str, start: int) -> int:
-    """At the last code fence, or else after the last line that could be part of the data."""
-    if "```" in content[:start] and (fences := list(_FENCE.finditer(content, start))):
-        return fences[-1].start()
-    end = len(content)
-    for line in reversed(content[-_LONGEST_CLOSING_REMARK:].splitlines(keepends=True)):
-        if _DATA_MARK.search(line):
-            return end
-        end -= len(line)
-    return len(content)
+def xml_in(text: Text) -> tuple[Text, list[Note]]:
+    return peeled(text, next(_START.finditer(text.content)).start())
+
+
+def is_json(text: Text, source: Input) -> bool:
+    """In a folder, ``ID.json`` is meant to be JSON however broken it is."""
+    syntax = syntax_of(text)
+    return syntax == "json" or (syntax is None and source.is_folder)
+
+
+def load_muc4(source: Any) -> Input:
+    """Any source, where names such as ``tst3`` stand for the archive's keys."""
+    return load(source, _has_answers, lambda path: locate(path, "key"))
+
+
+def _has_answers(text: Text) -> bool:
+    return syntax_of(text) is not None or text.name.lower().endswith((".json", ".jsonl"))

@@ -5,10 +5,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from muc_score.errors import InputError, Note, plain, some_messages
+from muc_score.formats.answers import usual_id_field
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.folders import read_folder
+from muc_score.formats.json_file import json_values
+from muc_score.formats.prose import json_in
+from muc_score.formats.wrappers import TEXT_FIELDS
 from muc_score.muc4.formats.archive import locate
-from muc_score.muc4.formats.sniffing import sniff, syntax_of
+from muc_score.muc4.formats.sniffing import syntax_of
 from muc_score.muc4.templates.template import message_key
 
 TextSource = PathLike | Iterable[PathLike] | Mapping[str, str]
@@ -36,10 +40,10 @@ def read_texts(sources: TextSource) -> dict[str, str]:
     seen = set()
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
         for text in (text for path in locate(source, "texts") for text in _files(path)):
-            for message_id, body, offset in _messages(text):
+            for message_id, body, line in _messages(text):
                 if message_key(message_id) in seen:
                     cause = f"repeated message id {message_id}"
-                    raise InputError(cause, text.name, text.line_at(offset))
+                    raise InputError(cause, text.name, line)
                 seen.add(message_key(message_id))
                 messages[plain(message_id)] = body
     return messages
@@ -73,7 +77,7 @@ def _files(path: PathLike) -> list[Text]:
 
 
 def _has_messages(text: Text) -> bool:
-    return _is_archive_text(text) or (syntax_of(text) == "json" and '"doctext"' in text.content)
+    return _is_archive_text(text) or (syntax_of(text) == "json" and 'text"' in text.content)
 
 
 def _is_rendition(text: Text, by_name: Mapping[str, Text]) -> bool:
@@ -94,26 +98,29 @@ def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
     if _is_archive_text(text):
         starts = list(_ID_LINE.finditer(text.content))
         ends = [start.start() for start in starts[1:]] + [len(text.content)]
+        line = text.line_at(starts[0].start())
         for start, end in zip(starts, ends, strict=True):
-            yield start[1], text.content[start.end() : end].strip("\n"), start.start()
+            yield start[1], text.content[start.end() : end].strip("\n"), line
+            line += text.content.count("\n", start.start(), end)
     elif syntax_of(text) == "json":
-        yield from _json_messages(sniff(text).text)
+        yield from _json_messages(text)
     elif syntax_of(text) or not text.content.strip():
         cause = "it holds templates, not texts" if syntax_of(text) else "the file is empty"
         raise InputError(cause, text.name, 1)
     else:
-        yield os.path.splitext(os.path.basename(text.name))[0], text.content, 0
+        yield os.path.splitext(os.path.basename(text.name))[0], text.content, 1
 
 
 def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
-    import msgspec
-
-    from muc_score.formats.json_file import JsonFile, id_in
-
-    file = JsonFile(text)
-    with file.decoding():
-        for number, record in enumerate(file.records, start=1):
-            if "docid" not in record or "doctext" not in record:
-                raise InputError(f"record {number} needs 'docid' and 'doctext'", text.name)
-            message_id = id_in(record["docid"])
-            yield message_id, msgspec.json.decode(record["doctext"], type=str), 0
+    for value in json_values(json_in(text)[0]):
+        for record in value.members() if value.is_list else [value]:
+            fields = record.decoded(record.value) if record.is_object else {}
+            id_field = usual_id_field(tuple(fields))
+            body = next(
+                (fields[name] for name in TEXT_FIELDS if type(fields.get(name)) is str), None
+            )
+            if id_field is None or body is None:
+                raise record.error(
+                    "a record of a text needs 'docid' and 'doctext', or 'id' and 'text'"
+                )
+            yield str(fields[id_field]), body, record.line

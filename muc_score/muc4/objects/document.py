@@ -7,6 +7,7 @@ from attrs import field, frozen
 
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError, Note
+from muc_score.formats.answers import Unreadable
 from muc_score.muc4.objects.convert import convert_message
 from muc_score.muc4.objects.flatten import flatten_story
 from muc_score.muc4.objects.model import Incident, Story
@@ -52,6 +53,7 @@ class Document:
     slots that its format can fill, or None if it can fill all. ``format`` is ``flat``,
     ``json``, ``jsonl``, ``xml`` or ``roles``. ``files`` says where each message of a joined
     document came from, and ``has_other_side`` that the file holds both gold and predictions.
+    The ``unreadable`` answers are among the items, with no incident.
     """
 
     items: tuple[Template | Story, ...]
@@ -61,6 +63,7 @@ class Document:
     format: str = field(default="", eq=False)
     files: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
     has_other_side: bool = field(default=False, eq=False, repr=False)
+    unreadable: tuple[Unreadable, ...] = field(default=(), eq=False, repr=False)
 
     @cached_property
     def messages(self) -> dict[str, Content]:
@@ -74,7 +77,9 @@ class Document:
             elif isinstance(item, Template) and isinstance(earlier := messages[name].written, list):
                 earlier.append(item)
             else:
-                raise InputError(f"repeated message id {item.message_id}", self.name, item.line)
+                raise InputError(
+                    f"repeated message id {item.message_id}", self.file_of(name), item.line
+                )
         return messages
 
     def file_of(self, message_id: str) -> str:
@@ -108,6 +113,7 @@ def joined(documents: list[Document], name: str) -> Document:
         first.format if all(document.format == first.format for document in documents) else "",
         files,
         any(document.has_other_side for document in documents),
+        tuple(one for document in documents for one in document.unreadable),
     )
 
 

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 from attrs import field, frozen
 
+from muc_score.formats.python_data import as_data
 from muc_score.muc4.templates import slots
 from muc_score.muc4.templates.template import Slots
 from muc_score.muc4.templates.values import make_fill
@@ -19,7 +20,7 @@ def _converter(slot: str) -> Callable[[Any], Fills]:
             return given
         several = given if isinstance(given, list | tuple) else [given]
         fills = (
-            one if isinstance(one, Fill) else make_fill(slot, [str(one)])
+            one if isinstance(one, Fill) else make_fill(slot, [str(as_data(one))])
             for one in several
             if one is not None
         )

@@ -8,10 +8,11 @@ from attrs import evolve
 
 from muc_score.analysis.run import Pairing
 from muc_score.collector import collector_paused
-from muc_score.engine.coverage import coverage
+from muc_score.engine.coverage import Given, coverage
 from muc_score.engine.message import MessagePair, MessageResult
 from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note
+from muc_score.formats.answers import Layout
 from muc_score.muc4.formats.reading import Source, as_document, as_story
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Story
@@ -29,14 +30,24 @@ from muc_score.muc4.templates.template import message_key
 class Muc4Key:
     """A key, a history and settings, ready for any number of responses."""
 
-    def __init__(self, document: Document, settings: Settings, history: History) -> None:
+    def __init__(
+        self, document: Document, settings: Settings, history: History, layout: Layout
+    ) -> None:
         if not document.items:
             raise InputError("the key has no messages", document.name)
         self.document = document
+        self._layout = layout
         self.settings = settings
         self.history = history
         self.referee = Muc4Referee(settings.judge, settings.premodifiers)
         self._views: dict[frozenset[str] | None, KeyView] = {}
+
+    @property
+    def name(self) -> str:
+        return self.document.name
+
+    def __contains__(self, message_id: str) -> bool:
+        return message_key(message_id) in self.document.messages
 
     def check_fits_several(self) -> None:
         if self.history.pins:
@@ -44,17 +55,17 @@ class Muc4Key:
             raise InputError(cause, self.history.name, self.history.pins[0].line)
 
     def pair(self, response: Source, shared_only: bool) -> Pairing:
-        document = as_document(response)
-        view, given = self.view_for(document), document.messages
-        covered = coverage(
-            {name: message.id for name, message in view.messages.items()},
-            {name: content.message_id for name, content in given.items()},
+        document = as_document(response, self._layout)
+        view, contents = self.view_for(document), document.messages
+        given = Given(
             document.name,
-            lambda name: (document.file_of(name), given[name].line),
-            shared_only,
-            MUC4.empty,
+            {name: content.message_id for name, content in contents.items()},
+            lambda name: (document.file_of(name), contents[name].line),
+            document.unreadable,
         )
-        pairs = [view.pair(name, given.get(name)) for name in covered.names]
+        ids = {name: message.id for name, message in view.messages.items()}
+        covered = coverage(ids, given, MUC4, shared_only)
+        pairs = [view.pair(name, contents.get(name)) for name in covered.names]
         notes = [*self.document.notes, *view.history_notes(), *document.notes, *covered.notes]
         method = view.method
         needs_types = method.type_is_scored and self.settings.condition.same_type
@@ -62,13 +73,13 @@ class Muc4Key:
         if method.settings.slots != self.settings.slots:
             cause = "only the slots that a role-filler format has are scored"
             notes.append(Note(f"{cause}: {', '.join(method.slots)}", document.name))
-        return Pairing(document.name, pairs, view, method, notes, covered.lacking)
+        return Pairing(
+            document.name, pairs, view, method, notes, covered.lacking, covered.unreadable
+        )
 
-    def pair_message(self, message_id: str, answer: Any) -> Pairing:
-        response = as_story(message_id, answer)
+    def pair_message(self, message_id: str, answer: Any, forgives_slips: bool = False) -> Pairing:
+        response = as_story(message_id, answer, self._layout, forgives_slips)
         view, name = self.view_for(response), message_key(message_id)
-        if name not in view.messages:
-            raise InputError(f"the message {message_id} is not in the key", self.document.name)
         pair = view.pair(name, response.messages[name])
         return Pairing(message_id, [pair], view, view.method, response.notes)
 

@@ -5,7 +5,7 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from muc_score.errors import InputError, excerpt
+from muc_score.errors import excerpt
 from muc_score.limits import CACHE_SIZE
 
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
@@ -33,6 +33,10 @@ _FIRST_SHORT_YEAR = 1950
 _NO_YEAR = 4
 
 
+class AmbiguousDateError(ValueError):
+    """A date with two readings."""
+
+
 class Period(NamedTuple):
     """The days from ``start`` to ``end``. None is an open end."""
 
@@ -58,6 +62,22 @@ def spell_day(day: date | None) -> str:
 @lru_cache(CACHE_SIZE)
 def read_period(text: str) -> Period | None:
     """Read a date or range in upper case, or return None if it is neither."""
+    try:
+        return _period(text)
+    except AmbiguousDateError:
+        return None
+
+
+def ambiguity_in(text: str) -> str | None:
+    """Why a date is not read, if that is because it has two readings."""
+    try:
+        _period(text)
+    except AmbiguousDateError as error:
+        return str(error)
+    return None
+
+
+def _period(text: str) -> Period | None:
     days = [_read_day(found) for found in _DATE.finditer(text)]
     if not days or None in days:
         return None
@@ -79,7 +99,7 @@ def _read_day(found: re.Match[str]) -> date | None:
         readings = {_day(year, first, second), _day(year, second, first)} - {None}
         if len(readings) > 1:
             either = " or ".join(sorted(map(spell_day, readings)))
-            raise InputError(f"the date {excerpt(found[0])} is ambiguous: write {either}")
+            raise AmbiguousDateError(f"the date {excerpt(found[0])} is ambiguous: write {either}")
         return next(iter(readings), None)
     month = next(number for number, name in enumerate(_MONTHS, 1) if name in found[0])
     return _day(numbers[1] if len(numbers) > 1 else None, month, numbers[0])

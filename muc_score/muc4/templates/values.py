@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from muc_score import limits
-from muc_score.errors import excerpt, plain
+from muc_score.errors import InputError, excerpt, plain
 from muc_score.limits import CACHE_SIZE
-from muc_score.muc4.templates.dates import read_period
+from muc_score.muc4.templates.dates import ambiguity_in, read_period
 from muc_score.muc4.templates.locations import read_locations
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
@@ -17,10 +17,16 @@ from muc_score.schema.fill import Fill, Forms
 
 BLANKS = frozenset({"", "-", "*"})
 NULL_TAG = ("-",)
+# Stands for a value of the wrong JSON type, which counts as a fill and matches nothing.
+ODD_VALUE = "<odd value>"
 
 _NUMBER = re.compile(r"\d+(-\d*)?|[-~]\d+|PLURAL")
 _NUMBER_PADDING = re.compile(r"(?<=\d)[, ](?=\d{3}\b)|\.0+\b|\b0+(?=\d)| (?=\D)|(?<=\D) ")
 _ONE_OR_A_THOUSAND = re.compile(r"\b\d{1,3}\.\d{3}\b")
+
+
+class Ambiguity(str):
+    """A problem that is an error in a key, since a guess could fail every right answer."""
 
 
 class Values(NamedTuple):
@@ -33,7 +39,10 @@ class Values(NamedTuple):
 
 def make_fill(slot: str, values: Iterable[str], optional: bool = False, line: int = 0) -> Fill:
     """Build an untagged fill for a slot, such as ``inc-date``, from its alternatives."""
-    spelt, forms, _ = read_values(slot, tuple(values))
+    spelt, forms, problems = read_values(slot, tuple(values))
+    for problem in problems:
+        if isinstance(problem, Ambiguity):
+            raise InputError(problem)
     return Fill(spelt, forms, (), (), optional, line)
 
 
@@ -59,11 +68,18 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
             spelt_by_form[standard] = standard
         else:
             spelt_by_form.setdefault(form_of(text), text)
-            expected = "one of its values" if kind == "set" else f"a {kind}"
-            is_ambiguous = kind == "number" and _ONE_OR_A_THOUSAND.search(text)
-            fault = "may be a decimal or thousands" if is_ambiguous else f"is not {expected}"
-            problems.append(f"{slot}: {excerpt(text)} {fault}, and is kept as written")
+            problems.append(_problem(slot, text))
     return Values(tuple(spelt_by_form.values()), tuple(sorted(spelt_by_form)), tuple(problems))
+
+
+def _problem(slot: str, text: str) -> str:
+    kind = SLOTS[slot].kind
+    if kind == "date" and (ambiguity := ambiguity_in(text.upper())):
+        return Ambiguity(f"{slot}: {ambiguity}")
+    fault = "is not one of its values" if kind == "set" else f"is not a {kind}"
+    if kind == "number" and _ONE_OR_A_THOUSAND.search(text):
+        fault = "may be a decimal or thousands"
+    return f"{slot}: {excerpt(text)} {fault}, and is kept as written"
 
 
 def _standard_spelling(slot: str, text: str) -> str | None:

@@ -1,28 +1,35 @@
 """What a JSON decoder would let pass, or only meet after building far too much."""
 
 import re
+from collections.abc import Callable
 
 from attrs import Factory, define
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.formats.files import Text
-from muc_score.muc4 import sizes
 
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
-_TEMPLATE_FIELDS = ("incidents", "templates", "pred_templates")
+
+# A list with more items than this many times its limit is past it, however they are counted.
+_SURELY_TOO_MANY = 50
+
+# Given the limit on a container and the name of a list in it, the limit on that list.
+LimitInside = Callable[[limits.Limit | None, str], limits.Limit | None]
 
 
 @define
 class _Container:
-    """An open list or object, and the limit on its length if it is or is inside templates."""
+    """An open list or object, and the limit on its length if it has one."""
 
     limit: limits.Limit | None
     length: int = 0
     names: set[str] = Factory(set)
 
 
-def check_structure(text: Text) -> None:
+def check_structure(
+    text: Text, limit_inside: LimitInside = lambda outer, name: None, first_line: int = 1
+) -> None:
     """Refuse deep nesting, endless lists, and a field given twice, of which one would be lost."""
     enclosing = [_Container(None)]
     name = ""
@@ -38,16 +45,12 @@ def check_structure(text: Text) -> None:
                 del enclosing[max(1, len(enclosing) - 1) :]
             else:
                 container.length += 1
-                if container.limit and container.length > sizes.SURELY_TOO_MANY:
+                if container.limit and container.length > _SURELY_TOO_MANY * container.limit.most:
                     container.limit.check(container.length)
                 if token in "[{":
                     limits.NESTING.check(len(enclosing))
-                    enclosing.append(_Container(_limit_inside(container, name)))
+                    enclosing.append(_Container(limit_inside(container.limit, name)))
         except InputError as error:
-            raise InputError(error.cause, text.name, text.line_at(found.start())) from None
-
-
-def _limit_inside(container: _Container, name: str) -> limits.Limit | None:
-    if container.limit:
-        return sizes.FILLS
-    return sizes.TEMPLATES if name.lower() in _TEMPLATE_FIELDS else None
+            raise InputError(
+                error.cause, text.name, first_line - 1 + text.line_at(found.start())
+            ) from None

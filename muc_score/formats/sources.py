@@ -1,0 +1,63 @@
+"""Whatever a user gives as a key or response: files, folders or data in memory."""
+
+import os
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from attrs import Factory, frozen
+
+from muc_score.errors import Note
+from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.folders import read_folder
+
+
+@frozen
+class Input:
+    """The texts of some files or, if there are none, data. A pipe can be read only once."""
+
+    name: str
+    texts: list[Text] = Factory(list)
+    data: Any = None
+    notes: list[Note] = Factory(list)
+    is_folder: bool = False
+
+
+def paths_in(source: Any) -> list[PathLike]:
+    """The paths that a source consists of. A list of completions is data, and has none."""
+    if isinstance(source, str | os.PathLike):
+        return [source]
+    if not isinstance(source, list | tuple):
+        return []
+    return list(source) if all(map(_is_path, source)) else []
+
+
+def _is_path(item: object) -> bool:
+    if not isinstance(item, str):
+        return isinstance(item, os.PathLike)
+    return os.path.exists(item) or (not any(mark in item for mark in "{[\n") and bool(item))
+
+
+def load(
+    source: Any,
+    is_data: Callable[[Text], bool],
+    locate: Callable[[PathLike], list[PathLike]] = lambda path: [path],
+) -> Input:
+    """``is_data`` picks the files of a folder, and ``locate`` those that a name stands for."""
+    if isinstance(source, Input):
+        return source
+    source = list(source) if isinstance(source, Iterator) else source
+    paths = paths_in(source)
+    if not paths:
+        return Input("", data=source)
+    texts, notes = [], []
+    for found in (found for path in paths for found in locate(path)):
+        if os.path.isdir(found):
+            folder = read_folder(found, "answers", is_data)
+            texts += folder.texts
+            notes += folder.notes
+        else:
+            texts.append(read_text(found))
+    is_folder = any(map(os.path.isdir, paths))
+    is_one_file = len(texts) == 1 and not is_folder
+    name = texts[0].name if is_one_file else " + ".join(os.fspath(path) for path in paths)
+    return Input(name, texts, None, notes, is_folder)

@@ -1,0 +1,251 @@
+"""Where MUC-4's and the role-filler formats keep each message's answer in JSON."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec import Raw
+
+from muc_score.errors import Note, at, excerpt, unknown
+from muc_score.formats.answers import (
+    ID_FIELDS,
+    WHOLE,
+    Answer,
+    AnswerReader,
+    Layout,
+    lone_answer,
+    usual_id_field,
+)
+from muc_score.formats.files import Text
+from muc_score.formats.json_file import Record, field_key, opens_with
+from muc_score.formats.json_structure import check_structure
+from muc_score.formats.python_data import as_data
+from muc_score.formats.records import records_of
+from muc_score.formats.sides import Side, fields_for, side_of
+from muc_score.formats.sources import Input
+from muc_score.formats.stored import check_version
+from muc_score.formats.wrappers import TEXT_FIELDS, is_wrapper
+from muc_score.limits import Limit
+from muc_score.muc4 import sizes
+from muc_score.muc4.formats.field_names import is_known_field, is_standard_field
+from muc_score.muc4.formats.object_data import FORMAT_VERSION
+from muc_score.muc4.objects.model import Incident, Part
+from muc_score.schema.fill import Fill
+
+_SUGGESTED = ("incidents", "pred_templates", "pred_extracts", "templates", "extracts")
+_CONTENT_NAME = re.compile("(gold.*|pred.*)?(templates|extracts|incidents)")
+_ASIDE = frozenset(map(field_key, (*ID_FIELDS, *TEXT_FIELDS, "format_version", "$schema")))
+# One message, large enough to be worth a look before it is decoded.
+_SUSPICIOUS_BYTES = 2**20
+_MOST_FIELDS = 50
+
+
+class JsonAnswers(NamedTuple):
+    """``reader`` has the notes and the unreadable answers, and takes further ones."""
+
+    name: str
+    answers: list[Answer]
+    reader: AnswerReader
+    has_other_side: bool
+
+
+class _Names(NamedTuple):
+    """A record's fields that are named as answers, and the others that might hold one."""
+
+    named: list[str]
+    others: list[str]
+
+
+def read_json_answers(source: Input, layout: Layout, roles: Iterable[str] = ()) -> JsonAnswers:
+    """``roles`` are the gold's, by which an answer is known as it is by the standard fields."""
+    dialect = Muc4Dialect(layout, roles)
+    records, notes = records_of(source, layout, dialect.split, keep=(Incident, Part, Fill))
+    reader = AnswerReader(layout, dialect, notes)
+    answers = reader.answers(records, source.name)
+    # A record without its predictions must not be scored on the gold beside them.
+    own = next((one.field for one in answers if side_of(one.field) == dialect.side), None)
+    for answer in answers:
+        if answer.unreadable:
+            continue
+        if answer.id is None:
+            raise answer.record.error("a record has no 'message_id' or 'docid'; see --id-field")
+        if own and side_of(answer.field) != dialect.side:
+            raise answer.record.error(f"{answer.id}: it has no '{own}', as other records do")
+    if dialect.skipped:
+        names = ", ".join(map(excerpt, list(dialect.skipped)[:10]))
+        reader.notes.append(Note(f"left out the fields beside the incidents: {names}", source.name))
+    return JsonAnswers(source.name, answers, reader, dialect.has_other_side)
+
+
+def read_json_answer(
+    message_id: str, content: Any, layout: Layout, roles: Iterable[str] = ()
+) -> JsonAnswers:
+    """One message's answer in memory. If it is unreadable, that is an error."""
+    reader = AnswerReader(layout, Muc4Dialect(layout, roles))
+    answer = lone_answer(reader, message_id, as_data(content, (Incident, Part, Fill)))
+    return JsonAnswers("", [answer], reader, False)
+
+
+def items_of(answer: Answer) -> list[Any]:
+    """An answer's incidents or templates. An object that only wraps them is the same."""
+    content = answer.content
+    if type(content) is dict and (name := _wrapper_in(content)):
+        answer.field, content = name, content[name]
+    if type(content) is not list:
+        return (
+            []
+            if content is None or (content == {} and "extracts" not in answer.field)
+            else [content]
+        )
+    return [item for item in content if item is not None]
+
+
+def _wrapper_in(content: dict[str, Any]) -> str | None:
+    if named := _names(tuple(content)).named:
+        return fields_for("response", named)[0]
+    lists = [name for name, value in content.items() if type(value) is list]
+    if len(lists) != 1 or any(map(is_known_field, content)):
+        return None
+    return (
+        lists[0]
+        if content[lists[0]] and all(type(item) is dict for item in content[lists[0]])
+        else None
+    )
+
+
+class Muc4Dialect:
+    def __init__(self, layout: Layout, roles: Iterable[str]) -> None:
+        self._layout = layout
+        self.side: Side = layout.side or "response"
+        self.has_other_side = False
+        self.skipped: dict[str, None] = {}
+        self._roles = frozenset(map(field_key, roles))
+
+    def split(self, values: list[Record]) -> list[Record]:
+        """Arrays, object files and mappings of ids are opened, as is each line of IterX's."""
+        records = []
+        for value in values:
+            if value.is_list:
+                members = value.members()
+                records += members if value.name is None or self._are_records(members) else [value]
+            elif not value.is_object or self._is_record(fields := value.fields()):
+                records.append(value)
+            elif stories := next((name for name in fields if field_key(name) == "stories"), None):
+                self._check_version(value, fields)
+                entries = {entry.name: entry for entry in value.members()}
+                records += entries[stories].members() if entries[stories].is_list else []
+            elif value.name is not None and any(map(is_known_field, fields)):
+                records.append(value)
+            else:
+                records += value.members()
+        return records
+
+    def _are_records(self, members: list[Record]) -> bool:
+        return (
+            bool(members)
+            and members[0].is_object
+            and usual_id_field(tuple(members[0].fields())) not in (None, "id")
+        )
+
+    def _is_record(self, fields: Mapping[str, Any]) -> bool:
+        if len(fields) >= _MOST_FIELDS:
+            return False
+        names = tuple(fields)
+        given = (self._layout.id_field or "").partition(".")[0]
+        return bool(given in fields or usual_id_field(names) or _names(names).named)
+
+    def fields_of(self, record: Record) -> Mapping[str, Any]:
+        return record.fields()
+
+    def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
+        named, others = _names(tuple(fields))
+        if not named and any(map(is_known_field, others)) and not any(map(side_of, others)):
+            return WHOLE
+        self._check_version(record, fields)
+        candidates = named + [one for one in others if _holds_answer(one, record, fields, named)]
+        chosen = _chosen(self.side, tuple(candidates))
+        if len(chosen) == 1:
+            self.has_other_side |= self.side == "response" and len(candidates) > 1
+            if others and field_key(chosen[0]) == "incidents":
+                self._skip(record, others)
+            return chosen[0]
+        others = [name for name in others if name != id_field]
+        if chosen:
+            cause = f"both '{chosen[0]}' and '{chosen[1]}' could be the {self.side}"
+        elif id_field is None and record.name is not None:
+            return WHOLE
+        elif others:
+            cause = unknown("field", others[-1], _SUGGESTED)
+        else:
+            cause = "the record has no incidents or templates (write [] for none)"
+        raise record.error(f"{cause}. To choose a field, give {self._layout.option}")
+
+    def decoded(self, record: Record, content: Any) -> Any:
+        if type(content) is Raw and len(content) > _SUSPICIOUS_BYTES:
+            text = Text(record.file, bytes(content).decode())
+            check_structure(text, _limit_inside, record.line)
+        return record.decoded(content)
+
+    def is_answer(self, value: Any) -> bool:
+        if type(value) is list:
+            return all(type(item) is dict for item in value) and (
+                not value or any(map(self._has_known_field, value))
+            )
+        if type(value) is not dict:
+            return False
+        name = _wrapper_in(value)
+        if name is None:
+            return not value or self._has_known_field(value)
+        return value[name] is None or self.is_answer(value[name])
+
+    def _has_known_field(self, item: dict[str, Any]) -> bool:
+        is_anything = self.side == "key"
+        return is_anything or any(
+            is_known_field(name) or field_key(name) in self._roles for name in item
+        )
+
+    def _skip(self, record: Record, names: list[str]) -> None:
+        if not self._layout.is_lenient:
+            raise record.error(unknown("story field", names[0], ("message_id", "incidents")))
+        self.skipped |= dict.fromkeys(names)
+
+    def _check_version(self, record: Record, fields: Mapping[str, Any]) -> None:
+        if "format_version" in fields:
+            version = record.decoded(fields["format_version"])
+            if version != FORMAT_VERSION:
+                with at(record.file, record.line):
+                    check_version(version, FORMAT_VERSION, "an object file")
+
+
+def _limit_inside(outer: Limit | None, name: str) -> Limit:
+    return sizes.FILLS if outer else sizes.TEMPLATES
+
+
+@lru_cache(256)
+def _chosen(side: Side, candidates: tuple[str, ...]) -> list[str]:
+    return fields_for(side, candidates)
+
+
+def _holds_answer(name: str, record: Record, fields: Mapping[str, Any], named: list[str]) -> bool:
+    if side_of(name) and side_of(name) not in map(side_of, named):
+        return True
+    if not named:
+        return is_wrapper(name)
+    if opens_with(fields[name]) not in b"[{":
+        return False
+    own = _fields_in(record.decoded(fields[name]))
+    return any(map(is_standard_field, own - {"type"})) or not own.isdisjoint(
+        _fields_in(record.decoded(fields[named[0]]))
+    )
+
+
+def _fields_in(value: Any) -> set[str]:
+    templates = value if isinstance(value, list) else [value]
+    return {name for template in templates if isinstance(template, dict) for name in template}
+
+
+@lru_cache(256)
+def _names(names: tuple[str, ...]) -> _Names:
+    named = [name for name in names if _CONTENT_NAME.fullmatch(field_key(name))]
+    return _Names(named, [n for n in names if n not in named and field_key(n) not in _ASIDE])

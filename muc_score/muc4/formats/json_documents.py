@@ -1,0 +1,96 @@
+"""MUC-4 answers in JSON as a document, whether they are objects, flat templates or role fillers."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from muc_score.errors import InputError, plain
+from muc_score.formats.answers import Answer, AnswerReader
+from muc_score.formats.json_file import field_key
+from muc_score.muc4.formats.field_names import OBJECT_FIELDS, ROLE_FIELDS, SLOT_NAMED
+from muc_score.muc4.formats.flat_json import flat_templates
+from muc_score.muc4.formats.json_answers import JsonAnswers, items_of
+from muc_score.muc4.formats.object_data import StoryBuilder
+from muc_score.muc4.formats.role_files import role_file
+from muc_score.muc4.formats.role_stories import role_slots, role_stories
+from muc_score.muc4.objects.document import Document
+from muc_score.muc4.objects.model import Incident, Story
+from muc_score.muc4.objects.roles import MUC_ROLES
+from muc_score.muc4.templates.slots import TYPE
+from muc_score.muc4.templates.template import Template, message_key
+
+Shape = Literal["objects", "flat", "roles"]
+
+
+def shape_of(answer: Answer) -> Shape | None:
+    """None where the answer has too little in it to tell."""
+    items = items_of(answer)
+    field = field_key(answer.field)
+    names = {field_key(name) for item in items if type(item) is dict for name in item}
+    if (
+        not names.isdisjoint(OBJECT_FIELDS)
+        and "templates" not in field
+        and names.isdisjoint(ROLE_FIELDS)
+    ):
+        return "objects"
+    if not names.isdisjoint(ROLE_FIELDS) or "extracts" in field:
+        return "roles"
+    if any(SLOT_NAMED.get(name, TYPE) != TYPE for name in names):
+        return "flat"
+    if "incidents" in field or any(isinstance(item, Incident) for item in items):
+        return "objects"
+    return "objects" if not names.isdisjoint(OBJECT_FIELDS) else None
+
+
+def json_document(
+    read: JsonAnswers, plain_shape: Shape = "roles", forgives_slips: bool = False
+) -> Document:
+    """Answers that don't show their shape have that of the others, or else ``plain_shape``."""
+    if not read.answers:
+        raise InputError("there are no stories in it", read.name, 1)
+    shapes = [shape_of(answer) for answer in read.answers]
+    usual = next(filter(None, shapes), plain_shape)
+    by_shape: dict[Shape, list[Answer]] = {"objects": [], "flat": [], "roles": []}
+    for answer, shape in zip(read.answers, shapes, strict=True):
+        if answer.id is not None:
+            by_shape[shape or usual].append(answer)
+
+    items: list[Template | Story] = []
+    notes, slots = read.reader.notes, None
+    if by_shape["roles"]:
+        file = role_file(read._replace(answers=by_shape["roles"]), list(MUC_ROLES))
+        items += role_stories(file)
+        slots = role_slots(file) if not by_shape["objects"] + by_shape["flat"] else None
+    builder = StoryBuilder(read.reader.layout.is_lenient, notes)
+    for answer in by_shape["objects"]:
+        items += _built(answer, "objects", builder, read.reader)
+    for answer in by_shape["flat"]:
+        items += _built(answer, "flat", builder, read.reader)
+    builder.finish(forgives_slips)
+
+    records = {message_key(one.id): one.record for one in read.answers if one.id is not None}
+    first = read.answers[0].record
+    is_lines = first.siblings is not None and first.siblings.parent is None and len(records) > 1
+    return Document(
+        tuple(items),
+        read.name,
+        tuple(notes),
+        slots,
+        "roles" if slots else "jsonl" if is_lines else "json",
+        {name: record.file for name, record in records.items()},
+        read.has_other_side,
+        tuple(read.reader.unreadable),
+    )
+
+
+def _built(
+    answer: Answer, shape: str, builder: StoryBuilder, reader: AnswerReader
+) -> Sequence[Template | Story]:
+    message_id, record = plain(answer.id or ""), answer.record
+    builder.move_to(record.file, record.line)
+    try:
+        if shape == "flat":
+            return flat_templates(message_id, items_of(answer), builder)
+        return [builder.story(message_id, items_of(answer))]
+    except InputError as error:
+        reader.refuse(answer, error)
+        return [Story(message_id, line=record.line)]
