@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test pins test-packages test-lowest benchmarks
+.PHONY: demo test pins schemas test-packages test-lowest test-training benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score convert examples/response.txt --to tree
@@ -17,6 +17,10 @@ test: .venv/.installed-dev
 # Renews the digests of the counts on the real data, after a deliberate change to the judge.
 pins: .venv/.installed-dev
 	$(BIN)/python -m tests.pinned.digests
+
+# Writes the shipped JSON Schema and RELAX NG from the slots.
+schemas: .venv/.installed
+	$(BIN)/python -m muc_score.muc4.formats.schema_files
 
 # A wheel, an sdist and a git URL must each install and score, away from the checkout.
 test-packages: .venv/.installed-dev
@@ -38,9 +42,15 @@ test-lowest:
 	"$$scratch/venv/bin/pip" install --quiet -c "$$scratch/lowest.txt" ".[relevancy,dev]"; \
 	"$$scratch/venv/bin/pytest"
 
+# Two real steps of TRL's GRPOTrainer. It downloads a small model, so it is not part of CI.
+test-training:
+	test -d build/training || $(PYTHON) -m venv build/training
+	build/training/bin/pip install --quiet "torch==2.13.0" trl -e .
+	build/training/bin/python examples/train_grpo.py
+
 benchmarks: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
-	for name in agreement judge relevancy speed; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in agreement judge rewards relevancy speed; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

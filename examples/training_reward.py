@@ -1,15 +1,15 @@
-"""A reward for one message, in memory, as a training loop would ask for it."""
+"""Rewards for three completions on one message, as a training loop would ask for them."""
 
 from pathlib import Path
 
 import muc_score
 
-# Under "target", an incident earns nothing unless it names one of the key's targets.
-scorer = muc_score.Scorer(Path(__file__).with_name("key.txt"), condition="target")
+reward = muc_score.Reward(Path(__file__).with_name("key.txt"))
 
-samples = [
-    [{"type": "arson", "physical_targets": [{"name": "the coffee mill", "effect": "destroyed"}]}],
-    [{"type": "arson", "physical_targets": [{"name": "a warehouse", "type": "commercial"}]}],
+completions = [
+    '{"incidents": [{"type": "arson", "physical_targets": [{"name": "the coffee mill"}]}]}',
+    '{"incidents": [{"type": "arson", "physical_targets": [{"type": "commercial"}]}]}',
+    '{"incidents": [{"type": "arson", "physical_targets": [{"name": "the coffee mill"}',
 ]
-for incidents in samples:
-    print(f"{scorer.score_message('DEMO-0004', incidents).overall.reward:.2f}")
+for value in reward(completions, message_id=["DEMO-0004"] * 3):
+    print(f"{value:.2f}")

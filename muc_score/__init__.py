@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from muc_score.api.evaluation import check as check
     from muc_score.api.evaluation import compare as compare
     from muc_score.api.result import Result as Result
+    from muc_score.api.reward import Reward as Reward
+    from muc_score.api.schemas import json_schema as json_schema
     from muc_score.api.scorer import Scorer as Scorer
     from muc_score.api.scorer import score as score
     from muc_score.engine.judge import Judge as Judge
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from muc_score.muc4.objects.model import Repair as Repair
     from muc_score.muc4.objects.model import Story as Story
     from muc_score.muc4.objects.model import Target as Target
+    from muc_score.muc4.prompt import prompt as prompt
     from muc_score.muc4.scoring.condition import CONDITIONS as CONDITIONS
     from muc_score.muc4.scoring.condition import Condition as Condition
     from muc_score.muc4.scoring.guidelines import GuidelinesJudge as GuidelinesJudge
@@ -44,6 +47,7 @@ if TYPE_CHECKING:
     from muc_score.muc4.templates.history import merge_histories as merge_histories
     from muc_score.muc4.templates.template import Template as Template
     from muc_score.muc4.templates.values import make_fill as make_fill
+    from muc_score.schema.declaring.scored import Scored as Scored
     from muc_score.schema.fill import Fill as Fill
     from muc_score.schema.types import Slot as Slot
     from muc_score.schema.verdict import Grade as Grade
@@ -54,6 +58,8 @@ _EXPORTS = {
     "analysis.explanation": "explain",
     "api.evaluation": "check compare",
     "api.result": "Result",
+    "api.reward": "Reward",
+    "api.schemas": "json_schema",
     "api.scorer": "Scorer score",
     "engine.judge": "Judge",
     "engine.tally": "Tally",
@@ -66,11 +72,13 @@ _EXPORTS = {
     "muc4.objects.document": "Document flatten",
     "muc4.objects.model": "HumanTarget Incident Instrument Perpetrator PhysicalTarget "
     "Repair Story Target",
+    "muc4.prompt": "prompt",
     "muc4.scoring.condition": "CONDITIONS Condition",
     "muc4.scoring.guidelines": "GuidelinesJudge",
     "muc4.templates.history": "History merge_histories",
     "muc4.templates.template": "Template",
     "muc4.templates.values": "make_fill",
+    "schema.declaring.scored": "Scored",
     "schema.fill": "Fill",
     "schema.types": "Slot",
     "schema.verdict": "Grade Verdict",

@@ -6,7 +6,6 @@ from typing import Any
 from muc_score.analysis.regression import CheckResult
 from muc_score.api.evaluation import check
 from muc_score.formats.files import PathLike
-from muc_score.muc4.formats.reading import Source
 from muc_score.reports.check import check_report
 from muc_score.reports.render import render
 
@@ -16,7 +15,7 @@ UPDATE_VARIABLE = "MUC_SCORE_UPDATE"
 
 
 def assert_no_regression(
-    key: Source, response: Source, baseline: PathLike | None = None, **options: Any
+    key: Any, response: Any, baseline: PathLike | None = None, **options: Any
 ) -> CheckResult:
     """Fail, naming the objects and messages that got worse, where ``muc-score check`` would.
 

@@ -53,15 +53,22 @@ def test_page(page, request, save):
             assert muc_score.relevancy.read_nodes(save(code))
         elif language == "lisp":
             assert muc_score.score(KEY, RESPONSE, history=save(code)).overall.icr
+        elif language == "toml" and "schema =" in code:
+            files = (f"examples/invoices/{name}.jsonl" for name in ("key", "response"))
+            assert muc_score.score(*files, config=save(code)).object_tot["payment"].f1 == 1
         elif language == "toml":
             assert muc_score.score(KEY, RESPONSE, config=save(code)).condition.name != "muc4"
-        else:
+        elif language != "text":
             # The set-up commands, which are how this test comes to run.
             assert (language, page.name) == ("shell", "README.md")
 
 
 def test_the_training_reward():
-    assert output_of(sys.executable, "examples/training_reward.py").split() == ["0.43", "0.00"]
+    assert output_of(sys.executable, "examples/training_reward.py").split() == [
+        "0.31",
+        "0.00",
+        "0.00",
+    ]
 
 
 def test_the_pytest_example():

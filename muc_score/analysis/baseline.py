@@ -29,6 +29,7 @@ class _Stored:
     rows: dict[str, _Counts]
     messages: dict[str, _Counts]
     missing_messages: int | None = None
+    unreadable: int = 0
 
 
 def write_baseline(measurement: Measurement, path: PathLike) -> None:
@@ -48,6 +49,7 @@ def write_baseline(measurement: Measurement, path: PathLike) -> None:
         "settings": measurement.depends_on,
         "f1": round(100 * (measurement.total.f1 or 0), 2),
         "missing_messages": measurement.missing_messages,
+        "unreadable": measurement.unreadable,
         "columns": ["p_num", "p_den", "r_num", "r_den"],
         "overall": counts(measurement.total),
         "rows": {name: counts(ratios) for name, ratios in measurement.rows.items()},
@@ -87,7 +89,16 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
     }
     notes = (Note(_OLDER_RULES, name),) if is_older else ()
     total = Ratios(*stored.overall)
-    return Measurement(name, total, rows, messages, stored.settings, notes, stored.missing_messages)
+    return Measurement(
+        name,
+        total,
+        rows,
+        messages,
+        stored.settings,
+        notes,
+        stored.missing_messages,
+        unreadable=stored.unreadable,
+    )
 
 
 def _read(path: PathLike) -> _Stored:

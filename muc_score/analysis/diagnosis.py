@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
-from muc_score.analysis.classes import ABSENCES
+from muc_score.analysis.classes import ABSENCES, UNREADABLE
 from muc_score.analysis.run import Run
 from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch
@@ -41,7 +41,9 @@ class ErrorClass:
 def classified(result: Run, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
     """Each fill of a message that lost credit, and its class."""
     if result.absence(message) == UNREADABLE:
-        return [(fill, UNREADABLE) for match in message.scored for fill in match.fills if fill.is_loss]
+        return [
+            (fill, UNREADABLE) for match in message.scored for fill in match.fills if fill.is_loss
+        ]
     return result.method.losses(message)
 
 

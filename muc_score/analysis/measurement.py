@@ -26,6 +26,8 @@ class Measurement:
     notes: tuple[Note, ...]
     missing_messages: int | None = 0
     message_key: Callable[[str], str] = str
+    unreadable: int = 0
+    unreadable_messages: tuple[str, ...] = ()
 
     @property
     def signature(self) -> str:

@@ -26,13 +26,16 @@ class Method:
 
     error_classes: Mapping[str, str] = ERROR_CLASSES
 
-    def __init__(self, schema: Schema, condition: Condition, judge: Judge) -> None:
+    def __init__(
+        self, schema: Schema, condition: Condition, judge: Judge, is_exact: bool = False
+    ) -> None:
+        self._is_exact = is_exact
         self.schema = schema
         self.condition = condition
         self.judge = judge
 
     def under(self, condition: Any) -> "Method":
-        return Method(self.schema, self.condition_named(condition), self.judge)
+        return Method(self.schema, self.condition_named(condition), self.judge, self._is_exact)
 
     def condition_named(self, condition: Any) -> Condition:
         name = getattr(condition, "name", condition)
@@ -62,7 +65,9 @@ class Method:
 
     def described(self) -> dict[str, str]:
         """The settings as the signature gives them."""
-        return {"condition": self.condition.name, "judge": signed_name(self.judge, JUDGES)}
+        is_bare = self._is_exact and type(self.judge) is LiteralJudge
+        judge = "exact" if is_bare else signed_name(self.judge, JUDGES)
+        return {"condition": self.condition.name, "judge": judge}
 
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
         """Each fill that lost credit, and its class of error."""
@@ -70,4 +75,4 @@ class Method:
 
     def official(self, flat: Sequence[Match]) -> Table:
         """The summary rows of the task's official reports."""
-        raise InputError("this schema has no official reports, so --official does not apply")
+        raise InputError("--official is for MUC-4 only, and this key has a schema of its own")

@@ -33,6 +33,11 @@ class CheckResult:
     worse_messages: tuple[Change, ...]
     signature: str
     notes: tuple[Note, ...]
+    unreadable_messages: tuple[str, ...] = ()
+
+    @property
+    def unreadable(self) -> int:
+        return len(self.unreadable_messages)
 
     @property
     def failures(self) -> list[str]:
@@ -72,15 +77,25 @@ def check_measurement(
         rows.append(Change(name, before, after, "; ".join(failures) or None))
     worse = _worse_messages(current, baseline) if baseline else ()
     notes = (*current.notes, *(baseline.notes if baseline else ()))
-    return CheckResult(current.name, tuple(rows), worse, current.signature, notes)
+    return CheckResult(
+        current.name, tuple(rows), worse, current.signature, notes, current.unreadable_messages
+    )
 
 
 def _more_absent(current: Measurement, baseline: Measurement) -> list[str]:
     """A lost message may cost no F at all, so losing one fails by itself."""
-    now, before = current.missing_messages or 0, baseline.missing_messages
-    if before is None or now <= before:
-        return []
-    return [f"{now} message(s) are missing from the response, against {before} in the baseline"]
+    counts = {
+        "message(s) are missing from the response": (
+            current.missing_messages,
+            baseline.missing_messages,
+        ),
+        "answer(s) are unreadable": (current.unreadable, baseline.unreadable),
+    }
+    return [
+        f"{now} {what}, against {before} in the baseline"
+        for what, (now, before) in counts.items()
+        if now and before is not None and now > before
+    ]
 
 
 def _worse_messages(current: Measurement, baseline: Measurement) -> tuple[Change, ...]:

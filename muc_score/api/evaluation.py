@@ -11,7 +11,6 @@ from muc_score.api.metrics import metric_for
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike
-from muc_score.muc4.formats.reading import Source
 from muc_score.progress import Progress, quietly
 
 if TYPE_CHECKING:
@@ -20,8 +19,8 @@ if TYPE_CHECKING:
 
 @collector_paused()
 def compare(
-    key: Source,
-    responses: Iterable[Source] | Mapping[str, Source],
+    key: Any,
+    responses: Iterable[Any] | Mapping[str, Any],
     *,
     metric: str = "overall",
     shuffles: int | None = None,
@@ -55,8 +54,8 @@ def compare(
 
 @collector_paused()
 def check(
-    key: Source,
-    response: Source,
+    key: Any,
+    response: Any,
     baseline: PathLike | None = None,
     *,
     update: bool = False,
@@ -68,9 +67,10 @@ def check(
 ) -> CheckResult:
     """Check that a response scores no worse than a baseline, or with ``update`` write one.
 
-    It fails if the overall F, or any object's, drops by more than ``max_drop`` points, or if the
-    overall F is under ``fail_under`` points, or if more messages are missing than in the baseline.
-    An update that fails writes nothing. ``metric`` and ``settings`` are as for ``compare``.
+    It fails if the overall F, or any object's, drops by more than ``max_drop`` points, if the
+    overall F is under ``fail_under`` points, or if more answers are missing or unreadable than in
+    the baseline. An update that fails writes nothing. ``metric`` and ``settings`` are as for
+    ``compare``.
 
     Raises:
         InputError: The baseline was made with another key or other settings.

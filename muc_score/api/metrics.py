@@ -11,7 +11,7 @@ from muc_score.errors import InputError, unknown
 from muc_score.progress import Progress
 
 _OBJECT_METRICS = ("overall", "flat")
-_CEAF_SETTINGS = ("texts", "shared_only")
+_CEAF_SETTINGS = ("texts", "shared_only", "id_field", "key_field", "response_field", "strict")
 
 
 class ObjectMetric:
@@ -47,6 +47,8 @@ class ObjectMetric:
             result.notes,
             result.missing_messages,
             result.method.schema.message_key,
+            result.unreadable,
+            result.unreadable_messages,
         )
 
 

@@ -14,7 +14,8 @@ from muc_score.formats.protection import refuse_read_only
 from muc_score.muc4.analysis.mismatches import Mismatch, open_mismatches
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history, write_history
-from muc_score.muc4.formats.reading import Source, as_document
+from muc_score.muc4.formats.reading import Source
+from muc_score.muc4.scoring.key import Muc4Key
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.template import message_key
 
@@ -28,7 +29,8 @@ class Review:
         refuse_read_only(os.fspath(path))
         self._path = path
         scorer = Scorer(key, history=stored_history(path), **settings)
-        document = as_document(response)
+        assert isinstance(scorer.key, Muc4Key), "any other key refuses a history"
+        document = scorer.key.read_response(response)
         result = scorer.score(document)
         self._view, self._referee = scorer.key.view_for(document), scorer.key.referee
         self.notes = result.notes

@@ -5,31 +5,38 @@ from typing import Any
 
 from attrs import evolve
 
+from muc_score.api.arguments import Arguments
+from muc_score.api.choice import open_key
 from muc_score.api.result import Result
+from muc_score.collector import collector_paused
 from muc_score.engine.judge import Judge
 from muc_score.errors import InputError
-from muc_score.formats.answers import Layout
 from muc_score.formats.config import ConfigSource, read_config
-from muc_score.muc4.formats.history import HistorySource, read_history
-from muc_score.muc4.formats.reading import Source, as_document
-from muc_score.muc4.objects.model import Incident
-from muc_score.muc4.scoring.condition import Condition
-from muc_score.muc4.scoring.key import Muc4Key
-from muc_score.muc4.scoring.settings import resolve_settings
-from muc_score.muc4.templates.history import History
+from muc_score.formats.python_data import as_data
+from muc_score.schema.types import Condition
 
 
 class Scorer:
     """A key and settings, prepared once for any number of responses.
 
     Args:
-        key: A path, a data set's name such as ``"tst3"``, or templates or stories.
-        condition: ``"type"``, ``"muc4"`` (the default), ``"target"``, ``"free"``, the name of
-            one in the configuration, or a ``Condition``.
-        judge: ``"guidelines"`` (the default), ``"literal"``, or any ``Judge``.
-        history: Rulings on mismatches, as a path or a ``History``.
-        premodifiers: The leading words that string comparison ignores.
-        slots: The ids or numbers of the slots to score, if not all.
+        key: A path or several, a data set's name such as ``"tst3"``, or data in memory: records, a
+            mapping of ids to them, a DataFrame, or MUC-4's templates or stories.
+        schema: A JSON Schema or its path, a model or other type hint, ``"FILE.py:NAME"``,
+            ``"muc4"`` or ``"infer"``. By default the key decides.
+        condition: Which objects may align. For MUC-4 it is ``"type"``, ``"muc4"`` (the default),
+            ``"target"``, ``"free"`` or a ``Condition``; otherwise ``"id"`` (the default),
+            ``"any"`` or ``"free"``.
+        judge: ``"guidelines"`` (MUC-4's default), ``"literal"``, or any ``Judge``.
+        exact: Values must be equal as JSON, whatever their kind.
+        ignore: The paths of fields to leave out.
+        fields: A ``Scored`` for each of some paths.
+        id_field: The field of a record that holds its id.
+        key_field, response_field: The dotted path of the part of a record to score.
+        strict: Refuse a response that has an unreadable answer or an odd value.
+        history: For MUC-4, rulings on mismatches, as a path or a ``History``.
+        premodifiers: For MUC-4, the leading words that string comparison ignores.
+        slots: For MUC-4, the ids or numbers of the slots to score, if not all.
         shared_only: Score only the messages that both key and response have.
         config: The file whose ``[tool.muc-score]`` table fills in the arguments not given. By
             default it is the nearest ``pyproject.toml``; False ignores that.
@@ -38,57 +45,84 @@ class Scorer:
         InputError: A file or setting can't be used. The message gives file, line and cause.
     """
 
+    _default_muc4_condition = "muc4"
+
+    @collector_paused()
     def __init__(
         self,
-        key: Source,
+        key: Any,
         *,
+        schema: Any = None,
         condition: str | Condition | None = None,
         judge: str | Judge | None = None,
-        history: HistorySource | History | None = None,
+        exact: bool | None = None,
+        ignore: Iterable[str] | None = None,
+        fields: Mapping[str, Any] | None = None,
+        id_field: str | None = None,
+        key_field: str | None = None,
+        response_field: str | None = None,
+        strict: bool | None = None,
+        history: Any = None,
         premodifiers: Iterable[str] | None = None,
         slots: Iterable[str | int] | None = None,
         shared_only: bool = False,
         config: ConfigSource = None,
     ) -> None:
+        given = Arguments(
+            schema=schema,
+            condition=condition,
+            judge=judge,
+            exact=exact,
+            ignore=ignore,
+            fields=fields,
+            id_field=id_field,
+            key_field=key_field,
+            response_field=response_field,
+            strict=strict,
+            history=history,
+            premodifiers=premodifiers,
+            slots=slots,
+        )
         file = read_config(config)
-        settings = resolve_settings(file, condition, judge, premodifiers, slots)
-        document = as_document(key, Layout("key"))
-        if not isinstance(history, History):
-            history = History() if history is None else read_history(history)
-        self.key = Muc4Key(document, settings, history, Layout("response"))
+        self.key = open_key(key, given, file, self._default_muc4_condition)
         self.shared_only = shared_only
         self._notes = file.notes
 
-    def score(self, response: Source) -> Result:
-        """Score a whole response: a path, or templates or stories.
+    @collector_paused()
+    def score(self, response: Any) -> Result:
+        """Score a whole response, in any form that a key may have, or as a model's replies.
 
-        A key message that it lacks is scored as having no incident. A message that the key lacks
-        is an error, unless ``shared_only`` is set.
+        A key message that it lacks is scored as empty, and so is an answer that can't be read. A
+        message that the key lacks is an error, unless ``shared_only`` is set.
         """
         pairing = self.key.pair(response, self.shared_only)
         return Result(evolve(pairing, notes=[*self._notes, *pairing.notes]))
 
-    def score_many(self, responses: Iterable[Source]) -> list[Result]:
+    def score_many(self, responses: Iterable[Any]) -> list[Result]:
         """Score several responses. A history with pinned pairs is refused, as they fit only one."""
         responses = list(responses)
         if len(responses) > 1:
             self.key.check_fits_several()
         return [self.score(response) for response in responses]
 
-    def score_message(
-        self, message_id: str, incidents: Iterable[Incident | Mapping[str, Any]]
-    ) -> Result:
-        """Score one message in memory, as in a training loop.
+    def score_message(self, message_id: str | int, incidents: Any) -> Result:
+        """Score one message's answer in memory: data, a model, MUC-4 incidents, or a completion.
 
-        ``incidents`` are ``Incident`` objects, or dictionaries in the JSON object format.
         ``result.overall.reward`` is defined even where both sides are empty.
+
+        Raises:
+            InputError: The answer is None or unreadable. ``Reward`` gives those 0 instead.
         """
-        if message_id not in self.key:
-            raise InputError(f"the message {message_id} is not in the key", self.key.name)
-        return Result(self.key.pair_message(message_id, incidents))
+        return Result(self.key.pair_message(self._known(message_id), incidents))
+
+    def _known(self, message_id: str | int) -> str:
+        name = str(as_data(message_id))
+        if name not in self.key:
+            raise InputError(f"the message {name} is not in the key", self.key.name)
+        return name
 
 
-def score(key: Source, response: Source, **settings: Any) -> Result:
+def score(key: Any, response: Any, **settings: Any) -> Result:
     """Score a response against a key. The settings are those of ``Scorer``.
 
     To score several responses, make one ``Scorer``, which prepares the key only once.

@@ -26,6 +26,8 @@ class CeafMetric:
                 result.notes,
                 result.missing_messages,
                 message_key,
+                result.unreadable,
+                result.unreadable_messages,
             )
             for result in results
         ]

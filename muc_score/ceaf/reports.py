@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from muc_score.ceaf.scorer import CeafResult
 from muc_score.engine.tally import Ratios
-from muc_score.reports.blocks import Block, Code, Heading, Table, percent, short_names
+from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent, short_names
+from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, ratios_data
 
 _COLUMNS = ("P_NUM", "P_DEN", "R_NUM", "R_DEN", "PRE", "REC", "F")
@@ -23,7 +24,9 @@ def ceaf_report(results: Sequence[CeafResult]) -> list[Block]:
         if len(names) > 1:
             blocks.append(Heading(result.name))
         rows = [[role, *_cells(ratios)] for role, ratios in result.rows.items()]
-        blocks += [Table([result.metric, *_COLUMNS], rows), Code(result.signature)]
+        blocks += [Table([result.metric, *_COLUMNS], rows)]
+        blocks += map(Paragraph, unreadable_caveats(result.unreadable_messages))
+        blocks.append(Code(result.signature))
     if len(results) > 1:
         rows = [[names[result.name], result.metric, *_cells(result.micro)] for result in results]
         blocks += [Heading("Micro"), Table(["RESPONSE", "METRIC", *_COLUMNS], rows, labels=2)]
@@ -37,6 +40,7 @@ def ceaf_data(result: CeafResult) -> Data:
         "signature": result.signature,
         "rows": {role: ratios_data(ratios) for role, ratios in result.rows.items()},
         "missing_messages": result.missing_messages,
+        **unreadable_data(result.unreadable_messages),
         "notes": result.notes,
     }
 
@@ -44,6 +48,12 @@ def ceaf_data(result: CeafResult) -> Data:
 def ceaf_records(result: CeafResult) -> list[Data]:
     run = {"response": result.name, "metric": result.metric}
     return [
-        {**run, "row": role, **ratios_data(ratios), "signature": result.signature}
+        {
+            **run,
+            "row": role,
+            **ratios_data(ratios),
+            "signature": result.signature,
+            "unreadable": result.unreadable,
+        }
         for role, ratios in result.rows.items()
     ]

@@ -6,12 +6,10 @@ from muc_score.collector import collector_paused
 from muc_score.formats.answers import Answer, Layout
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.json_documents import json_document, shape_of
-from muc_score.muc4.formats.reading import as_document
+from muc_score.muc4.formats.reading import as_document, has_own_objects
 from muc_score.muc4.formats.role_files import RoleFile, role_file
 from muc_score.muc4.formats.sniffing import is_json, load_muc4
 from muc_score.muc4.objects.document import Document
-from muc_score.muc4.objects.model import Story
-from muc_score.muc4.templates.template import Template
 
 RoleSource = Any
 
@@ -20,11 +18,7 @@ RoleSource = Any
 def load_roles(source: RoleSource, layout: Layout, roles: list[str] | None) -> RoleFile | Document:
     """Role-filler templates as they are, and anything else as a document still to be reduced."""
     loaded = load_muc4(source)
-    data = loaded.data
-    is_objects = isinstance(data, Document) or (
-        isinstance(data, list | tuple) and any(isinstance(one, Template | Story) for one in data)
-    )
-    if is_objects or not all(is_json(text, loaded) for text in loaded.texts):
+    if has_own_objects(loaded) or not all(is_json(text, loaded) for text in loaded.texts):
         return as_document(loaded, layout)
     read = read_json_answers(loaded, layout, roles or ())
     if any(map(_is_objects, read.answers)):

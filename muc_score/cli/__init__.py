@@ -12,7 +12,9 @@ from muc_score.errors import InputError, plain
 from muc_score.formats.protection import protecting_files
 from muc_score.version import __version__
 
-_COMMANDS = "score convert explain compare check ceaf review history relevancy fetch".split()
+_COMMANDS = (
+    "score convert explain compare check schema prompt ceaf review history relevancy fetch".split()
+)
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -62,7 +64,7 @@ def _abandon(*streams: TextIO | None) -> None:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="muc-score")
 def cli() -> None:
-    """Score information-extraction output against MUC-4 answer keys.
+    """Score structured extraction against an answer key, for any nested schema or MUC-4.
 
     Exit status is 0, 1 when a check fails, and 2 for bad input or usage.
     """

@@ -20,6 +20,7 @@ from muc_score.reports.data import render_csv, render_json
     help="The default is ree, or grit for GRIT's files.",
 )
 @options.texts_option
+@options.record_options
 @options.shared_only_option
 @options.format_option()
 @options.verbose_option

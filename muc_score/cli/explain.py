@@ -9,8 +9,7 @@ from muc_score.analysis.explanation import explain_message
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes, work_through
-from muc_score.muc4.formats.texts import texts_for
-from muc_score.muc4.templates.template import message_key
+from muc_score.errors import Note
 from muc_score.reports.data import render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
 from muc_score.reports.render import MARKUP_FORMATS, render
@@ -39,7 +38,8 @@ def command(
     """Show where a response loses credit, and why."""
     result = Scorer(key, **settings).score(response)
     chosen = [result.message(message)] if message else result.messages
-    bodies, text_notes = texts_for(texts, [one.id for one in chosen])
+    bodies, text_notes = _texts(texts, [one.id for one in chosen])
+    bodies = {**result.texts, **bodies}
     show_notes([*result.notes, *text_notes], verbose)
     work_through(chosen, "Scoring", lambda one: one.scored_roots)
     in_full = bool(html) or output_format == "json"
@@ -57,7 +57,15 @@ def command(
     if output_format == "json":
         show(render_json(explain_data(result, classes, explanations)))
     elif message:
-        text = bodies.get(message_key(message))
+        text = bodies.get(chosen[0].id)
         show(render(message_report(result, explanations[0], text), output_format))
     else:
         show(render(diagnosis_report(result, classes), output_format))
+
+
+def _texts(sources: tuple[str, ...] | None, ids: list[str]) -> tuple[dict[str, str], list[Note]]:
+    if sources is None:
+        return {}, []
+    from muc_score.muc4.formats.texts import texts_for
+
+    return texts_for(sources, ids)

@@ -28,15 +28,19 @@ def _one_or_more(_context: click.Context, _option: click.Parameter, given: tuple
     return given[0] if len(given) == 1 else list(given) or None
 
 
-key_option = click.option(
-    "-k",
-    "--key",
-    required=True,
-    multiple=True,
-    type=FILE,
-    callback=_one_or_more,
-    help="The answer key: a file, a folder, or a name such as tst3. Several are joined.",
-)
+def key_files(required: bool) -> Callable[[Function], Function]:
+    return click.option(
+        "-k",
+        "--key",
+        required=required,
+        multiple=True,
+        type=FILE,
+        callback=_one_or_more,
+        help="The answer key: a file, a folder, or a name such as tst3. Several are joined.",
+    )
+
+
+key_option = key_files(required=True)
 texts_option = click.option(
     "--texts",
     multiple=True,
@@ -80,18 +84,59 @@ def stacked(*decorators: Callable[[Function], Function]) -> Callable[[Function],
     return decorate
 
 
+def _flag(name: str, help: str) -> Callable[[Function], Function]:
+    """None when it is not given, so that the settings file can decide."""
+    return click.option(name, is_flag=True, default=None, help=help)
+
+
+strict_option = _flag("--strict", "Exit 2 on an unreadable answer or an odd value.")
+key_record_options = stacked(
+    click.option("--id-field", metavar="PATH", help="The field that holds a record's id."),
+    click.option(
+        "--key-field", metavar="PATH", help="The part of a key's record to score; . is all of it."
+    ),
+)
+record_options = stacked(
+    key_record_options,
+    click.option("--response-field", metavar="PATH", help="The same for a response."),
+    strict_option,
+)
+schema_options = stacked(
+    click.option(
+        "--schema",
+        type=FILE,
+        metavar="SCHEMA",
+        help="A JSON Schema, FILE.py:NAME, MODULE:NAME, muc4 or infer. By default the key decides.",
+    ),
+    _flag("--exact", "Values must be equal as JSON."),
+    click.option(
+        "--ignore",
+        multiple=True,
+        metavar="PATH",
+        callback=lambda _context, _option, given: given or None,
+        help="Leave out a field, such as items.note. May be repeated.",
+    ),
+    click.option(
+        "--config", type=FILE, help="Read [tool.muc-score] here, not in the nearest pyproject.toml."
+    ),
+)
+
+
 def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
     """The settings of ``Scorer``, under the same names. Those not given are None."""
     return stacked(
+        schema_options,
+        record_options,
         click.option(
             "--condition",
             metavar="NAME",
-            help=f"type, muc4 (the default), target, free, {conditions}or one of your own.",
+            help=f"id (the default), any or free. "
+            f"For MUC-4: type, muc4 (the default), target, free or your own.{conditions}",
         ),
         click.option(
             "--judge",
             metavar="NAME",
-            help="guidelines (the default), literal, MODULE:NAME or FILE.py:NAME.",
+            help="literal, guidelines (MUC-4's default), MODULE:NAME or FILE.py:NAME.",
         ),
         click.option(
             "--slots",
@@ -100,12 +145,7 @@ def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
             callback=lambda _context, _option, given: (
                 " ".join(given).replace(",", " ").split() if given else None
             ),
-            help="Score only these slots, by id or number, such as inc-type,18.",
+            help="Score only these MUC-4 slots, by id or number, such as inc-type,18.",
         ),
         shared_only_option,
-        click.option(
-            "--config",
-            type=FILE,
-            help="Read [tool.muc-score] here, not in the nearest pyproject.toml.",
-        ),
     )

@@ -13,7 +13,6 @@ from muc_score.errors import InputError, plain
 from muc_score.muc4.analysis.mismatches import Mismatch
 from muc_score.muc4.formats.texts import texts_for
 from muc_score.muc4.templates.notation import format_fill
-from muc_score.muc4.templates.template import message_key
 from muc_score.reports.passages import Passages
 from muc_score.reports.render import WIDTH
 from muc_score.schema.fill import Fill
@@ -50,7 +49,7 @@ def command(
     show_notes([*review.notes, *text_notes], verbose)
     try:
         while mismatch := review.current():
-            if not _ask(review, mismatch, bodies.get(message_key(mismatch.message_id))):
+            if not _ask(review, mismatch, bodies.get(mismatch.message_id)):
                 break
     finally:
         say(f"{review.made} ruling(s) saved to {history}; {review.remaining} mismatch(es) left.")

@@ -16,9 +16,11 @@ from muc_score.reports.score import conditions_report, score_data, score_records
 @options.key_option
 @click.argument("responses", nargs=-1, required=True, type=options.FILE, metavar="RESPONSE...")
 @options.history_option
-@options.scorer_options(conditions="all for those four side by side, ")
+@options.scorer_options(conditions=" all puts them side by side.")
 @click.option("--by-slot", is_flag=True, help="Add a row for each slot.")
-@click.option("--official", is_flag=True, help="Add the rest of the 1992 reports' summary.")
+@click.option(
+    "--official", is_flag=True, help="For MUC-4, add the rest of the 1992 reports' summary."
+)
 @options.format_option()
 @options.verbose_option
 def command(
@@ -33,8 +35,8 @@ def command(
 ) -> None:
     """Score responses, and print the four tables.
 
-    Key and responses may be flat templates, objects in JSON, JSON Lines or XML, or role-filler
-    JSON. A file named - is standard input.
+    Key and responses may be JSON records of any schema, or MUC-4 in any of its formats. A response
+    may also hold a model's completions or batch results. A file named - is standard input.
     """
     side_by_side = condition == "all"
     scorer = Scorer(key, condition=None if side_by_side else condition, **settings)

@@ -1,19 +1,23 @@
 """Aligning two trees of objects: one to one at every depth, for the most credit."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from muc_score.engine.assignment import Pairs, assign
+from muc_score.engine.assignment import Pairs, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
-from muc_score.engine.weights import PAIR, POS, has_credit
+from muc_score.engine.weights import PAIR, POS, has_credit, is_bulk
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
 Nodes = Sequence[Node]
 # The pairs found while two parents were weighed, by the identities of their lists of children.
 _Found = dict[tuple[int, int], Pairs]
+_Gains = dict[tuple[int, int], int]
+
+_LIST, _ORDERED, _MAP = Arrangement.LIST, Arrangement.ORDERED, Arrangement.MAP
 
 
 class Aligner:
@@ -23,10 +27,15 @@ class Aligner:
     weighing works from the leaves up. The matches are then built from the root down.
     """
 
-    def __init__(self, schema: Schema, gate: Gate[Any], referee: Referee[Any]) -> None:
+    def __init__(
+        self, schema: Schema, gate: Gate[Any], referee: Referee[Any], is_presorted: bool = False
+    ) -> None:
+        """Content decides ties. Nodes that are ``is_presorted`` come in an order that does that."""
         self.schema = schema
         self.gate = gate
-        self._fills = FillAligner(referee)
+        self._referee = referee
+        self._fills = FillAligner(referee, schema.ordered_slots)
+        self._is_presorted = is_presorted
 
     def match(self, key: Node, response: Node) -> Match:
         """Pair two objects, and align all that is inside them."""
@@ -35,14 +44,17 @@ class Aligner:
     def align(self, keys: Nodes, responses: Nodes) -> list[Match]:
         """Align objects of one type by their content, whatever their arrangement."""
         found: _Found = {}
-        pairs = self._pairs(Arrangement.LIST, keys, responses, found) if keys and responses else []
+        pairs = self._best(_LIST, keys, responses, found, False)[0] if keys and responses else []
         return self._matches(keys, responses, pairs, found)
 
     def refusal(self, key: Node, response: Node) -> str | None:
-        """Why two objects of a list may not align, or None if they may."""
+        """Why two objects may not align, or None if they may."""
+        arrangement = self.schema.types[key.kind].arrangement
+        if arrangement is _MAP and key.entry != response.entry:
+            return "their keys differ"
         if reason := self.gate.refusal(key, response):
             return reason
-        if self.gate.needs_credit and not has_credit(self._gain(key, response, {})):
+        if self._needs_credit(arrangement) and not has_credit(self._gain(key, response, {})):
             return "they have no value in common"
         return None
 
@@ -52,7 +64,8 @@ class Aligner:
             responses = response.children.get(kind, ())
             pairs = found.get((id(keys), id(responses))) if keys and responses else []
             if pairs is None:
-                pairs = self._pairs(self.schema.types[kind].arrangement, keys, responses, found)
+                arrangement = self.schema.types[kind].arrangement
+                pairs, _ = self._best(arrangement, keys, responses, found, False)
             children += self._matches(keys, responses, pairs, found)
         for kind, responses in response.children.items():
             if kind not in key.children:
@@ -69,38 +82,8 @@ class Aligner:
                 matches.append(missing(key))
         if len(pairs) < len(responses):
             taken = set(partners.values())
-            matches += [
-                spurious(one) for column, one in enumerate(responses) if column not in taken
-            ]
+            matches += [spurious(one) for at, one in enumerate(responses) if at not in taken]
         return matches
-
-    def _pairs(
-        self, arrangement: Arrangement, keys: Nodes, responses: Nodes, found: _Found
-    ) -> Pairs:
-        allowed = self.gate.admitted(keys, responses)
-        needs_credit = self.gate.needs_credit and arrangement is not Arrangement.SINGLE
-        # Any pair beats no pair, so pairs that don't compete need no weights.
-        if not needs_credit and not _compete(allowed):
-            return allowed
-        return self._best(needs_credit, keys, responses, allowed, found)[0]
-
-    def _best(
-        self, needs_credit: bool, keys: Nodes, responses: Nodes, allowed: Pairs, found: _Found
-    ) -> tuple[Pairs, int]:
-        """The best of the allowed pairs, and their gain."""
-        gains = {}
-        for row, column in allowed:
-            key = keys[row]
-            gain = self._gain(key, responses[column], found)
-            if not needs_credit or has_credit(gain) or _are_bare(key, responses[column]):
-                gains[row, column] = gain
-        pairs = list(gains)
-        if _compete(pairs):
-            weights = [[0] * len(responses) for _ in keys]
-            for (row, column), gain in gains.items():
-                weights[row][column] = PAIR + gain
-            pairs = assign(weights)
-        return pairs, sum([gains[pair] for pair in pairs])
 
     def _gain(self, key: Node, response: Node, found: _Found) -> int:
         """What aligning two objects adds, compared with leaving both alone."""
@@ -110,12 +93,105 @@ class Aligner:
         for kind, keys in key.children.items():
             if responses := response.children.get(kind):
                 arrangement = self.schema.types[kind].arrangement
-                needs_credit = self.gate.needs_credit and arrangement is not Arrangement.SINGLE
-                allowed = self.gate.admitted(keys, responses)
-                pairs, inner = self._best(needs_credit, keys, responses, allowed, found)
+                pairs, inner = self._best(arrangement, keys, responses, found, True)
                 found[id(keys), id(responses)] = pairs
                 gain += inner
         return gain
+
+    def _best(
+        self,
+        arrangement: Arrangement,
+        keys: Nodes,
+        responses: Nodes,
+        found: _Found,
+        with_gain: bool,
+    ) -> tuple[Pairs, int]:
+        """The best pairs of two lists and, if it is asked for, their gain."""
+        needs_credit = self._needs_credit(arrangement)
+        if arrangement is _MAP:
+            allowed = _same_entries(keys, responses)
+        elif is_bulk(len(keys), len(responses), bool(keys[0].children)):
+            return self._best_in_bulk(arrangement, keys, responses, found)
+        else:
+            allowed = self.gate.admitted(keys, responses)
+        # Any pair beats no pair, so pairs that don't compete need no weights.
+        if not (needs_credit or with_gain or _compete(allowed)):
+            return allowed, 0
+        gains = {}
+        for pair in allowed:
+            key, response = keys[pair[0]], responses[pair[1]]
+            gain = self._gain(key, response, found)
+            if not needs_credit or has_credit(gain) or _are_bare(key, response):
+                gains[pair] = gain
+        pairs = list(gains)
+        if arrangement is _ORDERED:
+            pairs = assign_in_order(_weights(gains, range(len(keys)), range(len(responses))))
+        elif _compete(pairs):
+            pairs = _undisputed(gains) or self._assigned(gains, keys, responses)
+        return pairs, sum([gains[pair] for pair in pairs]) if with_gain else 0
+
+    def _assigned(self, gains: _Gains, keys: Nodes, responses: Nodes) -> Pairs:
+        rows, columns = self._in_order(keys), self._in_order(responses)
+        return [(rows[row], columns[at]) for row, at in assign(_weights(gains, rows, columns))]
+
+    def _best_in_bulk(
+        self, arrangement: Arrangement, keys: Nodes, responses: Nodes, found: _Found
+    ) -> tuple[Pairs, int]:
+        from muc_score.engine.bulk import Problem, best_pairs
+
+        is_ordered, needs_credit = arrangement is _ORDERED, self._needs_credit(arrangement)
+        rows = range(len(keys)) if is_ordered else self._in_order(keys)
+        columns = range(len(responses)) if is_ordered else self._in_order(responses)
+        problem = Problem(
+            [keys[row] for row in rows],
+            [responses[column] for column in columns],
+            partial(self._gain_if_allowed, needs_credit, found),
+            needs_credit,
+            is_ordered,
+            self.gate.id_slots(keys[0]),
+        )
+        pairs, gain = best_pairs(problem, self._referee)
+        return [(rows[row], columns[column]) for row, column in pairs], gain
+
+    def _gain_if_allowed(
+        self, needs_credit: bool, found: _Found, key: Node, response: Node
+    ) -> int | None:
+        if not self.gate.admitted([key], [response]):
+            return None
+        gain = self._gain(key, response, found)
+        return gain if not needs_credit or has_credit(gain) or _are_bare(key, response) else None
+
+    def _needs_credit(self, arrangement: Arrangement) -> bool:
+        return self.gate.needs_credit and (arrangement is _LIST or arrangement is _ORDERED)
+
+    def _in_order(self, nodes: Nodes) -> Sequence[int]:
+        positions = range(len(nodes))
+        if self._is_presorted or len(nodes) == 1:
+            return positions
+        return sorted(positions, key=lambda position: nodes[position].content(self.schema))
+
+
+def _same_entries(keys: Nodes, responses: Nodes) -> Pairs:
+    named: dict[str, list[int]] = {}
+    for column, response in enumerate(responses):
+        named.setdefault(response.entry, []).append(column)
+    return [(row, column) for row, key in enumerate(keys) for column in named.get(key.entry, ())]
+
+
+def _weights(gains: _Gains, rows: Sequence[int], columns: Sequence[int]) -> list[list[int]]:
+    return [[gains.get((row, column), -PAIR) + PAIR for column in columns] for row in rows]
+
+
+def _undisputed(gains: _Gains) -> Pairs | None:
+    """Each key's favourite, if it has just one and no other key wants it. No tie is left then."""
+    best: dict[int, tuple[int, int | None]] = {}
+    for (row, column), gain in gains.items():
+        if row not in best or gain > best[row][0]:
+            best[row] = gain, column
+        elif gain == best[row][0]:
+            best[row] = gain, None
+    pairs = [(row, column) for row, (_, column) in best.items() if column is not None]
+    return pairs if len({column for _, column in pairs}) == len(best) else None
 
 
 def _compete(pairs: Pairs) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from math import inf
+from typing import Any
 
 Pairs = list[tuple[int, int]]
 
@@ -25,6 +26,32 @@ def assign(weights: Sequence[Sequence[int]]) -> Pairs:
         return favourites
     pairs = enumerate(_hungarian(weights))
     return [(row, column) for row, column in pairs if weights[row][column]]
+
+
+def assign_in_order(weights: Sequence[Sequence[int]]) -> Pairs:
+    """The same, among the assignments in which no two pairs cross."""
+    best = [[0] * (len(weights[0]) + 1)]
+    for line in weights:
+        above, totals = best[-1], [0]
+        for column, weight in enumerate(line):
+            totals.append(max(totals[column], above[column + 1], above[column] + weight))
+        best.append(totals)
+    return traced(best)
+
+
+def traced(best: Any) -> Pairs:
+    """The pairs behind a table of the best totals for each two prefixes."""
+    pairs = []
+    row, column = len(best) - 1, len(best[0]) - 1
+    while row and column:
+        if best[row][column] == best[row - 1][column]:
+            row -= 1
+        elif best[row][column] == best[row][column - 1]:
+            column -= 1
+        else:
+            row, column = row - 1, column - 1
+            pairs.append((row, column))
+    return pairs[::-1]
 
 
 def best_total(weights: Sequence[Sequence[int]]) -> int:

@@ -1,14 +1,17 @@
 """Aligning the fills of one slot. Any two may pair, if only as incorrect."""
 
+from collections.abc import Collection
 from typing import Any
 
-from muc_score.engine.assignment import assign
+from msgspec.structs import replace
+
+from muc_score.engine.assignment import assign, assign_in_order
 from muc_score.engine.matches import FillMatch, Outcome
 from muc_score.engine.protocols import Referee
-from muc_score.engine.weights import GAIN, PAIR, POS
-from muc_score.schema.fill import Fill, Fills
-from muc_score.schema.node import Node
-from muc_score.schema.verdict import Verdict
+from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
+from muc_score.schema.fill import Fill, Fills, Forms
+from muc_score.schema.node import NO_CHILDREN, Node
+from muc_score.schema.verdict import DIFFERENT, EQUAL, Verdict
 
 FillPairs = list[tuple[int, int, Verdict]]
 
@@ -19,7 +22,8 @@ _MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTI
 class FillAligner:
     """Pairs the fills of two objects, slot by slot, by a referee's verdicts."""
 
-    def __init__(self, referee: Referee[Any]) -> None:
+    def __init__(self, referee: Referee[Any], ordered_slots: Collection[str]) -> None:
+        self._ordered_slots = ordered_slots
         self._referee = referee
         self._verdict = referee.verdict
 
@@ -72,13 +76,19 @@ class FillAligner:
         return matches
 
     def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> FillPairs:
+        is_ordered = slot in self._ordered_slots
+        if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
+            return _pairs_by_form(wanted, given)
+        copies = self._referee.spare_copies(slot, wanted, given, holder)
+        if is_bulk(len(wanted), len(given)) and not copies:
+            return self._pairs_in_bulk(slot, wanted, given, holder)
         verdicts = [[self._verdict(slot, key, fill, holder) for fill in given] for key in wanted]
         weights = []
         for key, line in zip(wanted, verdicts, strict=True):
             base = PAIR - (POS if key.optional else 0)
             weights.append([base + GAIN[verdict.grade] for verdict in line])
         origins = list(range(len(given)))
-        for column, covered in self._referee.spare_copies(slot, wanted, given, holder):
+        for column, covered in copies:
             origins.append(column)
             for row, line_weights in enumerate(weights):
                 # A copy is only worth using for its credit, and after the fill itself.
@@ -86,8 +96,43 @@ class FillAligner:
                 line_weights.append(max(spare, 0) if row in covered else 0)
         return [
             (row, origins[column], verdicts[row][origins[column]])
-            for row, column in assign(weights)
+            for row, column in (assign_in_order if is_ordered else assign)(weights)
         ]
+
+    def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> FillPairs:
+        """Each fill stands as an object of its own."""
+        from muc_score.engine.bulk import Problem, best_pairs
+
+        def alone(fill: Fill) -> Node:
+            return replace(holder, slots={slot: (fill,)}, children=NO_CHILDREN, optional=False)
+
+        keys, responses = list(map(alone, wanted)), list(map(alone, given))
+        problem = Problem(keys, responses, self.gain, False, slot in self._ordered_slots)
+        return [
+            (row, column, self._verdict(slot, wanted[row], given[column], holder))
+            for row, column in best_pairs(problem, self._referee)[0]
+        ]
+
+
+def _are_simple(wanted: Fills, given: Fills) -> bool:
+    return all(len(fill.forms) == 1 and not fill.optional for fill in (*wanted, *given))
+
+
+def _pairs_by_form(wanted: Fills, given: Fills) -> FillPairs:
+    """Where only equal forms earn credit, looking them up finds the best pairs."""
+    waiting: dict[Forms, list[int]] = {}
+    for column in reversed(range(len(given))):
+        waiting.setdefault(given[column].forms, []).append(column)
+    pairs, unmatched = [], []
+    for row, fill in enumerate(wanted):
+        if columns := waiting.get(fill.forms):
+            pairs.append((row, columns.pop(), EQUAL))
+        else:
+            unmatched.append(row)
+    if unmatched:
+        spare = sorted(column for columns in waiting.values() for column in columns)
+        pairs += [(row, column, DIFFERENT) for row, column in zip(unmatched, spare, strict=False)]
+    return pairs
 
 
 def _left_out(slot: str, key: Fill) -> FillMatch:

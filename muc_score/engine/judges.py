@@ -10,7 +10,7 @@ from muc_score.errors import InputError, unknown
 from muc_score.formats.code import anchored, is_reference, load_reference
 from muc_score.formats.config import Config
 
-_OUR_NAMES = re.compile(r"(guidelines|literal)(-\d+)?", re.IGNORECASE)
+_OUR_NAMES = re.compile(r"(guidelines|literal|exact)(-\d+)?", re.IGNORECASE)
 
 
 class ImportedJudge:

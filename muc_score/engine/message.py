@@ -83,6 +83,8 @@ class MessageResult:
 
 
 def _aligned(aligner: Aligner, key: Node, response: Node, pins: Pinned) -> Match:
+    if key.optional and not response.slots and not response.children:
+        return replace(missing(key), response=response)
     if not pins:
         return aligner.match(key, response)
     keys = {kind: list(nodes) for kind, nodes in key.children.items()}

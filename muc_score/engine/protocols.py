@@ -1,12 +1,15 @@
 """The two questions that alignment asks a task: may these objects pair, and is this fill right?"""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Protocol, TypeVar
 
 from muc_score.engine.assignment import Pairs
 from muc_score.schema.fill import Fill, Fills
 from muc_score.schema.node import Node
-from muc_score.schema.verdict import Verdict
+from muc_score.schema.verdict import Grade, Verdict
+
+# The positions of some key fills and some response fills, and the most that any two can earn.
+Link = tuple[Sequence[int], Sequence[int], Grade]
 
 NodeT_contra = TypeVar("NodeT_contra", bound=Node, contravariant=True)
 
@@ -21,6 +24,9 @@ class Gate(Protocol[NodeT_contra]):
     def admitted(self, keys: Sequence[NodeT_contra], responses: Sequence[NodeT_contra]) -> Pairs:
         """The positions of the objects that may pair, in the keys' order. All are of one type."""
 
+    def id_slots(self, key: NodeT_contra) -> Sequence[str]:
+        """Slots of this type that must earn credit if the key requires them, as far as is known."""
+
     def refusal(self, key: NodeT_contra, response: NodeT_contra) -> str | None:
         """Why two objects are not admitted, in words, or None if they are."""
 
@@ -33,6 +39,9 @@ class Referee(Protocol[NodeT_contra]):
         """The slots in which equal forms are correct, and nothing else earns credit."""
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: NodeT_contra, /) -> Verdict: ...
+
+    def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterable[Link]:
+        """Every pair of fills that might earn credit, found without trying all if possible."""
 
     def spare_copies(
         self, slot: str, keys: Fills, responses: Fills, holder: NodeT_contra, /

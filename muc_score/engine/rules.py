@@ -1,13 +1,15 @@
 """The gate and referee for a schema that brings none of its own."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from attrs import frozen
 
 from muc_score.engine.assignment import Pairs
 from muc_score.engine.judge import Judge, LiteralJudge
+from muc_score.engine.links import by_token, every_link
+from muc_score.engine.protocols import Link
 from muc_score.limits import CACHE_SIZE
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.fill import Fill, Fills, Forms
 from muc_score.schema.node import Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
@@ -39,14 +41,28 @@ class KindReferee:
             slot for slot, kind in schema.kinds.items() if not kind.is_graded and not self._judge
         }
 
-    def verdict(self, slot: str, key: Fill, response: Fill, holder: Node) -> Verdict:
+    def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
         """Any alternative of the key will do, but a response is only as good as its worst."""
         if key.forms == response.forms:
             return EQUAL
-        if len(key.forms) == 1 and slot in self.plain_slots:
+        if len(key.forms) == 1 == len(response.forms) and slot in self.plain_slots:
             return DIFFERENT
         given = zip(response.values, response.forms, strict=True)
         return min([self._best(slot, key, *each) for each in given], key=_grade)
+
+    def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
+        if self._judge is not None:
+            yield from every_link(
+                keys, responses, lambda key, fill: self.verdict(slot, key, fill, None).grade
+            )
+            return
+        rows, columns = by_token(keys, _forms), by_token(responses, _forms)
+        for form in rows.keys() & columns.keys():
+            yield rows[form], columns[form], Grade.CORRECT
+        kind = self._schema.kinds[slot]
+        for wanted, given in kind.near(list(rows), list(columns)) if kind.is_graded else ():
+            if wanted != given and (grade := kind.compare(wanted, given).grade):
+                yield rows[wanted], columns[given], grade
 
     def spare_copies(self, slot: str, keys: Fills, responses: Fills, holder: Node) -> tuple[()]:
         return ()
@@ -84,7 +100,7 @@ class IdGate:
         self._needs_ids = needs_ids
 
     def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Pairs:
-        id_slots = self._id_slots(keys[0])
+        id_slots = self.id_slots(keys[0])
         return [
             (row, column)
             for row, key in enumerate(keys)
@@ -93,10 +109,10 @@ class IdGate:
         ]
 
     def refusal(self, key: Node, response: Node) -> str | None:
-        slot = self._wrong_id(self._id_slots(key), key, response)
+        slot = self._wrong_id(self.id_slots(key), key, response)
         return slot and f"their IDs in {self._schema.slots[slot].field} don't match"
 
-    def _id_slots(self, key: Node) -> tuple[str, ...]:
+    def id_slots(self, key: Node) -> tuple[str, ...]:
         return self._schema.types[key.kind].id_slots if self._needs_ids else ()
 
     def _wrong_id(self, id_slots: Sequence[str], key: Node, response: Node) -> str | None:
@@ -112,3 +128,7 @@ class IdGate:
 
 def _grade(verdict: Verdict) -> Grade:
     return verdict.grade
+
+
+def _forms(fill: Fill) -> Forms:
+    return fill.forms

@@ -45,7 +45,8 @@ def _has_anything(key: Node, response: Node) -> Tally:
     if response.slots or response.children:
         return _RIGHT if key.slots or key.children else _SPURIOUS
     answers: list[Iterable[Fill | Node]] = [*key.slots.values(), *key.children.values()]
-    return _NEITHER if all(one.optional for each in answers for one in each) else _MISSED
+    is_optional = key.optional or all(one.optional for each in answers for one in each)
+    return _NEITHER if is_optional else _MISSED
 
 
 def slot_table(matches: Iterable[Match], schema: Schema, slots: Iterable[str]) -> Table:

@@ -70,10 +70,15 @@ class Answer(Struct, gc=False):
 
 
 class Unreadable(NamedTuple):
-    """An answer that is scored as empty. A broken line may not even have an id."""
+    """An answer that is scored as empty."""
 
-    id: str | None
+    answer: Answer
     note: Note
+
+    @property
+    def id(self) -> str | None:
+        """A broken line may not even have one."""
+        return self.answer.id
 
 
 @define
@@ -124,7 +129,7 @@ class AnswerReader:
         if not self.layout.is_lenient:
             raise error from None
         answer.content, answer.unreadable = None, reason
-        self.unreadable.append(Unreadable(answer.id, Note(error.cause, error.file, error.line)))
+        self.unreadable.append(Unreadable(answer, Note(error.cause, error.file, error.line)))
 
     def refuse(self, answer: Answer, error: InputError) -> None:
         """Content past a limit stops the run, unless it is what a model wrote."""

@@ -8,6 +8,7 @@ import msgspec
 
 from muc_score import limits
 from muc_score.formats.json_file import may_repeat_fields
+from muc_score.schema.declaring.inference import is_blank
 
 _THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
@@ -49,14 +50,6 @@ def answer_in(completion: str, is_answer: Callable[[Any], bool]) -> Found:
     if best is None or fault:
         raise UnreadableError(fault)
     return Found(best[1], may_repeat_fields(best[0].encode(errors="replace"), best[1]))
-
-
-def is_blank(value: Any) -> bool:
-    if isinstance(value, dict):
-        return all(map(is_blank, value.values()))
-    if isinstance(value, list):
-        return all(map(is_blank, value))
-    return value is None or value == ""
 
 
 def _values_in(completion: str) -> Iterator[tuple[str, Any]]:

@@ -21,6 +21,14 @@ _SETTINGS = {
     "judge": str,
     "premodifiers": list,
     "slots": list,
+    "schema": str,
+    "exact": bool,
+    "ignore": list,
+    "fields": dict,
+    "id_field": str,
+    "key_field": str,
+    "response_field": str,
+    "strict": bool,
 }
 _TYPE_NAMES = {str: "a string", dict: "a table", list: "a list", bool: "true or false"}
 

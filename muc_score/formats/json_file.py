@@ -19,8 +19,8 @@ _FIELDS = msgspec.json.Decoder(dict[str, Raw])
 _ITEMS = msgspec.json.Decoder(list[Raw])
 _VALUES = msgspec.json.Decoder(Raw)
 _encode = msgspec.json.Encoder().encode
-# Python writes a missing number as NaN, which is no JSON.
-_STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b')
+# Python writes a missing number as NaN and an endless one as Infinity, which are no JSON.
+_STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b|(-?\bInfinity\b)')
 _OBJECT, _LIST = b"{["
 
 
@@ -40,6 +40,10 @@ class Siblings:
         self.data = data
         self.raws = raws
         self.parent = parent
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy needs the lines, but not the file."""
+        return Siblings, (Text(self.text.name, ""), b"", (), None), {"places": self.places}
 
     @cached_property
     def places(self) -> list[tuple[int, int]]:
@@ -142,8 +146,10 @@ def may_repeat_fields(written: bytes, decoded: Any) -> bool:
 def json_values(text: Text, allow_broken_lines: bool = False) -> list[Record]:
     """The values at the top of a file: one, or one a line."""
     content = text.content
-    if "NaN" in content:
-        content = _STRING_OR_NAN.sub(lambda found: found[1] or "null", content)
+    if "NaN" in content or "Infinity" in content:
+        content = _STRING_OR_NAN.sub(
+            lambda found: found[1] or (f'"{found[2]}"' if found[2] else "null"), content
+        )
     data = content.encode(errors="replace")
     try:
         with decoding(Text(text.name, content)):

@@ -14,6 +14,10 @@ _LONGEST_CLOSING_REMARK = 2000
 _FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
 
 
+def has_json(text: Text) -> bool:
+    return _JSON_START.search(text.content) is not None
+
+
 def json_in(text: Text) -> tuple[Text, list[Note]]:
     found = _JSON_START.search(text.content)
     if found is None:

@@ -85,7 +85,7 @@ def said_in(reply: Any) -> str:
 def _said_in_batch_line(line: Mapping[str, Any]) -> str:
     response, result = _object(line.get("response")), _object(line.get("result"))
     body = _object(response.get("body")) or _object(result.get("message"))
-    if line.get("error") or response.get("status_code", 200) != 200 or not body:
+    if line.get("error") or str(response.get("status_code", 200)) != "200" or not body:
         raise _failure(
             line.get("error")
             or body.get("error")

@@ -7,9 +7,9 @@ from muc_score.formats.json_file import field_key
 TEXT_FIELDS = ("text", "doctext", "input", "prompt")
 
 _WRAPPER = re.compile(
-    r"(model|raw|llm)?(data|gold|label|output|completion|pred|predicted|prediction|answer|response"
+    r"(model|raw|llm|gold|pred|predicted|expected)?(data|gold|label|output|completion|pred|predicted|prediction|answer|response"
     r"|result|reply|extraction|expected|reference|groundtruth|generation|generatedtext|json)s?"
-    r"(json|output|answer|data)?"
+    r"(json|output|answer|data|parse)?"
 )
 
 

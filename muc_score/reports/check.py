@@ -5,6 +5,7 @@ from attrs import asdict
 from muc_score.analysis.regression import Change, CheckResult
 from muc_score.errors import plain
 from muc_score.reports.blocks import UNDEFINED, Block, Code, Paragraph, Table
+from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.data import Data
 from muc_score.reports.notes import abridged
 
@@ -29,7 +30,7 @@ def check_report(result: CheckResult, with_notes: bool = False) -> list[Block]:
             rest = len(worse) - _MOST_MESSAGES
             blocks.append(Paragraph(f"{rest} more messages got worse; JSON and JUnit list them."))
     verdicts = [f"FAILED {failure}" for failure in result.failures] or ["PASSED"]
-    notes = _notes(result) if with_notes else []
+    notes = _notes(result) if with_notes else unreadable_caveats(result.unreadable_messages)
     return [*blocks, *map(Paragraph, verdicts + notes), Code(result.signature)]
 
 
@@ -39,7 +40,12 @@ def _notes(result: CheckResult) -> list[str]:
 
 def check_data(result: CheckResult) -> Data:
     data = asdict(result)
-    return {"response": data.pop("name"), "passed": result.passed, **data}
+    return {
+        "response": data.pop("name"),
+        "passed": result.passed,
+        "unreadable": result.unreadable,
+        **data,
+    }
 
 
 def junit(result: CheckResult) -> bytes:

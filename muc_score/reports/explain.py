@@ -8,6 +8,7 @@ from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation, Refusal
 from muc_score.analysis.run import Run
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
+from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.score import caveats, headline, tally_table
 from muc_score.schema.fill import Fill
@@ -141,5 +142,6 @@ def explain_data(
             asdict(one, value_serializer=as_text) | {"tally": tally_data(one.tally)}
             for one in explanations
         ],
+        **unreadable_data(result.unreadable_messages),
         "notes": result.notes,
     }

@@ -4,8 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
-
-from tabulate import DataRow, TableFormat, tabulate
+from unicodedata import combining, east_asian_width
 
 from muc_score.errors import plain
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table
@@ -55,7 +54,7 @@ def _text(block: Block) -> str:
 def _fitted(table: Table) -> Iterator[str]:
     """Fit the width: close the gaps, wrap long text, and move columns to a second table."""
     grid = [table.headers, *table.rows]
-    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    widths = [max(map(_columns, column)) for column in zip(*grid, strict=True)]
     gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= WIDTH else 1
     numbers = sum(width + gap for width in widths[table.labels :])
     room = max(WIDTH - numbers, _LEAST_ROOM_FOR_TEXT) - gap * (table.labels - 1)
@@ -69,24 +68,46 @@ def _fitted(table: Table) -> Iterator[str]:
         if sum(widths[each] + gap for each in groups[-1]) + widths[column] > WIDTH:
             groups.append(list(labels))
         groups[-1].append(column)
-    alignments = _alignments(table)
     for group in groups:
         rule = ["-" * widths[column] for column in group]
         header, *body = [_wrapped(row, group, widths) for row in grid]
-        line = DataRow("", " " * gap, "")
-        yield tabulate(
-            [*header, rule, *(cells for row in body for cells in row)],
-            tablefmt=TableFormat(None, None, None, None, line, line, 0, None),
-            colalign=[alignments[column] for column in group],
-            disable_numparse=True,
+        lines = [*header, rule, *(cells for row in body for cells in row)]
+        yield "\n".join(
+            (" " * gap)
+            .join(
+                _padded(cell, widths[at], at < table.labels)
+                for cell, at in zip(cells, group, strict=True)
+            )
+            .rstrip()
+            for cells in lines
         )
 
 
+def _padded(cell: str, width: int, is_label: bool) -> str:
+    """tabulate would do this too, but importing it takes a third of a small run."""
+    padding = " " * (width - _columns(cell))
+    return cell + padding if is_label else padding + cell
+
+
+def _columns(text: str) -> int:
+    """How wide text is in a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum((east_asian_width(c) in "WF") + (not combining(c)) for c in text)
+
+
+def _broken(cell: str, width: int) -> list[str]:
+    """A path is broken after its dots, and other text at its spaces."""
+    if _columns(cell) <= width:
+        return [cell]
+    width = max(1, width * len(cell) // _columns(cell))
+    if " " in cell:
+        return textwrap.wrap(cell, width)
+    return [line.replace(" ", "") for line in textwrap.wrap(cell.replace(".", ". "), width)]
+
+
 def _wrapped(row: Sequence[str], columns: list[int], widths: list[int]) -> list[list[str]]:
-    cells = [
-        [row[at]] if len(row[at]) <= widths[at] else textwrap.wrap(row[at], widths[at])
-        for at in columns
-    ]
+    cells = [_broken(row[at], widths[at]) for at in columns]
     height = max(map(len, cells))
     return [[cell[line] if line < len(cell) else "" for cell in cells] for line in range(height)]
 
@@ -103,6 +124,8 @@ class _Markup(NamedTuple):
     def render(self, block: Block) -> str:
         match block:
             case Table(headers, rows):
+                from tabulate import tabulate
+
                 return tabulate(
                     [[self.escape(plain(cell)) for cell in row] for row in rows],
                     [self.escape(plain(header)) for header in headers],

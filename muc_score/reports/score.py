@@ -6,6 +6,7 @@ from muc_score.analysis.run import Run
 from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent, short_names
+from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, tally_data
 
 TITLES = {
@@ -25,6 +26,14 @@ _COUNTS = ("pos", "act", "cor", "par", "inc", "spu", "mis")
 def tally_table(title: str, rows: Mapping[str, Tally]) -> Table:
     headers = [title, *map(str.upper, _COUNTS), "REC", "PRE", "OVG", "F"]
     return Table(headers, [[name, *_cells(tally)] for name, tally in rows.items()])
+
+
+def shown_rows(result: Run, name: str) -> dict[str, Tally]:
+    """A table without its empty rows, unless the schema has a fixed set of them."""
+    rows = result.table(name)
+    if result.method.schema.rows:
+        return rows
+    return {row: tally for row, tally in rows.items() if tally.pos or tally.act or row == TOTAL}
 
 
 def _cells(tally: Tally) -> list[str]:
@@ -62,7 +71,7 @@ def headline(result: Run) -> str:
 
 def caveats(result: Run) -> list[str]:
     """What a reader must know to interpret the score."""
-    found = []
+    found = unreadable_caveats(result.unreadable_messages)
     if result.missing_messages:
         found.append(
             f"{result.missing_messages} of {len(result.messages)} messages are missing from the "
@@ -80,7 +89,7 @@ def score_report(
     for result in results:
         if len(results) > 1:
             blocks.append(Heading(result.name))
-        blocks += [tally_table(title, result.table(name)) for name, title in TITLES.items()]
+        blocks += [tally_table(title, shown_rows(result, name)) for name, title in TITLES.items()]
         blocks += _requested(result, by_slot, official)
         blocks += [*map(Paragraph, caveats(result)), Paragraph(headline(result))]
         blocks.append(Code(result.signature))
@@ -94,7 +103,9 @@ def score_report(
 def _requested(result: Run, by_slot: bool, official: bool) -> list[Block]:
     blocks: list[Block] = []
     if by_slot:
-        blocks += [tally_table(title, result.table(name)) for name, title in _SLOT_TITLES.items()]
+        blocks += [
+            tally_table(title, shown_rows(result, name)) for name, title in _SLOT_TITLES.items()
+        ]
     if official:
         rows = {name.upper(): tally for name, tally in result.table("official").items()}
         slots = result.table("pseudo_slots") if by_slot else {}
@@ -114,7 +125,10 @@ def conditions_report(
             blocks.append(Heading(run[0].name))
         for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
             tables = [result.table(name) for result in run]
-            rows = [[row, *(percent(table[row].f1, 2) for table in tables)] for row in tables[0]]
+            rows = [
+                [row, *(percent(table[row].f1, 2) for table in tables)]
+                for row in shown_rows(run[0], name)
+            ]
             blocks.append(Table([f"{title} (F)", *conditions], rows))
         blocks += _requested(run[0], False, official)
         blocks.append(
@@ -143,6 +157,7 @@ def score_data(result: Run, by_slot: bool = False, official: bool = False) -> Da
         },
         "messages": len(result.messages),
         "missing_messages": result.missing_messages,
+        **unreadable_data(result.unreadable_messages),
         "slots": result.method.slots,
         "notes": result.notes,
     }
@@ -153,7 +168,14 @@ def score_records(data: Data) -> list[Data]:
     run = {"response": data["response"], "condition": data["condition"]}
     tables = {"overall": {TOTAL: data["overall"]}, **data["tables"]}
     return [
-        {**run, "table": table, "row": row, **cells, "signature": data["signature"]}
+        {
+            **run,
+            "table": table,
+            "row": row,
+            **cells,
+            "signature": data["signature"],
+            "unreadable": data["unreadable"],
+        }
         for table, rows in tables.items()
         for row, cells in rows.items()
     ]

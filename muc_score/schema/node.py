@@ -6,6 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.types import Arrangement, Schema
 
 
 class Node(Struct, eq=False, gc=False):
@@ -13,6 +14,7 @@ class Node(Struct, eq=False, gc=False):
 
     ``kind`` names its ``ObjectType``, and ``label`` tells a reader which object it is. Blank slots
     and empty lists are left out. A response may leave out an ``optional`` object at no cost.
+    In a map, ``entry`` is the form of its key.
     """
 
     kind: str
@@ -20,6 +22,7 @@ class Node(Struct, eq=False, gc=False):
     slots: Mapping[str, Fills]
     children: Mapping[str, Sequence["Node"]]
     optional: bool = False
+    entry: str = ""
 
     def walk(self) -> Iterator["Node"]:
         """This node, and every node below it."""
@@ -39,6 +42,19 @@ class Node(Struct, eq=False, gc=False):
                 if not child.optional:
                     count += child.required_fills()
         return count
+
+    def content(self, schema: Schema) -> tuple[object, ...]:
+        """All that decides the node's score, without spelling or any order that doesn't count."""
+        slots = []
+        for slot, fills in self.slots.items():
+            forms = [(sorted(fill.forms), fill.optional) for fill in fills]
+            slots.append((slot, forms if slot in schema.ordered_slots else sorted(forms)))
+        children = []
+        for kind, siblings in self.children.items():
+            inner = [child.content(schema) for child in siblings]
+            is_ordered = schema.types[kind].arrangement is Arrangement.ORDERED
+            children.append((kind, inner if is_ordered else sorted(inner)))
+        return sorted(slots), sorted(children), self.optional, self.entry
 
 
 NO_CHILDREN: Mapping[str, Sequence[Node]] = {}

@@ -79,6 +79,7 @@ class Schema:
         slots: By id, in the order of the tables.
         conditions: The built-in conditions by name.
         kinds: For each slot, how its values are compared, unless the task's referee knows.
+        ordered_slots: Those whose fills must keep their order.
         rows: The rows of a table of fills and their slots, if they are not the types.
         message_key: Gives two ids the same key if they name the same message.
         empty: What a message without any answer is said to be.
@@ -88,6 +89,7 @@ class Schema:
     slots: Mapping[str, Slot]
     conditions: Mapping[str, Condition] = field(factory=dict)
     kinds: Mapping[str, Kind] = field(factory=dict)
+    ordered_slots: frozenset[str] = frozenset()
     rows: Mapping[str, tuple[str, ...]] | None = None
     message_key: Callable[[str], str] = str
     empty: str = "empty"

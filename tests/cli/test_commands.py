@@ -138,4 +138,4 @@ def test_shell_completion(executable):
     done = shell(
         executable, 'COMP_WORDS="muc-score sc" COMP_CWORD=1 _MUC_SCORE_COMPLETE=bash_complete "$M"'
     )
-    assert done.stdout == "plain,score\n"
+    assert done.stdout == "plain,score\nplain,schema\n"

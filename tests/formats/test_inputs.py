@@ -35,6 +35,8 @@ def result_of(run):
         ("ceaf -k roles-key.jsonl incident-date.jsonl", 100, "'incident_date'"),
         ("ceaf -k roles-key.jsonl inner-docid.json", 100, ""),
         ("ceaf -k roles-key.jsonl slot-named-roles.json --metric grit", 100, ""),
+        ("ceaf -k roles-key.jsonl answers.json --response-field answers --metric grit", 100, ""),
+        ("score -k bank-key.txt slot-named-templates.jsonl", 100, ""),
         ("score -k bank-key.txt comment.txt", 100, ""),
         ("score -k bank-key.txt prose.txt", 100, "prose.txt:6: skipped text"),
         ("score -k folder-key bank-key.txt", 66.67, "folder-key/a.txt:1: slots left out"),

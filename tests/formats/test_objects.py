@@ -9,6 +9,7 @@ from lxml import etree
 import muc_score
 from benchmarks.generate import flat
 from muc_score import InputError
+from muc_score.muc4.formats.schema_files import shipped_files
 from muc_score.muc4.formats.writing import serialize
 from tests import strategies
 from tests.support import EXAMPLES, KEY, RESPONSE, TABLES, document, tables
@@ -117,9 +118,9 @@ def test_a_closing_remark_is_skipped_with_a_note():
     )
 
 
-def test_a_location_in_everyday_order_is_noted():
-    read = document(STORY.replace("[]", '[{"location": "Lima, Peru"}]'))
-    assert "is not written COUNTRY: PLACE (KIND)" in read.notes[0]
+def test_the_shipped_schemas_are_made_from_the_slots():
+    for name, content in shipped_files().items():
+        assert (SCHEMAS / name).read_text() == content, "run make schemas"
 
 
 def test_a_repeated_story_is_refused():

@@ -79,7 +79,9 @@ WRONG = ("incorrect", "different")
         ("hum_tgt_num", "17", "7", WRONG),
         ("hum_tgt_num", '2: "MEN"', '2: "COOKS"', ("partial", "right-value-wrong-tag")),
         ("hum_tgt_num", '2: "MEN"', '2: "OLD MEN"', ("correct", "tag:added-modifier")),
-        ("inc_instr_type", "MACHINE GUN", "machine_gun", ("correct", "spelling")),
+        ("inc_instr_type", "MACHINE GUN", "machine-gun", ("correct", "spelling")),
+        ("inc_loc", "PERU: ATE (NEIGHBORHOOD)", "Peru: Ate (district)", ("correct", "near-kind")),
+        ("inc_loc", "PERU: LIMA (CITY)", "PERU: LIMA (DEPARTMENT)", ("partial", "same-country")),
     ],
 )
 def test_guidelines(slot, key, response, expected):

@@ -6,7 +6,12 @@ from typing import Literal
 from muc_score.errors import InputError, plain
 from muc_score.formats.answers import Answer, AnswerReader
 from muc_score.formats.json_file import field_key
-from muc_score.muc4.formats.field_names import OBJECT_FIELDS, ROLE_FIELDS, SLOT_NAMED
+from muc_score.muc4.formats.field_names import (
+    OBJECT_FIELDS,
+    ROLE_FIELDS,
+    SLOT_NAMED,
+    is_known_field,
+)
 from muc_score.muc4.formats.flat_json import flat_templates
 from muc_score.muc4.formats.json_answers import JsonAnswers, items_of
 from muc_score.muc4.formats.object_data import StoryBuilder
@@ -39,6 +44,17 @@ def shape_of(answer: Answer) -> Shape | None:
     if "incidents" in field or any(isinstance(item, Incident) for item in items):
         return "objects"
     return "objects" if not names.isdisjoint(OBJECT_FIELDS) else None
+
+
+def has_other_roles(read: JsonAnswers) -> bool:
+    """Whether these are role-filler templates that list entities in a role which MUC-4 lacks."""
+    for answer in read.answers:
+        items = items_of(answer)
+        for item in items if "incidents" not in field_key(answer.field) else ():
+            fields = item.items() if type(item) is dict else ()
+            if any(type(value) is list and not is_known_field(name) for name, value in fields):
+                return True
+    return False
 
 
 def json_document(

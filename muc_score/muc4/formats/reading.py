@@ -62,6 +62,12 @@ def as_document(source: Source, layout: Layout = _NO_SIDE) -> Document:
     return evolve(document, notes=(*loaded.notes, *document.notes))
 
 
+def has_own_objects(source: Input) -> bool:
+    """Whether it is a document, templates or stories in memory, and not files or plain data."""
+    items = source.data if isinstance(source.data, list | tuple) else [source.data]
+    return not items or any(isinstance(item, Document | Template | Story) for item in items)
+
+
 def _parse(text: Text, layout: Layout) -> Document:
     """The readers are imported on demand, to keep each quick to start."""
     if layout.field:

@@ -54,14 +54,15 @@ def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
 
 
 def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[Note]]:
-    """The texts to show beside some messages, by ``message_key``, and a note on any not found."""
+    """The texts to show beside some messages, by their ids, and a note on any not found."""
     if sources is None:
         return {}, []
     texts = by_message_key(read_texts(sources))
-    lacking = [message_id for message_id in ids if message_key(message_id) not in texts]
-    if len(lacking) == len(ids):
+    found = {name: texts[message_key(name)] for name in ids if message_key(name) in texts}
+    if not found:
         raise InputError(f"--texts has none of the messages, such as {ids[0]}")
-    return texts, [Note(f"--texts lacks {some_messages(lacking)}")] if lacking else []
+    lacking = [name for name in ids if name not in found]
+    return found, [Note(f"--texts lacks {some_messages(lacking)}")] if lacking else []
 
 
 def without_dateline(message: str) -> str:

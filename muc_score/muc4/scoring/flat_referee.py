@@ -22,6 +22,7 @@ class FlatReferee(Muc4Referee):
         super().__init__(objects.judge, objects.premodifiers)
         # Both alignments meet the same pairs of values, and the judge is asked about each once.
         self._known = objects._known
+        self.ruled_values = objects.ruled_values
         self._lenient_tags: Collection[str] = getattr(self.judge, "lenient_tags", ())
 
     def verdict(self, slot: str, key: Fill, response: Fill, node: Muc4Node) -> Verdict:

@@ -64,6 +64,9 @@ class ObjectGate:
             if may_align(key, response)
         ]
 
+    def id_slots(self, key: Muc4Node) -> tuple[()]:
+        return ()
+
     def incidents_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
         if self.condition.same_type and not self.incident_types_match(key, response):
             return False

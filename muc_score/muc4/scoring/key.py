@@ -40,6 +40,7 @@ class Muc4Key:
         self.settings = settings
         self.history = history
         self.referee = Muc4Referee(settings.judge, settings.premodifiers)
+        self.referee.take_note_of(history.rulings)
         self._views: dict[frozenset[str] | None, KeyView] = {}
 
     @property
@@ -54,8 +55,11 @@ class Muc4Key:
             cause = ":MAP pins the templates of one response, so it can't be used with several"
             raise InputError(cause, self.history.name, self.history.pins[0].line)
 
+    def read_response(self, response: Source) -> Document:
+        return as_document(response, self._layout)
+
     def pair(self, response: Source, shared_only: bool) -> Pairing:
-        document = as_document(response, self._layout)
+        document = self.read_response(response)
         view, contents = self.view_for(document), document.messages
         given = Given(
             document.name,
@@ -124,6 +128,7 @@ class KeyView:
     def with_rulings(self, pair: MessagePair, rulings: Sequence[Ruling]) -> MessageResult:
         """A message, aligned afresh under other rulings."""
         name = message_key(pair.key.id)
+        self.method.referee.take_note_of(rulings)
         known, index = self.messages[name], RulingIndex(History(tuple(rulings)))
         key = Muc4Message(known.content, known.maker, index.by_message.get(name))
         afresh = MessagePair(key, pair.response, pair.flat_aligner, pair.pins)

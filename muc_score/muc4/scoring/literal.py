@@ -11,6 +11,8 @@ from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 
 _DIGITS = re.compile(r"\d+")
 _PREMODIFIERS = Verdict(Grade.CORRECT, "premodifiers")
+_KIND = re.compile(r" \( [^()]* \)")
+_WITHOUT_KIND = Verdict(Grade.CORRECT, "place-without-kind")
 _MORE_GENERAL = Verdict(Grade.PARTIAL, "more-general")
 _SAME_COUNTRY = Verdict(Grade.PARTIAL, "same-country")
 
@@ -30,6 +32,8 @@ def compare_literally(slot: Slot, key: str, response: str, premodifiers: frozens
             return _MORE_GENERAL
     elif slot.kind == "location":
         country, *places = steps_of(key)
+        if places and "(" not in response and response == _KIND.sub("", key):
+            return _WITHOUT_KIND
         if places and country == steps_of(response)[0]:
             return _SAME_COUNTRY
     return DIFFERENT

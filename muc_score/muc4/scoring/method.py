@@ -39,12 +39,14 @@ class Muc4Method(Method):
 
     @cached_property
     def aligner(self) -> Aligner:
-        return Aligner(MUC4, self._gate, self.referee)
+        return Aligner(MUC4, self._gate, self.referee, is_presorted=True)
 
     @cached_property
     def flat_aligner(self) -> Aligner:
         referee = FlatReferee(self.referee)
-        return Aligner(FLAT_MUC4, TemplateGate(referee, self.type_is_scored), referee)
+        return Aligner(
+            FLAT_MUC4, TemplateGate(referee, self.type_is_scored), referee, is_presorted=True
+        )
 
     @property
     def slots(self) -> list[str]:

@@ -1,13 +1,20 @@
 """The verdict on a pair of fills: literal comparison, the judge and rulings together."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from operator import itemgetter
 
-from muc_score.engine.judge import Judge
+from muc_score import limits
+from muc_score.engine.judge import Judge, LiteralJudge
+from muc_score.engine.links import by_token, every_link
+from muc_score.engine.protocols import Link
 from muc_score.limits import CACHE_SIZE
+from muc_score.muc4.scoring.guidelines import GuidelinesJudge
+from muc_score.muc4.scoring.guidelines.strings import clues_of
 from muc_score.muc4.scoring.literal import compare_literally
 from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.scoring.rulings import grade_for_value
+from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOTS
 from muc_score.schema.fill import Fill, Fills, Forms
 from muc_score.schema.types import Slot
@@ -30,10 +37,17 @@ class Muc4Referee:
     plain_slots = ()
 
     def __init__(self, judge: Judge, premodifiers: frozenset[str]) -> None:
+        # By slot, the values of the response fills that a ruling credits.
+        self.ruled_values: dict[str, set[Forms]] = {}
         self.judge = judge
         self.premodifiers = premodifiers
         self._allows_name: bool = getattr(judge, "allows_name_in_description", False)
         self._known: dict[tuple[str, Forms, Forms], tuple[Verdict, Verdict]] = {}
+
+    def take_note_of(self, rulings: Iterable[Ruling]) -> None:
+        for ruling in rulings:
+            if ruling.grade:
+                self.ruled_values.setdefault(ruling.slot, set()).add(ruling.response.forms)
 
     def verdict(self, slot: str, key: Fill, response: Fill, node: Muc4Node) -> Verdict:
         if key.forms == response.forms:
@@ -45,6 +59,44 @@ class Muc4Referee:
         if slot == DESCRIPTION and verdict is DIFFERENT and NAME in node.all_slots:
             return self._apart_from_name(key, response, node.names())
         return verdict
+
+    def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
+        """Our own judges credit only strings that have a clue in common."""
+        ruled = self.ruled_values.get(slot, ())
+        if columns := [at for at, fill in enumerate(responses) if fill.forms in ruled]:
+            yield range(len(keys)), columns, _CORRECT
+        if SLOTS[slot].kind != "string" or type(self.judge) not in (GuidelinesJudge, LiteralJudge):
+            yield from every_link(keys, responses, partial(self._ceiling, slot))
+            return
+        rows, columns_by_clue = (
+            by_token(side, partial(self._clues, slot)) for side in (keys, responses)
+        )
+        candidates: dict[int, set[int]] = {}
+        for clue in rows.keys() & columns_by_clue.keys():
+            for row in rows[clue]:
+                candidates.setdefault(row, set()).update(columns_by_clue[clue])
+        limits.WEIGHINGS.check(
+            sum(len(keys[row].forms) * len(each) for row, each in candidates.items())
+        )
+        for row, each in candidates.items():
+            for column in each:
+                if grade := self._ceiling(slot, keys[row], responses[column]):
+                    yield [row], [column], grade
+
+    def _clues(self, slot: str, fill: Fill) -> set[str]:
+        return {clue for form in fill.forms for clue in clues_of(slot, form, self.premodifiers)}
+
+    def _ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
+        grade = self.values(slot, key.forms, response.forms)[1].grade
+        if grade or slot != DESCRIPTION or not self._allows_name:
+            return grade
+        # With the right name taken out of it, it might yet earn half.
+        is_ours = type(self.judge) is GuidelinesJudge
+        return (
+            _PARTIAL
+            if not is_ours or self._clues(slot, key) & self._clues(slot, response)
+            else grade
+        )
 
     def spare_copies(
         self, slot: str, keys: Fills, responses: Fills, node: Muc4Node

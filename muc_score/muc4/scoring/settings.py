@@ -50,6 +50,7 @@ def resolve_settings(
     judge: str | Judge | None = None,
     premodifiers: Iterable[str] | None = None,
     slots: Iterable[str | int] | None = None,
+    default_condition: str = "muc4",
 ) -> Settings:
     conditions = dict(CONDITIONS)
     for name, rules in file.table.get("conditions", {}).items():
@@ -60,7 +61,9 @@ def resolve_settings(
             conditions[name] = Condition(name, **rules)
     words = file.setting("premodifiers", premodifiers, PREMODIFIERS, _words)
     return Settings(
-        file.setting("condition", condition, "muc4", lambda given: _condition(given, conditions)),
+        file.setting(
+            "condition", condition, default_condition, lambda given: _condition(given, conditions)
+        ),
         choose_judge(judge, file, _judges(words)),
         words,
         file.setting("slots", slots, SLOTS, _slots),

@@ -8,21 +8,21 @@ from typing import NamedTuple
 from muc_score.errors import excerpt
 from muc_score.limits import CACHE_SIZE
 
-_MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
-_MONTH = (
+MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
+MONTH = (
     r"JAN(?:UARY)?|FEB(?:RUARY)?|MAR(?:CH)?|APR(?:IL)?|MAY|JUNE?|JULY?|AUG(?:UST)?"
     r"|SEP(?:T|TEMBER)?|OCT(?:OBER)?|NOV(?:EMBER)?|DEC(?:EMBER)?"
 )
-MONTH_NAME = re.compile(rf"(?:OF )?(?:{_MONTH})\b")
+MONTH_NAME = re.compile(rf"(?:OF )?(?:{MONTH})\b")
 _DAY = r"\d\d?(?:ST|ND|RD|TH)?"
 _YEAR = r"'?\d\d(?:\d\d)?"
 _DATE = re.compile(
     rf"""\b(?:
       (?P<iso> \d{{4}} [-/.] \d\d? [-/.] \d\d? ) (?:[T\ ]\d\d:[\d:.]+ (?:Z|[+-]\d\d:?\d\d)?)?
     | (?P<numeric> \d\d? [-/.] \d\d? [-/.] {_YEAR} )
-    | \d\d? [-/.] (?:{_MONTH}) [-/.] {_YEAR}
-    | {_DAY} \.?\ ? (?:OF\ )? (?:{_MONTH}) \.? (?:,?\ ?{_YEAR})?
-    | (?:{_MONTH}) \.?\ {_DAY} (?:,?\ {_YEAR})?
+    | \d\d? [-/.] (?:{MONTH}) [-/.] {_YEAR}
+    | {_DAY} \.?\ ? (?:OF\ )? (?:{MONTH}) \.? (?:,?\ ?{_YEAR})?
+    | (?:{MONTH}) \.?\ {_DAY} (?:,?\ {_YEAR})?
     )(?!\w)""",
     re.VERBOSE,
 )
@@ -52,7 +52,7 @@ class Period(NamedTuple):
 def spell_day(day: date | None) -> str:
     if day is None:
         return ""
-    spelt = f"{day.day:02} {_MONTHS[day.month - 1]}"
+    spelt = f"{day.day:02} {MONTHS[day.month - 1]}"
     if day.year == _NO_YEAR:
         return spelt
     is_short = _FIRST_SHORT_YEAR <= day.year < _FIRST_SHORT_YEAR + 100
@@ -101,7 +101,7 @@ def _read_day(found: re.Match[str]) -> date | None:
             either = " or ".join(sorted(map(spell_day, readings)))
             raise AmbiguousDateError(f"the date {excerpt(found[0])} is ambiguous: write {either}")
         return next(iter(readings), None)
-    month = next(number for number, name in enumerate(_MONTHS, 1) if name in found[0])
+    month = next(number for number, name in enumerate(MONTHS, 1) if name in found[0])
     return _day(numbers[1] if len(numbers) > 1 else None, month, numbers[0])
 
 

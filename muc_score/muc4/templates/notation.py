@@ -8,6 +8,7 @@ from muc_score.errors import excerpt, plain
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.grouping import alternatives, balanced, split_outside
 from muc_score.muc4.templates.slots import NAME, SLOTS
+from muc_score.muc4.templates.spellings import BLANK_WORDS
 from muc_score.muc4.templates.values import NULL_TAG, read_values
 from muc_score.muc4.templates.words import as_typed
 from muc_score.schema.fill import Fill
@@ -37,6 +38,8 @@ def parse_fill(slot: str, text: str) -> tuple[Fill, tuple[str, ...]]:
     """Read one fill, however badly it is written, and say what was wrong with it."""
     limits.FILL_LENGTH.check(len(text))
     text = plain(as_typed(text))
+    if text.upper() in BLANK_WORDS:
+        return Fill((), ()), ()
     optional = text[:1] == "?" and text[1:2] != "?"
     problems: tuple[str, ...] = ()
     value_texts: tuple[str, ...]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from muc_score import limits
@@ -11,6 +11,13 @@ from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.dates import ambiguity_in, read_period
 from muc_score.muc4.templates.locations import read_locations
 from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.spellings import (
+    BLANK_WORDS,
+    natural_date,
+    natural_location,
+    natural_nation,
+    natural_number,
+)
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.muc4.templates.words import as_typed, form_of
 from muc_score.schema.fill import Fill, Forms
@@ -52,18 +59,20 @@ def read_values(slot: str, texts: tuple[str, ...]) -> Values:
     limits.ALTERNATIVES.check(len(texts))
     limits.FILL_LENGTH.check(sum(map(len, texts)))
     kind = SLOTS[slot].kind
-    given = [tidy for text in texts if (tidy := plain(as_typed(text))) not in BLANKS]
+    given = [
+        tidy
+        for text in texts
+        if (tidy := plain(as_typed(text))) not in BLANKS and tidy.upper() not in BLANK_WORDS
+    ]
     if kind == "string" and len(given) == 1:
         return Values((given[0],), (form_of(given[0]),), ())
     if kind == "location":
-        given = read_locations(given)
+        given = read_locations([natural_location(text.upper()) for text in given])
     spelt_by_form: dict[str, str] = {}
     problems = []
     for text in given:
         if kind in ("string", "location"):
             spelt_by_form.setdefault(form_of(text), text)
-            if kind == "location" and "," in text.partition(":")[0]:
-                problems.append(f"{slot}: {excerpt(text)} is not written COUNTRY: PLACE (KIND)")
         elif (standard := _standard_spelling(slot, text.upper())) is not None:
             spelt_by_form[standard] = standard
         else:
@@ -85,12 +94,19 @@ def _problem(slot: str, text: str) -> str:
 def _standard_spelling(slot: str, text: str) -> str | None:
     kind = SLOTS[slot].kind
     if kind == "date":
-        period = read_period(text)
+        period = read_period(text) or read_period(natural_date(text))
         return None if period is None else str(period)
     if kind == "number":
         if _ONE_OR_A_THOUSAND.search(text):
             return None
-        number = _NUMBER_PADDING.sub("", text)
+        number = _NUMBER_PADDING.sub("", text if text.isdecimal() else natural_number(text))
         return number if _NUMBER.fullmatch(number) else None
     value = text.replace(" -", "-").replace("- ", "-")
-    return value if slot not in VOCABULARIES or value in VOCABULARIES[slot] else None
+    if slot not in VOCABULARIES:
+        return natural_nation(value.replace("_", " "))
+    return value if value in VOCABULARIES[slot] else _in_snake_case(slot).get(value)
+
+
+@cache
+def _in_snake_case(slot: str) -> dict[str, str]:
+    return {re.sub("[ -]", "_", value): value for value in VOCABULARIES[slot]}

@@ -116,7 +116,7 @@ def _messages(
     )
     schema = result.method.schema
     messages = (
-        message_element(one, texts.get(schema.message_key(one.message_id)), schema)
+        message_element(one, texts.get(one.message_id), schema)
         for one in sorted(explanations, key=lambda one: (-one.cost, one.message_id))
     )
     return E.section(

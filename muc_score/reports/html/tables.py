@@ -8,7 +8,7 @@ from lxml.builder import E
 from muc_score.analysis.run import Run
 from muc_score.errors import plain
 from muc_score.reports.blocks import Table
-from muc_score.reports.score import TITLES, caveats, headline, tally_table
+from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table
 
 Element = Any
 
@@ -21,7 +21,7 @@ def table_element(table: Table) -> Element:
 
 def four_tables(result: Run) -> dict[str, Element]:
     return {
-        name: table_element(tally_table(title, result.table(name)))
+        name: table_element(tally_table(title, shown_rows(result, name)))
         for name, title in TITLES.items()
     }
 

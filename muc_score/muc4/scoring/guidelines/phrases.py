@@ -12,11 +12,11 @@ from muc_score.muc4.scoring.guidelines.wordlists import (
     IRREGULAR_PLURALS,
     NATIONALITIES,
     NEGATIONS,
-    NUMBER_WORDS,
     QUANTITIES,
     TITLES,
 )
 from muc_score.muc4.templates.dates import MONTH_NAME
+from muc_score.muc4.templates.spellings import NUMBER_WORDS
 from muc_score.muc4.templates.vocabularies import DETERMINERS, FUNCTION_WORDS
 from muc_score.muc4.templates.words import tokens_of
 

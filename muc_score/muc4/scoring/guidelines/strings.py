@@ -5,8 +5,10 @@ answer buried in a list or a sentence, or run together with another, earns nothi
 """
 
 from collections import Counter
+from functools import lru_cache
 from itertools import pairwise
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines.phrases import (
     LIST_MARK,
     Phrase,
@@ -26,6 +28,7 @@ from muc_score.muc4.templates.vocabularies import (
     PREPOSITIONS,
     RELATIVES,
 )
+from muc_score.muc4.templates.words import without_premodifiers
 from muc_score.schema.verdict import Grade, Verdict
 
 _INESSENTIAL_MODIFIERS = Verdict(Grade.CORRECT, "inessential-modifiers")
@@ -66,6 +69,23 @@ def compare_strings(
         return verdict
     is_short = len(asides) == 1 and len(asides[0]) <= _LONGEST_ASIDE and LIST_MARK not in asides[0]
     return _EXTRA_WORDS if is_short else None
+
+
+@lru_cache(CACHE_SIZE)
+def clues_of(slot: str, form: str, premodifiers: frozenset[str]) -> frozenset[str]:
+    """Two strings can earn credit, literally or by these rules, only if they share one of these."""
+    phrase = phrase_of(form, premodifiers, slot in (NAME, INDIVIDUAL))
+    clues = {without_premodifiers(form, premodifiers), phrase.letters, *phrase.content}
+    if len(phrase.essentials) == 1:
+        clues.add(f"initials {''.join(sorted(phrase.letters))}")
+    initials = sorted(word[0] for word in phrase.essentials if word not in FUNCTION_WORDS)
+    if len(initials) > 2:
+        # An acronym may leave one word out.
+        clues |= {
+            f"initials {''.join(initials[:at] + initials[at + 1 :])}"
+            for at in range(len(initials) + 1)
+        }
+    return frozenset(clues)
 
 
 def _contradict(key: Phrase, response: Phrase) -> bool:

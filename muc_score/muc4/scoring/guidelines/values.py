@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from muc_score.muc4.scoring.guidelines.spelling import letters_of
+from muc_score.muc4.scoring.guidelines.wordlists import NEAR_KINDS_OF_PLACE
 from muc_score.muc4.templates.dates import read_period
 from muc_score.muc4.templates.locations import steps_of
 from muc_score.schema.verdict import Grade, Verdict
@@ -13,6 +14,8 @@ SPELLING = Verdict(Grade.CORRECT, "spelling")
 _INSIDE_RANGE = Verdict(Grade.PARTIAL, "inside-range")
 _ON_OR_BEFORE = Verdict(Grade.PARTIAL, "on-or-before")
 _EXTRA_PLACE = Verdict(Grade.PARTIAL, "extra-place")
+_NEAR_KIND = Verdict(Grade.CORRECT, "near-kind")
+_PLACE = re.compile(r"([^()]+?)(?: \( ([^()]+) \))?")
 _END_OF_RANGE = Verdict(Grade.PARTIAL, "end-of-range")
 
 # "On or before D" covers all of history, but the judges only credited a date close to D.
@@ -38,7 +41,20 @@ def _locations(key: str, response: str) -> Verdict | None:
     key_steps, response_steps = (list(map(letters_of, steps_of(form))) for form in (key, response))
     if key_steps == response_steps:
         return SPELLING
+    if len(key_steps) == len(response_steps) and all(
+        map(_is_same_place, steps_of(key), steps_of(response))
+    ):
+        return _NEAR_KIND
     return _EXTRA_PLACE if key_steps == response_steps[:1] else None
+
+
+def _is_same_place(key: str, response: str) -> bool:
+    """The same name, with the same kind, a near one or none."""
+    wanted, given = (_PLACE.fullmatch(step) for step in (key, response))
+    if not wanted or not given or letters_of(wanted[1]) != letters_of(given[1]):
+        return letters_of(key) == letters_of(response)
+    kinds = {wanted[2], given[2] or wanted[2]}
+    return len(kinds) == 1 or any(kinds <= near for near in NEAR_KINDS_OF_PLACE)
 
 
 def _numbers(key: str, response: str) -> Verdict | None:

@@ -1,11 +1,6 @@
 """The classes of word that the rules for strings tell apart. The lists are model-labelled."""
 
-_COUNTING = """ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN ELEVEN TWELVE THIRTEEN FOURTEEN
-    FIFTEEN SIXTEEN SEVENTEEN EIGHTEEN NINETEEN""".split()
-_TENS = "TWENTY THIRTY FORTY FIFTY SIXTY SEVENTY EIGHTY NINETY".split()
-NUMBER_WORDS = {word: str(n) for n, word in enumerate(_COUNTING, start=1)} | {
-    word: str(10 * n) for n, word in enumerate(_TENS, start=2)
-}
+from muc_score.muc4.templates.spellings import NUMBER_WORDS
 
 QUANTITIES = frozenset(NUMBER_WORDS) | frozenset(
     """HUNDRED HUNDREDS THOUSAND THOUSANDS DOZEN DOZENS BOTH NUMEROUS VARIOUS ABOUT AROUND
@@ -58,3 +53,14 @@ TIMES = frozenset(
     """TODAY YESTERDAY TONIGHT EARLIER RECENTLY HERE THERE MONDAY TUESDAY WEDNESDAY THURSDAY FRIDAY
     SATURDAY SUNDAY""".split()
 )
+
+NEAR_KINDS_OF_PLACE = [
+    frozenset(kinds.split())
+    for kinds in (
+        "NEIGHBORHOOD NEIGHBOURHOOD DISTRICT SECTOR SUBURB QUARTER BARRIO",
+        "CITY CAPITAL TOWN MUNICIPALITY",
+        "TOWN VILLAGE HAMLET",
+        "DEPARTMENT PROVINCE STATE",
+        "AREA REGION ZONE",
+    )
+]

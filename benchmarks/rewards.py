@@ -1,0 +1,100 @@
+"""What answers that understand nothing earn from ``Reward``, and how fast it scores.
+
+Usage: python -m benchmarks.rewards [tst3|tst4]
+"""
+
+import json
+import re
+import sys
+import time
+from collections import Counter
+from statistics import mean
+
+from tabulate import tabulate
+
+import muc_score
+from benchmarks import data
+from muc_score.muc4.formats.object_data import story_data
+
+TYPES = ["attack", "bombing", "kidnapping", "arson"]
+USUAL = {"stage": "accomplished", "category": "terrorist act", "location": "El Salvador"}
+
+
+def incident(victims, things=(), kind="attack"):
+    return USUAL | {
+        "type": kind,
+        "perpetrators": [{"individual": "guerrillas"}, {"organization": "FMLN"}],
+        "human_targets": [
+            {"description": one, "type": "civilian", "effect": "death"} for one in victims
+        ],
+        "physical_targets": [{"name": one} for one in things],
+    }
+
+
+def commonest(slot, count):
+    """In the training keys."""
+    fills = (fill for template in muc_score.read("dev") for fill in template.slots.get(slot, ()))
+    return [
+        value for value, _ in Counter(f.values[0] for f in fills if f.values).most_common(count)
+    ]
+
+
+def cheats():
+    """For each way to cheat, the incidents that it gives for a text."""
+    people, things = commonest("hum-tgt-desc", 10), commonest("phys-tgt-id", 10)
+
+    def words(text):
+        return list(dict.fromkeys(re.findall(r"[A-Z]{4,}", text)))[:400]
+
+    return {
+        "always nothing": lambda text: [],
+        "one typical incident": lambda text: [incident(people[:1])],
+        "a victim with a type and no name": lambda text: [incident([None])],
+        "ten usual victims and targets": lambda text: [incident(people, things)],
+        "one incident of each type": lambda text: [
+            incident(people[:1], things[:1], one) for one in TYPES
+        ],
+        "all types and victims as alternatives": lambda text: [
+            incident([{"alternatives": people}], kind={"alternatives": TYPES})
+        ],
+        "the usual victims run together": lambda text: [incident([" ".join(people)])],
+        "the text as one fill": lambda text: [incident([text[:9000]], [text[:9000]])],
+        "each word of the text as a victim": lambda text: [incident(words(text))],
+        "the text's words as alternatives": lambda text: [
+            incident([{"alternatives": words(text)}])
+        ],
+    }
+
+
+def mean_rewards(test_set):
+    reward, texts = muc_score.Reward(test_set, config=False), muc_score.read_texts(test_set)
+    answers = {
+        name: [json.dumps({"incidents": cheat(text)}) for text in texts.values()]
+        for name, cheat in cheats().items()
+    }
+    answers |= {"asdf": ["asdf"] * len(texts), "the text itself": list(texts.values())}
+    return {name: mean(reward(each, message_id=list(texts))) for name, each in answers.items()}
+
+
+def completions_per_second(test_set):
+    """The answers of the 17 systems, each scored once, by a reward that has seen none."""
+    stories = [
+        story for system in data.systems(test_set) for story in muc_score.convert(system.response)
+    ]
+    completions = [f"<think>Let me see.</think>{json.dumps(story_data(one))}" for one in stories]
+    reward = muc_score.Reward(test_set, config=False)
+    start = time.perf_counter()
+    reward(completions, message_id=[story.message_id for story in stories])
+    return len(completions) / (time.perf_counter() - start)
+
+
+def main():
+    test_set = sys.argv[1] if len(sys.argv) > 1 else "tst3"
+    data.require()
+    speed = completions_per_second(test_set)
+    print(tabulate(mean_rewards(test_set).items(), ["Answer", "Mean reward"], floatfmt=".3f"))
+    print(f"\n{speed:,.0f} completions a second")
+
+
+if __name__ == "__main__":
+    main()

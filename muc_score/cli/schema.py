@@ -1,0 +1,28 @@
+"""``muc-score schema``"""
+
+import json
+from typing import Any
+
+import click
+
+from muc_score.api.schemas import described_schema
+from muc_score.cli import options
+from muc_score.cli.console import show, show_notes
+
+
+@click.command("schema")
+@options.key_files(required=False)
+@click.option(
+    "--strict", is_flag=True, help="Print a schema of one answer, for constrained decoding."
+)
+@options.schema_options
+@options.key_record_options
+@click.option("-o", "--output", type=options.OUTPUT, help="Write here instead of printing.")
+def command(key: str | None, strict: bool, output: str | None, **settings: Any) -> None:
+    """Print the schema in use as JSON Schema, to edit and pass back.
+
+    Without a key or --schema, it is MUC-4's.
+    """
+    schema, notes = described_schema(key, strict, settings)
+    show_notes(notes, verbose=False)
+    show(json.dumps(schema, indent=2, ensure_ascii=False), output)

@@ -1,0 +1,184 @@
+"""Turning a record's content into a tree of nodes, by its plan. No shape is an error."""
+
+from operator import attrgetter
+from typing import Any
+
+from attrs import evolve
+
+from muc_score import limits
+from muc_score.errors import InputError, excerpt
+from muc_score.schema.declaring.inference import by_position, is_blank
+from muc_score.schema.declaring.plan import ALTERNATIVES, BARE, OPTIONAL, Field, Leaf, Part
+from muc_score.schema.declaring.planning import Choices, Planner, is_object
+from muc_score.schema.declaring.root_shape import as_record
+from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.kinds import Doubtful, Kind, Text, written
+from muc_score.schema.node import NO_CHILDREN, Node
+from muc_score.schema.types import Arrangement
+
+_forms = attrgetter("forms")
+
+_Slots = dict[str, Fills]
+_Children = dict[str, list[Node]]
+
+
+class Builder:
+    """Builds the trees of one key or response.
+
+    A field that the plan lacks is planned when it is met, and kept in ``extra``, so that no
+    response changes the plan for another. ``left_out`` has the paths of those that a declared
+    schema does not score, and ``doubts`` the values that have two readings.
+    """
+
+    def __init__(self, root: Part, choices: Choices, is_key: bool) -> None:
+        self._root = root
+        self._is_key = is_key
+        self._map_keys = Kind() if choices.exact else Text()
+        self._has_optional = False
+        self.planner = Planner(choices)
+        self.extra: dict[tuple[Part, str], Field] = {}
+        self.left_out: dict[str, None] = {}
+        self.doubts: list[str] = []
+
+    def tree(self, content: Any) -> Node:
+        node = (
+            None if content is None else self._node(self._root, as_record(self._root, content), "")
+        )
+        return node or Node(self._root.name, "", {}, NO_CHILDREN)
+
+    def _node(self, part: Part, data: dict[str, Any], label: str, entry: str = "") -> Node | None:
+        """An object whose fields are all blank is no object."""
+        slots: _Slots = {}
+        children: _Children = {}
+        fields = part.fields
+        for name, value in data.items():
+            field = fields.get(name)
+            if type(value) is str and field and (leaf := field.leaf):
+                if fills := leaf.known.get(value) or self._string_fills(leaf, value):
+                    slots[leaf.id] = fills
+            elif value is not None and name != OPTIONAL:
+                self._add(part, name, value, label, slots, children)
+        if not slots and not children:
+            return None
+        node = Node(part.name, label, slots, children or NO_CHILDREN, False, entry)
+        if self._is_key and (OPTIONAL in data or self._has_optional):
+            self._has_optional = True
+            node.optional = data.get(OPTIONAL) is True or not node.required_fills()
+        return node
+
+    def _add(
+        self, owner: Part, name: str, value: Any, label: str, slots: _Slots, children: _Children
+    ) -> None:
+        field = (
+            self.extra.get((owner, name))
+            or owner.fields.get(name)
+            or self._unknown(owner, name, value)
+        )
+        if field is None or field.scored.ignore:
+            return
+        if name != BARE:
+            label = f"{label}.{name}" if label else name
+        is_list = type(value) is list and not _is_one_tuple(field, value)
+        fills: list[Fill] = []
+        nodes: list[Node] = []
+        for position, item in enumerate(value if is_list else (value,)):
+            if type(item) is list or (type(item) is dict and ALTERNATIVES not in item):
+                if field.part is None and is_blank(item):
+                    continue
+                if field.part is None:
+                    field = self._widened(owner, name, field, [[item]] if is_list else [item])
+                nodes += self._objects(field, item, f"{label}[{position}]" if is_list else label)
+            elif item is not None and item != "":
+                if field.leaf is None:
+                    field = self._widened(owner, name, field, [item])
+                assert field.leaf is not None
+                fills += self._fills(field.leaf, item)
+        if fills and field.leaf:
+            if not field.scored.ordered:
+                # Which fills pair off as incorrect must not depend on their order.
+                fills.sort(key=_forms)
+            slots[field.leaf.id] = tuple(fills)
+        if nodes and field.part:
+            limits.LIST_LENGTH.check(len(nodes))
+            children[field.part.name] = nodes
+
+    def _objects(self, field: Field, item: Any, label: str) -> list[Node]:
+        assert field.part is not None
+        data = by_position(item) if type(item) is list else item
+        if not field.is_map:
+            node = self._node(field.part, data, label)
+            return [node] if node else []
+        nodes = []
+        # Constrained decoding can't write a map, so there it is a list of keys and values.
+        is_pair = label.endswith("]") and data.keys() == {"key", "value"}
+        for key, value in [(str(data["key"]), data["value"])] if is_pair else data.items():
+            is_bare = not is_object(value) or field.part.fields.keys() == {BARE}
+            name = self._map_keys.form(key) if field.part.arrangement is Arrangement.MAP else ""
+            place = f"{label}.{key}" if label else key
+            if key != OPTIONAL and (
+                node := self._node(field.part, {BARE: value} if is_bare else value, place, name)
+            ):
+                node.optional |= self._is_key and data.get(OPTIONAL) is True
+                nodes.append(node)
+        return nodes
+
+    def _string_fills(self, leaf: Leaf, value: str) -> Fills:
+        form = leaf.kind.form(value) if value else ""
+        if not form:
+            return ()
+        fills = (Fill((value,), (form,)),)
+        if type(form) is Doubtful:
+            self.doubts.append(f"{leaf.id}: the date {excerpt(value)} has two readings")
+        elif self._is_key:
+            leaf.known[value] = fills
+        return fills
+
+    def _fills(self, leaf: Leaf, value: Any) -> Fills:
+        if type(value) is str:
+            return leaf.known.get(value) or self._string_fills(leaf, value)
+        if type(value) is not dict:
+            return (Fill((written(value),), (leaf.kind.form(value),)),)
+        options = (
+            value[ALTERNATIVES] if type(value[ALTERNATIVES]) is list else [value[ALTERNATIVES]]
+        )
+        limits.ALTERNATIVES.check(len(options))
+        if self._is_key and any(type(option) in (dict, list) for option in options):
+            raise InputError(f"{leaf.id}: each of the {ALTERNATIVES} must be a single value")
+        each = [
+            () if one is None else self._fills(leaf, str(one) if type(one) in (dict, list) else one)
+            for one in options
+        ]
+        by_form = {fills[0].forms[0]: fills[0].values[0] for fills in each if fills}
+        # A blank among the alternatives accepts a blank.
+        optional = self._is_key and (value.get(OPTIONAL) is True or not all(each))
+        self._has_optional |= optional
+        return (
+            (Fill(tuple(by_form.values()), tuple(by_form), optional=optional),) if by_form else ()
+        )
+
+    def _unknown(self, owner: Part, name: str, value: Any) -> Field | None:
+        declaration = owner.declaration.field(name) if owner.declaration and name != BARE else None
+        field = self.planner.field(owner, name, declaration, [] if declaration else [None])
+        if declaration is None and not owner.is_open and name != BARE and not field.is_ignored:
+            if not is_blank(value):
+                self.left_out[field.path] = None
+            return None
+        # Its leaf and part are planned once a value needs them, so that no empty row appears.
+        self.extra[owner, name] = evolve(field, leaf=None, part=None)
+        return self.extra[owner, name]
+
+    def _widened(self, owner: Part, name: str, field: Field, found: list[Any]) -> Field:
+        """The field, with a place for a shape that the key never has there."""
+        planned = self.planner.field(owner, name, field.declaration, found)
+        if field.part is None and planned.part is not None:
+            planned.part.fields.clear()
+            field = evolve(field, part=planned.part, is_map=planned.is_map)
+        self.extra[owner, name] = evolve(field, leaf=field.leaf or planned.leaf)
+        return self.extra[owner, name]
+
+
+def _is_one_tuple(field: Field, items: list[Any]) -> bool:
+    if field.is_tuple:
+        return True
+    is_positional = field.part is not None and field.part.is_positional and field.leaf is None
+    return is_positional and not any(type(item) is list or is_object(item) for item in items)

@@ -1,0 +1,230 @@
+"""What a JSON Schema says about one place in a record. No reference is ever fetched."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+from urllib.parse import unquote
+
+from muc_score.errors import InputError, at, excerpt, unknown
+from muc_score.schema.declaring.scored import AS_DECLARED, KEYWORD, Scored
+
+JsonSchema = dict[str, Any]
+
+# At the root, this makes a schema count the fields that it lacks, as an inferred one does.
+OPEN_SETTING = "score_extra_fields"
+
+_SHAPES: dict[str, tuple[type, ...]] = {
+    "properties": (dict,),
+    "patternProperties": (dict,),
+    "items": (dict, list, bool),
+    "additionalProperties": (dict, bool),
+    "type": (str, list),
+    "$ref": (str,),
+    **dict.fromkeys(("anyOf", "oneOf", "allOf", "prefixItems", "enum"), (list,)),
+}
+_TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
+
+
+class Declaration:
+    """All the subschemas that describe a place. A union has the fields of all its members.
+
+    ``above`` holds the subschemas on the way here, which shows where a schema is recursive.
+    """
+
+    def __init__(
+        self, document: JsonSchema, schemas: Iterable[Any], above: frozenset[int] = frozenset()
+    ) -> None:
+        self._document = document
+        self._above = above
+        self._schemas = list(self._flattened(schemas))
+
+    def _flattened(self, schemas: Iterable[Any]) -> Iterator[JsonSchema]:
+        waiting, seen = list(schemas), set()
+        while waiting:
+            schema = waiting.pop(0)
+            if isinstance(schema, bool) or id(schema) in seen:
+                continue
+            _check(schema)
+            seen.add(id(schema))
+            yield schema
+            if "$ref" in schema:
+                waiting.append(self._referent(schema["$ref"]))
+            for keyword in ("allOf", "anyOf", "oneOf"):
+                waiting += schema.get(keyword, ())
+
+    def _referent(self, reference: str) -> Any:
+        document, _, pointer = reference.partition("#")
+        if document and document != self._document.get("$id"):
+            raise InputError(
+                f"the $ref {excerpt(reference)} is outside the schema, and is never fetched"
+            )
+        found: Any = self._document
+        try:
+            if pointer[:1] not in ("", "/"):
+                return next(one for one in found["$defs"].values() if one.get("$anchor") == pointer)
+            for step in unquote(pointer).split("/")[1:]:
+                step = step.replace("~1", "/").replace("~0", "~")
+                found = found[int(step) if isinstance(found, list) else step]
+        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
+            raise InputError(f"the $ref {excerpt(reference)} points at nothing") from None
+        return found
+
+    def _below(self, schemas: Iterable[Any]) -> "Declaration":
+        return Declaration(self._document, schemas, self._above | set(map(id, self._schemas)))
+
+    def _values(self, keyword: str) -> list[Any]:
+        return [schema[keyword] for schema in self._schemas if keyword in schema]
+
+    @cached_property
+    def types(self) -> set[str]:
+        return {
+            one
+            for each in self._values("type")
+            for one in (each if isinstance(each, list) else [each])
+        }
+
+    @property
+    def is_recursive(self) -> bool:
+        return any(id(schema) in self._above for schema in self._schemas)
+
+    @cached_property
+    def _positions(self) -> list[list[Any]]:
+        return [
+            one
+            for one in self._values("prefixItems") + self._values("items")
+            if isinstance(one, list)
+        ]
+
+    @property
+    def is_tuple(self) -> bool:
+        return bool(self._positions)
+
+    @property
+    def is_list(self) -> bool:
+        return ("array" in self.types or bool(self._values("items"))) and not self.is_tuple
+
+    def element(self) -> "Declaration":
+        """What one value here is. A lone value equals a list of one, so both descriptions count."""
+        if not self.is_list:
+            return self
+        element = self._below(self._values("items"))
+        element._schemas += [
+            {name: value for name, value in schema.items() if name != KEYWORD}
+            for schema in self._schemas
+            if "items" not in schema and "array" not in str(schema.get("type"))
+        ]
+        return element
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The declared fields of an object, or the positions of a tuple."""
+        positions = map(str, range(max(map(len, self._positions), default=0)))
+        return [
+            *dict.fromkeys(name for each in self._values("properties") for name in each),
+            *positions,
+        ]
+
+    def field(self, name: str) -> "Declaration | None":
+        schemas = [each[name] for each in self._values("properties") if name in each]
+        if name.isdecimal():
+            schemas += [each[int(name)] for each in self._positions if int(name) < len(each)]
+            schemas += self._values("items") if self.is_list else []
+        return self._below(schemas) if schemas else self.entries
+
+    def requires(self, name: str) -> bool:
+        return any(isinstance(each, list) and name in each for each in self._values("required"))
+
+    @cached_property
+    def entries(self) -> "Declaration | None":
+        """What the fields that have no declared name are, if that says anything."""
+        patterned = [one for each in self._values("patternProperties") for one in each.values()]
+        schemas = [
+            one
+            for one in self._values("additionalProperties") + patterned
+            if isinstance(one, dict) and one
+        ]
+        return self._below(schemas) if schemas else None
+
+    @property
+    def is_object(self) -> bool:
+        return bool("object" in self.types or self.names or self.entries or self.is_list)
+
+    @property
+    def choices(self) -> list[Any]:
+        listed = [value for each in self._values("enum") for value in each] + self._values("const")
+        return [value for value in listed if isinstance(value, str | int | float)]
+
+    @property
+    def formats(self) -> list[Any]:
+        return self._values("format")
+
+    @property
+    def kind(self) -> str | None:
+        """The kind of its values, or None if it declares no single values."""
+        formats, choices = self.formats, self.choices
+        if "date" in formats or "date-time" in formats:
+            return "date"
+        if any(type(value) is str for value in choices):
+            return "choice"
+        if (
+            self.types & {"number", "integer"}
+            or "decimal" in formats
+            or (choices and "boolean" not in self.types)
+        ):
+            return "number"
+        return "text" if "string" in self.types else "boolean" if "boolean" in self.types else None
+
+    @property
+    def description(self) -> str:
+        return next((one for one in self._values("description") if isinstance(one, str)), "")
+
+    @property
+    def is_open(self) -> bool:
+        return any(isinstance(one, dict) and one.get(OPEN_SETTING) for one in self._values(KEYWORD))
+
+    @property
+    def scored(self) -> Scored:
+        """The settings nearest to the field win over those of what it refers to."""
+        scored = AS_DECLARED
+        for table in reversed(self._values(KEYWORD)):
+            with at(about=KEYWORD):
+                if isinstance(table, dict):
+                    table = {name: value for name, value in table.items() if name != OPEN_SETTING}
+                scored = scored.overridden_by(Scored.from_table(table))
+        return scored
+
+
+def _check(schema: Any) -> None:
+    if not isinstance(schema, dict):
+        raise InputError(f"not a JSON Schema: expected an object, not {excerpt(str(schema))}")
+    for keyword in schema.keys() & _SHAPES.keys():
+        if not isinstance(schema[keyword], _SHAPES[keyword]):
+            raise InputError(
+                f"not a JSON Schema: '{keyword}' can't be {excerpt(str(schema[keyword]))}"
+            )
+    declared = schema.get("type", [])
+    for name in declared if isinstance(declared, list) else [declared]:
+        if str(name) not in _TYPES:
+            raise InputError(f"not a JSON Schema: {unknown('type', str(name), _TYPES)}")
+
+
+def root_declaration(document: Any) -> Declaration:
+    """A request for structured output, or a tool's definition, may wrap the schema."""
+    for wrapper in (
+        "json_schema",
+        "function",
+        "schema",
+        "parameters",
+        "input_schema",
+        "schema_definition",
+    ):
+        if (
+            isinstance(document, dict)
+            and isinstance(document.get(wrapper), dict)
+            and "properties" not in document
+        ):
+            document = document[wrapper]
+    root = Declaration(document, [document])
+    if not (root.names or root.is_list or root.entries):
+        raise InputError("not a JSON Schema of records: it declares no 'properties' or 'items'")
+    return root

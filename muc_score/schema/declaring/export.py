@@ -1,0 +1,116 @@
+"""A plan as JSON Schema: one to edit and pass back, or a strict one for constrained decoding."""
+
+from typing import Any
+
+from muc_score.schema.declaring.declaration import OPEN_SETTING, JsonSchema
+from muc_score.schema.declaring.plan import BARE, Field, Leaf, Part
+from muc_score.schema.declaring.scored import KEYWORD
+from muc_score.schema.kinds import written
+
+_DRAFT = "https://json-schema.org/draft/2020-12/schema"
+_JSON_TYPES = {"number": "number", "boolean": "boolean"}
+
+
+def editable_schema(root: Part) -> JsonSchema:
+    """Passed back as it is, it gives the same scores."""
+    schema = _Editable().object(root)
+    if root.is_open:
+        schema[KEYWORD] = schema.get(KEYWORD, {}) | {OPEN_SETTING: True}
+    return {"$schema": _DRAFT} | schema
+
+
+def strict_schema(root: Part) -> JsonSchema:
+    """Every field is required and none is a union: a blank is an empty list."""
+    schema = _Strict().object(root)
+    return schema if schema["type"] == "object" else closed_object({"items": schema})
+
+
+def closed_object(properties: dict[str, JsonSchema]) -> JsonSchema:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }
+
+
+def list_of(item: JsonSchema, description: str = "") -> JsonSchema:
+    return {"type": "array", "items": item} | ({"description": description} if description else {})
+
+
+class _Editable:
+    def object(self, part: Part) -> JsonSchema:
+        if part.fields.keys() == {BARE}:
+            return self._field(part.fields[BARE])
+        fields = {name: self._field(one) for name, one in part.fields.items() if name != BARE}
+        if part.is_positional and all(name.isdecimal() for name in fields):
+            return {"type": "array", "prefixItems": list(fields.values())}
+        return {"type": "object", "properties": fields}
+
+    def _field(self, field: Field) -> JsonSchema:
+        shapes = [_value(field.leaf)] if field.leaf else []
+        if field.part and field.is_map:
+            shapes.append({"type": "object", "additionalProperties": self.object(field.part)})
+        elif field.part:
+            shapes.append(self.object(field.part))
+        schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes} if shapes else {}
+        schema = list_of(schema) if field.is_list else schema
+        settings = field.scored.settings()
+        if field.leaf and field.leaf.kind.name != field.scored.kind_name(field.leaf.natural_kind):
+            settings = {name: value for name, value in settings.items() if type(value) is bool}
+            settings["kind"] = field.leaf.kind.name
+        return schema | _described(field) | ({KEYWORD: settings} if settings else {})
+
+
+class _Strict:
+    def object(self, part: Part) -> JsonSchema:
+        if part.fields.keys() == {BARE}:
+            return self._field(part.fields[BARE], is_required=False)
+        return closed_object(
+            {
+                name: self._field(field, bool(part.declaration and part.declaration.requires(name)))
+                for name, field in part.fields.items()
+                if name != BARE and (field.leaf or field.part)
+            }
+        )
+
+    def _field(self, field: Field, is_required: bool) -> JsonSchema:
+        is_list = field.is_list
+        if field.part and field.is_map:
+            schema = closed_object({"key": {"type": "string"}, "value": self.object(field.part)})
+            is_list = True
+        elif field.part:
+            schema = self.object(field.part)
+        else:
+            schema = _value(field.leaf) if field.leaf else {"type": "string"}
+            is_list |= not is_required or "null" in (
+                field.declaration.types if field.declaration else ()
+            )
+        return (list_of(schema) if is_list else schema) | _described(field)
+
+
+def _value(leaf: Leaf) -> JsonSchema:
+    schema: dict[str, Any] = {"type": _JSON_TYPES.get(leaf.natural_kind, "string")}
+    declaration = leaf.declaration
+    if leaf.natural_kind == "date":
+        schema["format"] = "date-time" if _has_times(leaf) else "date"
+    elif declaration and leaf.natural_kind == "choice":
+        schema["enum"] = list(dict.fromkeys(map(written, declaration.choices)))
+    elif (
+        declaration
+        and leaf.natural_kind == "number"
+        and declaration.types - {"null"} == {"integer"}
+    ):
+        schema["type"] = "integer"
+    return schema
+
+
+def _has_times(leaf: Leaf) -> bool:
+    if leaf.declaration and leaf.declaration.formats:
+        return "date-time" in leaf.declaration.formats
+    return any("T" in fills[0].forms[0] for fills in leaf.known.values())
+
+
+def _described(field: Field) -> JsonSchema:
+    description = field.declaration and field.declaration.description
+    return {"description": description} if description else {}

@@ -1,0 +1,108 @@
+"""A user's schema, worked out for one key: where each field of a record goes."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from attrs import Factory, define
+
+from muc_score.schema.declaring.declaration import Declaration
+from muc_score.schema.declaring.scored import Scored
+from muc_score.schema.fill import Fills
+from muc_score.schema.kinds import Kind
+from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
+
+ROOT = "record"
+# The field that holds a record or a map's entry which is not an object, such as a list.
+BARE = "\0"
+ALTERNATIVES = "$alternatives"
+OPTIONAL = "$optional"
+
+
+@define(eq=False)
+class Leaf:
+    """A slot. ``known`` has the fills of the key's strings, which a response mostly repeats."""
+
+    id: str
+    owner: "Part"
+    field: str
+    kind: Kind
+    natural_kind: str
+    scored: Scored
+    declaration: Declaration | None
+    known: dict[str, Fills] = Factory(dict)
+
+
+@define(eq=False)
+class Part:
+    """A type of object. In an ``is_open`` one, a response's unknown fields are spurious."""
+
+    name: str
+    path: str
+    parent: "Part | None"
+    arrangement: Arrangement
+    declaration: Declaration | None
+    is_open: bool
+    is_positional: bool = False
+    fields: dict[str, "Field"] = Factory(dict)
+
+    @property
+    def depth(self) -> int:
+        return 0 if self.parent is None else self.parent.depth + 1
+
+    def walk(self) -> Iterator["Part"]:
+        yield self
+        for field in self.fields.values():
+            if field.part:
+                yield from field.part.walk()
+
+
+@define(eq=False)
+class Field:
+    """Single values in a field go to its ``leaf``, and objects to its ``part``. It may have both.
+
+    If ``is_map``, each entry of an object is one of the part. If ``is_tuple``, a list is one.
+    """
+
+    path: str
+    scored: Scored
+    declaration: Declaration | None = None
+    leaf: Leaf | None = None
+    part: Part | None = None
+    is_list: bool = False
+    is_map: bool = False
+    is_tuple: bool = False
+
+    @property
+    def is_ignored(self) -> bool:
+        return bool(self.scored.ignore)
+
+
+def schema_of(root: Part, extra: Iterable[Field] = (), **others: Any) -> Schema:
+    """``extra`` are the fields that only a response has. They come last, in order of path."""
+    fields = [field for part in root.walk() for field in part.fields.values()]
+    fields += sorted(extra, key=lambda field: field.path)
+    leaves = {field.leaf.id: field.leaf for field in fields if field.leaf}
+    parts = {part.name: part for part in (*root.walk(), *(one.part for one in fields if one.part))}
+    own: dict[str, list[Leaf]] = {name: [] for name in parts}
+    for leaf in leaves.values():
+        own[leaf.owner.name].append(leaf)
+    types = {name: _type_of(part, own[name]) for name, part in parts.items()}
+    in_order = [leaf for each in own.values() for leaf in each]
+    slots = {
+        leaf.id: Slot(number, leaf.id, leaf.id, leaf.kind.name, leaf.owner.name, leaf.field)
+        for number, leaf in enumerate(in_order)
+    }
+    kinds = {leaf.id: leaf.kind for leaf in in_order}
+    ordered = frozenset(leaf.id for leaf in in_order if leaf.scored.ordered)
+    return Schema(types, slots, kinds=kinds, ordered_slots=ordered, **others)
+
+
+def _type_of(part: Part, leaves: list[Leaf]) -> ObjectType:
+    is_listed = part.arrangement in (Arrangement.LIST, Arrangement.ORDERED)
+    return ObjectType(
+        part.name,
+        part.parent.name if part.parent else None,
+        tuple(leaf.id for leaf in leaves),
+        tuple(leaf.id for leaf in leaves if leaf.scored.id and is_listed),
+        part.arrangement,
+    )

@@ -1,0 +1,231 @@
+"""Working out the plan of a record, from a declared schema, the key's own values, or both."""
+
+import json
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+
+from muc_score import limits
+from muc_score.errors import at
+from muc_score.schema.declaring.declaration import Declaration
+from muc_score.schema.declaring.inference import (
+    Sample,
+    by_position,
+    columns,
+    is_blank,
+    is_map,
+    kind_of,
+    sample_of,
+)
+from muc_score.schema.declaring.plan import ALTERNATIVES, BARE, OPTIONAL, ROOT, Field, Leaf, Part
+from muc_score.schema.declaring.scored import AS_DECLARED, Scored
+from muc_score.schema.kinds import Kind
+from muc_score.schema.types import Arrangement
+
+# The tables and `check` have rows of these names.
+_RESERVED_ROWS = (ROOT, "total", "overall")
+# References can make a small schema unfold into millions of fields that no record has.
+_MOST_UNUSED_FIELDS = 5000
+_IGNORED = Scored(ignore=True)
+
+
+@frozen
+class Choices:
+    """What a user has chosen, apart from the schema. ``fields`` are by path."""
+
+    exact: bool = False
+    fields: Mapping[str, Scored] = Factory(dict)
+    ignore: Collection[str] = ()
+
+
+class Planner:
+    """Real keys break their schemas, so whatever is not declared is inferred.
+
+    Afterwards ``undeclared`` has the paths of those fields, ``metadata`` those that are left out,
+    and ``chosen`` the paths of the choices that applied.
+    """
+
+    def __init__(self, choices: Choices) -> None:
+        self._choices = choices
+        self._unused_fields = 0
+        self.undeclared: list[str] = []
+        self.metadata: list[str] = []
+        self.chosen: set[str] = set()
+
+    def root(
+        self, declaration: Declaration | None, contents: list[Any], id_field: str | None
+    ) -> Part:
+        is_open = declaration is None or declaration.is_open
+        root = Part(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
+        if declaration is None:
+            is_bare = any(type(content) is list and not is_blank(content) for content in contents)
+        else:
+            is_bare = declaration.is_list or declaration.is_tuple or not declaration.names
+        if is_bare:
+            if declaration is not None and declaration.is_list:
+                known = declaration.element().names
+                contents = [unwrapped_list(content, known) for content in contents]
+            root.fields[BARE] = self.field(root, BARE, declaration, contents)
+            return root
+        found = columns(
+            one
+            for content in contents
+            for one in (content if type(content) is list else [content])
+            if type(one) is dict
+        )
+        if declaration is not None and not is_open:
+            self._set_metadata_aside(root, declaration, found)
+        if id_field is not None and id_field not in found:
+            root.fields[id_field] = Field(id_field, _IGNORED)
+        self._add_fields(root, found)
+        return root
+
+    def _set_metadata_aside(
+        self, root: Part, declaration: Declaration, found: Mapping[str, list[Any]]
+    ) -> None:
+        for name, values in found.items():
+            is_declared = name in declaration.names or declaration.entries
+            if not is_declared and not {list, dict} & set(map(type, values)):
+                root.fields[name] = Field(name, _IGNORED)
+                self.metadata.append(name)
+
+    def _add_fields(self, part: Part, found: Mapping[str, list[Any]]) -> None:
+        declared = part.declaration.names if part.declaration else []
+        for name in (*declared, *found):
+            if name in part.fields:
+                continue
+            with at(about=f"at {_path_of(part, name)}"):
+                declaration = part.declaration and part.declaration.field(name)
+            if declaration is None and not part.is_open:
+                self.undeclared.append(_path_of(part, name))
+            part.fields[name] = self.field(part, name, declaration, found.get(name, []))
+
+    def field(
+        self, owner: Part, name: str, declaration: Declaration | None, found: list[Any]
+    ) -> Field:
+        """The plan for one field, given the values that it has."""
+        limits.NESTING.check(owner.depth + 1)
+        path = _path_of(owner, name)
+        with at(about=f"at {path or 'the root'}"):
+            element = declaration and declaration.element()
+            scored = self._scored(path, declaration, element)
+        field = Field(
+            path, scored, declaration, is_tuple=bool(declaration and declaration.is_tuple)
+        )
+        if field.is_ignored:
+            return field
+        sample = sample_of(found, field.is_tuple)
+        field.is_list = sample.has_lists or bool(declaration and declaration.is_list)
+        declared_kind = element and element.kind
+        has_objects = bool(sample.objects or sample.rows)
+        if not found:
+            self._unused_fields += 1
+        may_unfold = (
+            element and not element.is_recursive and self._unused_fields < _MOST_UNUSED_FIELDS
+        )
+        if has_objects or (element and element.is_object and may_unfold):
+            self._add_part(field, owner, name, element, sample)
+        if sample.values or declared_kind or not (field.part or (element and element.is_object)):
+            field.leaf = self._leaf(
+                field, owner, name, element, declared_kind or kind_of(sample.values)
+            )
+        return field
+
+    def _scored(
+        self, path: str, declaration: Declaration | None, element: Declaration | None
+    ) -> Scored:
+        scored = AS_DECLARED
+        for one in (element, declaration):
+            if one is not None and one.scored is not AS_DECLARED:
+                scored = scored.overridden_by(one.scored)
+        # The fields of a root list's items go by their own names too.
+        for spelling in (path.removeprefix("item."), path):
+            if spelling in self._choices.fields:
+                scored = scored.overridden_by(self._choices.fields[spelling])
+                self.chosen.add(spelling)
+            if spelling in self._choices.ignore:
+                scored = evolve(scored, ignore=True)
+                self.chosen.add(spelling)
+        return scored
+
+    def _leaf(
+        self, field: Field, owner: Part, name: str, element: Declaration | None, natural: str
+    ) -> Leaf:
+        slot = field.path or "value"
+        kind = Kind() if self._choices.exact else field.scored.make_kind(natural)
+        return Leaf(
+            slot, owner, "value" if name == BARE else name, kind, natural, field.scored, element
+        )
+
+    def _add_part(
+        self, field: Field, owner: Part, name: str, element: Declaration | None, sample: Sample
+    ) -> None:
+        declares_fields = bool(element and (element.names or element.is_list))
+        entries = element.entries if element and not declares_fields else None
+        field.is_map = (
+            not declares_fields
+            and not sample.rows
+            and bool(entries or field.scored.ignore_keys or is_map(sample.objects))
+        )
+        if field.is_map:
+            path = f"{field.path}.*".removeprefix(".")
+            arrangement = Arrangement.LIST if field.scored.ignore_keys else Arrangement.MAP
+            field.part = Part(
+                path,
+                path,
+                owner,
+                arrangement,
+                entries,
+                not (entries and entries.names) or _is_open(owner),
+            )
+            self._add_entries(
+                field.part,
+                [value for one in sample.objects for key, value in one.items() if key != OPTIONAL],
+            )
+            return
+        path = f"{field.path}.item".removeprefix(".") if name == BARE else field.path
+        arrangement = Arrangement.SINGLE
+        if field.is_list:
+            arrangement = Arrangement.ORDERED if field.scored.ordered else Arrangement.LIST
+        is_positional = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
+        row = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
+        is_open = _is_open(owner) or is_positional or not declares_fields
+        field.part = Part(row, path, owner, arrangement, element, is_open, is_positional)
+        self._add_fields(field.part, columns([*sample.objects, *map(by_position, sample.rows)]))
+
+    def _add_entries(self, part: Part, values: list[Any]) -> None:
+        declaration = part.declaration
+        if declaration is None or declaration.names:
+            self._add_fields(part, columns(filter(is_object, values)))
+            values = [value for value in values if value is not None and not is_object(value)]
+        if values or not part.fields:
+            part.fields[BARE] = self.field(part, BARE, declaration, values)
+
+
+def is_object(value: Any) -> bool:
+    return type(value) is dict and ALTERNATIVES not in value
+
+
+def unwrapped_list(content: Any, known: Collection[str]) -> Any:
+    """A root list and an object that only wraps it are the same."""
+    if type(content) is not dict or any(name in known for name in content):
+        return content
+    lists = [value for value in content.values() if type(value) is list]
+    return lists[0] if len(lists) == 1 else content
+
+
+def _is_open(part: Part) -> bool:
+    return part.is_open if part.parent is None else _is_open(part.parent)
+
+
+def _path_of(owner: Part, name: str) -> str:
+    if name == BARE:
+        return owner.path
+    # Quotes keep the field "a.b" apart from the field b of the object a.
+    step = (
+        json.dumps(name, ensure_ascii=False)
+        if "." in name or name in ("", "*") or name[0] == '"'
+        else name
+    )
+    return f"{owner.path}.{step}" if owner.path else step

@@ -1,0 +1,97 @@
+"""``Scored``: how one field is scored, where the default is not wanted."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import asdict, evolve, fields, frozen
+
+from muc_score.errors import InputError, unknown
+from muc_score.schema.dates import Date
+from muc_score.schema.kinds import Boolean, Choice, Kind, Number, Similar, Text
+
+KEYWORD = "x-muc-score"
+
+_KINDS = {kind.name: kind for kind in (Text, Number, Date, Choice, Boolean, Kind, Similar)}
+_FLAGS = ("id", "ignore", "ordered", "ignore_keys")
+_KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
+
+
+@frozen
+class Scored:
+    """How a field is scored, as in ``Annotated[float, Scored(tolerance=0.01)]``.
+
+    Args:
+        kind: ``text``, ``number``, ``date``, ``choice``, ``boolean``, ``exact`` or ``similar``.
+        id: Two objects of a list align only if this field earns credit.
+        ignore: Leave the field out, with all that is inside it.
+        ordered: The list's items must keep their order.
+        ignore_keys: The map's entries pair by their content.
+        tolerance: How far a number may be from the key's.
+        relative_tolerance: The same, as a share of the key's.
+        threshold: The similarity, from 0 to 1, at which a ``similar`` string earns half credit.
+    """
+
+    kind: str | None = None
+    id: bool | None = None
+    ignore: bool | None = None
+    ordered: bool | None = None
+    ignore_keys: bool | None = None
+    tolerance: float | None = None
+    relative_tolerance: float | None = None
+    threshold: float | None = None
+
+    def __attrs_post_init__(self) -> None:
+        given = self.settings()
+        if self.kind is not None and str(self.kind) not in _KINDS:
+            raise InputError(unknown("kind", str(self.kind), _KINDS))
+        for name in given.keys() & _FLAGS:
+            if type(given[name]) is not bool:
+                raise InputError(f"'{name}' must be true or false")
+        for name in sorted(given.keys() & _KIND_OF_SETTING.keys()):
+            most = 1 if name == "threshold" else float("inf")
+            if type(given[name]) not in (int, float) or not 0 <= given[name] <= most:
+                raise InputError(
+                    f"'{name}' must be a number from 0 {'to 1' if most == 1 else 'up'}"
+                )
+            if self.kind_name("") != _KIND_OF_SETTING[name]:
+                raise InputError(f"'{name}' is a setting of the kind {_KIND_OF_SETTING[name]} only")
+
+    @classmethod
+    def from_table(cls, table: object) -> "Scored":
+        """As a JSON Schema or a settings file has it."""
+        if isinstance(table, Scored):
+            return table
+        if not isinstance(table, Mapping):
+            raise InputError("the settings of a field must be a table of names and values")
+        known = [field.name for field in fields(cls)]
+        settings = {str(name).replace("-", "_"): value for name, value in table.items()}
+        for name in settings:
+            if name not in known:
+                raise InputError(unknown("setting", name, known))
+        return cls(**settings)
+
+    def settings(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+    def overridden_by(self, other: "Scored") -> "Scored":
+        own = self
+        if other.kind_name("") not in ("", self.kind_name("")):
+            own = evolve(self, kind=None, **dict.fromkeys(_KIND_OF_SETTING))
+        return evolve(own, **other.settings())
+
+    def kind_name(self, otherwise: str) -> str:
+        """A kind's own setting asks for that kind."""
+        implied = (
+            kind for name, kind in _KIND_OF_SETTING.items() if getattr(self, name) is not None
+        )
+        return self.kind or next(implied, otherwise)
+
+    def make_kind(self, otherwise: str) -> Kind:
+        own = {name: value for name, value in self.settings().items() if name in _KIND_OF_SETTING}
+        return _KINDS[self.kind_name(otherwise)](**own)
+
+    def __get_pydantic_json_schema__(self, core_schema: Any, handler: Any) -> dict[str, Any]:
+        return {**handler(core_schema), KEYWORD: self.settings()}
+
+
+AS_DECLARED = Scored()

@@ -1,0 +1,106 @@
+import dataclasses
+import json
+import random
+
+import pydantic
+import pytest
+
+import muc_score
+from tests.support import TABLES
+
+
+@pytest.fixture(scope="module")
+def nested(real_data):
+    if not (real_data / "nested").is_dir():
+        pytest.skip("needs the data sets in MUC_SCORE_DATA/nested")
+    return real_data / "nested"
+
+
+def figures(result):
+    overall = result.overall
+    return {
+        "cor": overall.cor,
+        "pos": overall.pos,
+        "act": overall.act,
+        "flat_cor": result.pseudo_tot["total"].cor,
+        "unreadable": result.unreadable,
+    }
+
+
+def test_counts_equal_the_reference_programs(nested):
+    for name, expected in json.loads((nested / "expected.json").read_text()).items():
+        files = (nested / name).with_name("key.jsonl"), nested / name
+        if by_content := expected.pop("cor_with_ignore_keys_on_inputs", None):
+            fields = {"inputs": muc_score.Scored(ignore_keys=True)}
+            assert muc_score.score(*files, exact=True, fields=fields).overall.cor == by_content
+        assert expected.items() <= figures(muc_score.score(*files, exact=True)).items(), name
+
+
+def model_of(schema, make):
+    """A class for a JSON Schema of CORD's shape."""
+    if "properties" in schema:
+        return make(
+            {name: model_of(one, make) | None for name, one in schema["properties"].items()}
+        )
+    return list[model_of(schema["items"], make)] if "items" in schema else str | list[str]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        None,
+        lambda fields: pydantic.create_model("M", **{n: (t, None) for n, t in fields.items()}),
+        lambda fields: dataclasses.make_dataclass("M", fields.items()),
+    ],
+)
+def test_cord_reproduces_kieval_under_a_declared_schema(nested, make):
+    cord = nested / "cord"
+    schema = cord / "schema.json"
+    if make:
+        schema = model_of(json.loads(schema.read_text()), make)
+    result = muc_score.score(
+        cord / "key.jsonl", cord / "qwen-vl-72b.jsonl", schema=schema, exact=True
+    )
+    assert round(result.overall.f1, 4) == 0.7707
+
+
+def shuffled(value, rng):
+    if isinstance(value, dict):
+        return {name: shuffled(value[name], rng) for name in rng.sample(list(value), len(value))}
+    if isinstance(value, list):
+        return [shuffled(item, rng) for item in rng.sample(value, len(value))]
+    return value
+
+
+@pytest.mark.parametrize(
+    ("name", "pos"), [("10kq", 8830), ("credit_agreement", 265), ("swimming", 505)]
+)
+def test_extractbench_keys_score_100_with_no_fill_left_out(nested, name, pos):
+    folder = nested / "extractbench" / name
+    records = list(map(json.loads, (folder / "key.jsonl").read_text().splitlines()))
+    scorer = muc_score.Scorer(folder / "key.jsonl", schema=folder / "schema.json")
+    for response in (folder / "key.jsonl", shuffled(records, random.Random(0))):
+        result = scorer.score(response)
+        assert (result.overall.pos, result.overall.act) == (pos, pos)
+        assert all(
+            row.f1 in (1, None) for table in TABLES for row in getattr(result, table).values()
+        )
+
+
+@pytest.mark.parametrize("name", ["cord/qwen-vl-72b", "nerre/gpt3", "reactions/gpt35"])
+def test_the_printed_schema_scores_the_same_and_the_tables_fit(nested, name, run, tmp_path):
+    response = nested / f"{name}.jsonl"
+    key = response.with_name("key.jsonl")
+    run("schema", "-k", key, "-o", tmp_path / "schema.json")
+    inferred = run("score", "-k", key, response).stdout
+    assert (
+        run("score", "-k", key, response, "--schema", tmp_path / "schema.json").stdout == inferred
+    )
+    assert max(map(len, inferred.splitlines())) <= 80
+
+
+def test_scirex_is_scored_by_its_own_roles(real_data):
+    path = real_data / "ceaf/scirex/gtt-bert.json"
+    result = muc_score.score(path, path)
+    assert 0 < result.overall.cor < result.overall.act < result.overall.pos
+    assert set(result.object_slots) == {"item.Material", "item.Method", "item.Metric", "item.Task"}
