@@ -76,6 +76,17 @@ def mean_rewards(test_set):
     return {name: mean(reward(each, message_id=list(texts))) for name, each in answers.items()}
 
 
+def constant_scores(test_set):
+    """The overall F of one answer that names no target, given for every message."""
+    answer = USUAL | {
+        "type": "attack",
+        "perpetrators": [{"organization": "FMLN", "confidence": "reported as fact"}],
+        "human_targets": [{"type": "civilian", "number": 1, "effect": "death"}],
+    }
+    result = muc_score.score(test_set, {name: [answer] for name in muc_score.read_texts(test_set)})
+    return {name: 100 * result.under(name).overall.f1 for name in ("muc4", "target")}
+
+
 def completions_per_second(test_set):
     """The answers of the 17 systems, each scored once, by a reward that has seen none."""
     stories = [
@@ -93,6 +104,8 @@ def main():
     data.require()
     speed = completions_per_second(test_set)
     print(tabulate(mean_rewards(test_set).items(), ["Answer", "Mean reward"], floatfmt=".3f"))
+    for condition, f in constant_scores(test_set).items():
+        print(f"A constant answer gets F {f:.1f} under {condition}")
     print(f"\n{speed:,.0f} completions a second")
 
 

@@ -76,6 +76,9 @@ def targets():
         for label, chosen, runs in (("GE", [systems["GE"]], 15), ("All 17", systems.values(), 7)):
             command = [*score("tst3", *chosen), "--history", "tst3"]
             rows.append([f"{label}, with the history", f"{floors(command, runs):.1f} floors"])
+        metrics = ["--metric", "overall", "--metric", "flat"]
+        seconds = timed([*COMMAND, "compare", "-k", "tst3", *systems.values(), *metrics])
+        rows.append(["compare, all 17 under two metrics", f"{seconds:.2f} s"])
         for label, arguments in (
             ("compare, all 17", ["compare", "-k", "tst3", *systems.values()]),
             (

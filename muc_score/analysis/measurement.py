@@ -15,7 +15,8 @@ from muc_score.progress import Progress
 class Measurement:
     """``rows`` are by object or role, and ``messages`` by id. Each adds up to ``total``.
 
-    ``missing_messages`` is None in a baseline that did not record it.
+    ``missing_messages`` is None in a baseline that did not record it. ``breakdown`` splits the
+    total by what ``--by`` names.
     """
 
     name: str
@@ -28,6 +29,7 @@ class Measurement:
     message_key: Callable[[str], str] = str
     unreadable: int = 0
     unreadable_messages: tuple[str, ...] = ()
+    breakdown: Callable[[str], dict[str, Ratios]] | None = None
 
     @property
     def signature(self) -> str:

@@ -73,6 +73,10 @@ class Method:
         """Each fill that lost credit, and its class of error."""
         return Classifier(message, self.schema).losses()
 
+    def by_type(self, message: MessageResult, is_flat: bool) -> Iterable[tuple[str, Match]] | None:
+        """Each match under the type of its top-level object, if the task has such types."""
+        return None
+
     def official(self, flat: Sequence[Match]) -> Table:
         """The summary rows of the task's official reports."""
         raise InputError("--official is for MUC-4 only, and this key has a schema of its own")

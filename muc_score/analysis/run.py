@@ -10,6 +10,7 @@ from muc_score.engine.message import MessagePair, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.errors import Note
+from muc_score.formats.json_file import Record
 
 
 class Key(Protocol):
@@ -21,6 +22,9 @@ class Key(Protocol):
     @property
     def digests(self) -> dict[str, str]:
         """Its part of the signature."""
+
+    def record_of(self, message_id: str) -> Record | None:
+        """The message as its file has it, if that is JSON."""
 
 
 @frozen

@@ -1,20 +1,23 @@
 """Comparing systems and checking for regressions, under any metric."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
 from muc_score.analysis.baseline import read_baseline, write_baseline
 from muc_score.analysis.regression import CheckResult, check_measurement, check_thresholds
-from muc_score.api.metrics import metric_for
+from muc_score.api.metrics import metrics_for
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike
+from muc_score.formats.sources import paths_in
+from muc_score.muc4.formats.sniffing import load_muc4
 from muc_score.progress import Progress, quietly
 
 if TYPE_CHECKING:
-    from muc_score.analysis.significance import Comparison
+    from muc_score.analysis.comparison import Comparison
 
 
 @collector_paused()
@@ -22,34 +25,64 @@ def compare(
     key: Any,
     responses: Iterable[Any] | Mapping[str, Any],
     *,
-    metric: str = "overall",
+    metric: str | Sequence[str] = "overall",
+    against: str | None = None,
+    by: str | None = None,
     shuffles: int | None = None,
     seed: int = 0,
     alpha: float = 0.05,
     progress: Progress = quietly,
     **settings: Any,
 ) -> "Comparison":
-    """Rank responses by F1, and test each pair by randomisation over messages.
+    """Rank systems by F1, give each an interval, and test the gaps between them.
 
     Args:
-        responses: Two or more, or a mapping from the names to show to them.
-        metric: ``"overall"``, ``"flat"`` for PSEUDO TOT, or one of ``muc_score.ceaf.METRICS``.
+        responses: One or more responses, or a mapping from systems' names to them. A system's seeds
+            are a list of paths in the mapping, or ``(name, response)`` pairs with the same name.
+        metric: ``"overall"``, ``"flat"`` for PSEUDO TOT, one of ``muc_score.ceaf.METRICS``, or a
+            list of these. The result is the first's, and its ``metrics`` has every one.
+        against: The name of a baseline system. Only the gaps to it are tested.
+        by: Break the scores down by ``slot``, ``object``, ``type``, ``count`` or a key's field.
         shuffles: How many shuffles each test has, and how many resamples each interval. The
-            default is 9,999, or more if the correction for so many pairs needs them.
+            default is 9,999, or more shuffles if the correction for so many tests needs them.
         alpha: The level of the Holm-corrected tests. The intervals cover 1 - alpha.
         settings: Those of ``Scorer``, or of ``CeafScorer`` for a CEAF metric.
     """
-    from muc_score.analysis.significance import compare_measurements
+    from muc_score.analysis.comparison import Design, System, compare_systems
 
-    sources = list(responses.values() if isinstance(responses, Mapping) else responses)
-    measured = metric_for(metric, key, settings).measure(sources, progress)
-    names = (
-        list(responses)
-        if isinstance(responses, Mapping)
-        else [one.name or f"response {number}" for number, one in enumerate(measured, start=1)]
-    )
-    named = [evolve(one, name=name) for one, name in zip(measured, names, strict=True)]
-    return compare_measurements(named, shuffles, seed, alpha)
+    named = _named(responses)
+    names = list(dict.fromkeys([metric] if isinstance(metric, str) else metric))
+    if not named or not names:
+        raise InputError("comparing takes at least one response and one metric")
+    design = Design(shuffles, seed, alpha, against, by)
+    metrics = metrics_for(names, key, settings)
+    # A pipe can be read only once, however many metrics there are.
+    sources = [load_muc4(source) for _, source in named]
+    comparisons = []
+    for name, one in metrics.items():
+        systems: dict[object, System] = {}
+        for position, measured in enumerate(one.measure(sources, progress)):
+            given = named[position][0]
+            system = System(given or measured.name or f"response {position + 1}", bool(given), [])
+            systems.setdefault(given or position, system).seeds.append(measured)
+        comparisons.append(compare_systems(name, list(systems.values()), design))
+    notes = tuple(dict.fromkeys(note for one in comparisons for note in one.notes))
+    return evolve(comparisons[0], others=tuple(comparisons[1:]), notes=notes)
+
+
+def _named(responses: Iterable[Any] | Mapping[str, Any]) -> list[tuple[str | None, Any]]:
+    if isinstance(responses, str | os.PathLike):
+        return [(None, responses)]
+    if isinstance(responses, Mapping):
+        return [
+            (str(name), one)
+            for name, given in responses.items()
+            for one in paths_in(given) or [given]
+        ]
+    return [
+        one if type(one) is tuple and len(one) == 2 and isinstance(one[0], str) else (None, one)
+        for one in responses
+    ]
 
 
 @collector_paused()
@@ -78,7 +111,7 @@ def check(
     check_thresholds(max_drop, fail_under)
     if baseline is None and (update or fail_under is None):
         raise InputError("there is nothing to check against: give --baseline or --fail-under")
-    (current,) = metric_for(metric, key, settings).measure([response], progress)
+    (current,) = metrics_for([metric], key, settings)[metric].measure([response], progress)
     earlier = None if baseline is None or update else read_baseline(baseline, current)
     result = check_measurement(current, earlier, max_drop, fail_under)
     if baseline is not None and update and result.passed:

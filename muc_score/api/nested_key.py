@@ -15,6 +15,7 @@ from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note, at
 from muc_score.formats.answers import Answer, AnswerReader, Layout, lone_answer
 from muc_score.formats.identities import by_id, have_ids, paired_with
+from muc_score.formats.json_file import Record
 from muc_score.formats.nested import Expected, NestedAnswers, NestedDialect, read_nested_answers
 from muc_score.formats.python_data import as_data
 from muc_score.schema.declaring.building import Builder
@@ -63,6 +64,9 @@ class NestedKey:
 
     def __contains__(self, message_id: str) -> bool:
         return message_id in self.messages
+
+    def record_of(self, message_id: str) -> Record:
+        return self.answers[message_id].record
 
     def check_fits_several(self) -> None:
         """Nothing here belongs to one response."""

@@ -15,6 +15,7 @@ from muc_score.engine.signature import signature, subset_field
 from muc_score.engine.tables import TOTAL, Table, meta_table, row_table, slot_table
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, unknown
+from muc_score.formats.json_file import Record
 from muc_score.schema.types import Condition, Schema
 
 
@@ -69,6 +70,10 @@ class Result:
     @cached_property
     def _unreadable(self) -> frozenset[str]:
         return frozenset(self.unreadable_messages)
+
+    def record_of(self, message_id: str) -> Record | None:
+        """A message of the key as its file has it, if that is JSON."""
+        return self._pairing.key.record_of(message_id)
 
     def fills(self) -> list[dict[str, Any]]:
         """Every verdict of the overall score as a plain record, ready for a DataFrame."""

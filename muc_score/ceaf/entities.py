@@ -15,8 +15,8 @@ TYPE_ROW = "incident_type"
 # Stands in for the type on both sides where a data set has no types.
 UNTYPED = "untyped"
 
-# For each role: p_num, p_den, r_num and r_den.
-Counts = defaultdict[str, list[int]]
+# For each role and type of template: p_num, p_den, r_num and r_den.
+Counts = defaultdict[tuple[str, str], list[int]]
 P_NUM, P_DEN, R_NUM, R_DEN = range(4)
 
 Templates = Sequence[RoleTemplate]
@@ -75,7 +75,7 @@ def is_compatible(predicted_type: str, gold_type: str) -> bool:
 def count_entities(templates: Templates, counts: Counts, column: int) -> None:
     for template in templates:
         for role, entities in template.roles.items():
-            counts[role][column] += len(entities)
+            counts[role, template.type][column] += len(entities)
 
 
 def pooled(templates: Iterable[RoleTemplate]) -> RoleTemplate:
@@ -88,3 +88,11 @@ def pooled(templates: Iterable[RoleTemplate]) -> RoleTemplate:
                 if not any(fits(entity, other) or fits(other, entity) for other in kept):
                     kept.append(entity)
     return RoleTemplate("", roles)
+
+
+def credit(
+    counts: Counts, role: str, gold: RoleTemplate, predicted: RoleTemplate, p_num: int, r_num: int
+) -> None:
+    """Each numerator goes to the type that has its denominator."""
+    counts[role, predicted.type][P_NUM] += p_num
+    counts[role, gold.type][R_NUM] += r_num

@@ -2,14 +2,13 @@
 
 from muc_score.ceaf.entities import (
     P_DEN,
-    P_NUM,
     R_DEN,
-    R_NUM,
     TYPE_ROW,
     UNTYPED,
     Counts,
     Templates,
     count_entities,
+    credit,
     fits,
     is_compatible,
 )
@@ -43,8 +42,9 @@ def _size(templates: Templates) -> int:
 
 def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
     for templates, column in ((gold, R_DEN), (predicted, P_DEN)):
-        if templates and templates[0].type != UNTYPED:
-            counts[TYPE_ROW][column] += len(templates)
+        for template in templates:
+            if template.type != UNTYPED:
+                counts[TYPE_ROW, template.type][column] += 1
         count_entities(templates, counts, column)
     if not gold or not predicted:
         return
@@ -52,5 +52,4 @@ def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
     totals = [list(map(_total, row)) for row in table]
     for row, column in best_f1_pairs(totals, _size(predicted), _size(gold)):
         for role, (p_num, r_num) in table[row][column].items():
-            counts[role][P_NUM] += p_num
-            counts[role][R_NUM] += r_num
+            credit(counts, role, gold[column], predicted[row], p_num, r_num)

@@ -28,6 +28,7 @@ class CeafMetric:
                 message_key,
                 result.unreadable,
                 result.unreadable_messages,
+                result.breakdown,
             )
             for result in results
         ]

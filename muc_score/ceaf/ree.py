@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from muc_score.ceaf.entities import (
     P_DEN,
-    P_NUM,
     R_DEN,
-    R_NUM,
     Counts,
     Templates,
     count_entities,
+    credit,
     fits,
     in_order,
     is_compatible,
@@ -34,18 +33,20 @@ def match_entities(
     return totals
 
 
-def credit_best(table: list[list[dict[str, int]]], counts: Counts) -> None:
+def credit_best(
+    gold: Templates, predicted: Templates, table: list[list[dict[str, int]]], counts: Counts
+) -> None:
     """Align templates for the most credit, and add it to both numerators."""
     for row, column in assign([[sum(cell.values()) for cell in line] for line in table]):
-        for role, credit in table[row][column].items():
-            counts[role][P_NUM] += credit
-            counts[role][R_NUM] += credit
+        for role, earned in table[row][column].items():
+            if earned:
+                credit(counts, role, gold[row], predicted[column], earned, earned)
 
 
 def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
-    predicted = in_order(predicted)
+    gold, predicted = in_order(gold), in_order(predicted)
     table = [
         [
             match_entities(wanted.roles, given.roles)
@@ -53,9 +54,9 @@ def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
             else {}
             for given in predicted
         ]
-        for wanted in in_order(gold)
+        for wanted in gold
     ]
-    credit_best(table, counts)
+    credit_best(gold, predicted, table, counts)
 
 
 def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
@@ -63,4 +64,4 @@ def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
     if gold and predicted:
-        credit_best([[match_entities(gold[0].roles, predicted[0].roles)]], counts)
+        credit_best(gold, predicted, [[match_entities(gold[0].roles, predicted[0].roles)]], counts)

@@ -6,12 +6,11 @@ from typing import TypeVar
 
 from muc_score.ceaf.entities import (
     P_DEN,
-    P_NUM,
     R_DEN,
-    R_NUM,
     Counts,
     Templates,
     count_entities,
+    credit,
     in_order,
 )
 from muc_score.ceaf.ree import credit_best, match_entities
@@ -71,26 +70,25 @@ def rme_phi3(gold: Templates, predicted: Templates, counts: Counts) -> None:
     for label, roles in gold:
         times = label.count("/") + 1 if predicted else 1
         for role, entities in roles.items():
-            counts[role][R_DEN] += times * sum(map(len, entities))
-    for _, roles in predicted:
+            counts[role, label][R_DEN] += times * sum(map(len, entities))
+    for label, roles in predicted:
         for role, entities in roles.items():
-            counts[role][P_DEN] += sum(map(len, entities))
+            counts[role, label][P_DEN] += sum(map(len, entities))
     if gold and predicted:
-        predicted = in_order(predicted)
-        table = [_row(wanted, predicted, _phi3, _total) for wanted in in_order(gold)]
-        credit_best(table, counts)
+        gold, predicted = in_order(gold), in_order(predicted)
+        table = [_row(wanted, predicted, _phi3, _total) for wanted in gold]
+        credit_best(gold, predicted, table, counts)
 
 
 def rme_subset(gold: Templates, predicted: Templates, counts: Counts) -> None:
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
-    predicted = in_order(predicted)
-    table = [_row(wanted, predicted, _marks, _marking) for wanted in in_order(gold)]
+    gold, predicted = in_order(gold), in_order(predicted)
+    table = [_row(wanted, predicted, _marks, _marking) for wanted in gold]
     weights = [[_P_NUM_WEIGHT * _marking(cell) - _marked(cell) for cell in row] for row in table]
     for row, column in assign(weights):
         for role, marks in table[row][column].items():
-            counts[role][P_NUM] += len(marks)
-            counts[role][R_NUM] += len(set(marks))
+            credit(counts, role, gold[row], predicted[column], len(marks), len(set(marks)))
 
 
 def _total(cell: dict[str, int]) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from attrs import evolve, frozen
 
+from muc_score.analysis.breakdown import by_field, by_value, grouped
 from muc_score.ceaf.entities import (
     TYPE_ROW,
     UNTYPED,
@@ -27,6 +28,7 @@ from muc_score.engine.signature import digest, signature, subset_field
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, at, excerpt
 from muc_score.formats.answers import Layout
+from muc_score.formats.json_file import Record
 from muc_score.formats.sources import paths_in
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.json_answers import read_json_answer
@@ -91,9 +93,10 @@ class CeafResult:
         self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
         if metric != "grit":
             self.notes += tuple(_type_notes(gold, predictions))
-        counts = self._count(covered.names)
+        self._counts = counts = self._count(covered.names)
+        by_role = grouped((role, Ratios(*each)) for (role, _), each in counts.items())
         roles = [TYPE_ROW] * (metric == "gtt" and self._is_typed) + gold.file.roles
-        self.rows = {role: Ratios(*counts[role]) for role in dict.fromkeys([*roles, *counts])}
+        self.rows = dict.fromkeys(roles, Ratios()) | by_role
         self.rows[MICRO] = _micro(counts)
 
     @property
@@ -104,6 +107,23 @@ class CeafResult:
     @property
     def micro(self) -> Ratios:
         return self.rows[MICRO]
+
+    def breakdown(self, by: str) -> dict[str, Ratios]:
+        """The micro counts by role, type, count of gold templates, or a field of the gold."""
+        if by in ("slot", "role", "object"):
+            return {role: ratios for role, ratios in self.rows.items() if role != MICRO}
+        if by == "type":
+            typed = ((label or UNTYPED, Ratios(*each)) for (_, label), each in self._counts.items())
+            return dict(sorted(grouped(typed).items()))
+        file = self._gold.file
+        if by == "count":
+            return by_value(
+                (len(file.documents[name]), self.documents[file.ids[name]]) for name in self._names
+            )
+        records = {name: place for name, place in file.places.items() if isinstance(place, Record)}
+        return by_field(
+            by, ((records.get(name), self.documents[file.ids[name]]) for name in self._names)
+        )
 
     @cached_property
     def documents(self) -> dict[str, Ratios]:

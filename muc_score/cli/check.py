@@ -30,7 +30,7 @@ from muc_score.reports.render import render
 @click.option("--fail-under", type=float, metavar="F", help="The lowest overall F, such as 55.")
 @click.option("--junit", "junit_file", type=options.OUTPUT, help="Also write JUnit XML here.")
 @click.option("--markdown", type=options.OUTPUT, help="Also write a Markdown summary here.")
-@options.metric_option
+@click.option("--metric", default="overall", metavar="NAME", help=options.METRICS_HELP)
 @options.history_option
 @options.texts_option
 @options.scorer_options()

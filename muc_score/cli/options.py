@@ -54,13 +54,7 @@ shared_only_option = click.option(
 verbose_option = click.option(
     "-v", "--verbose", is_flag=True, help="List every note on the input, not just the first few."
 )
-metric_option = click.option(
-    "--metric",
-    default="overall",
-    show_default=True,
-    metavar="NAME",
-    help="overall, flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset or grit.",
-)
+METRICS_HELP = "overall (the default), flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset or grit."
 history_option = click.option(
     "--history",
     multiple=True,

@@ -226,9 +226,8 @@ def _at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
     return value
 
 
-def value_at(answer: Answer, path: str) -> Any:
-    """A field of an answer's record, or None."""
-    record = answer.record
+def value_at(record: Record, path: str) -> Any:
+    """A field of a record, or None."""
     value = _at_path(record, record.fields(), path) if record.is_object else _ABSENT
     return None if value is _ABSENT else record.decoded(value)
 

@@ -20,10 +20,13 @@ class Input:
     data: Any = None
     notes: list[Note] = Factory(list)
     is_folder: bool = False
+    paths: list[PathLike] = Factory(list)
 
 
 def paths_in(source: Any) -> list[PathLike]:
     """The paths that a source consists of. A list of completions is data, and has none."""
+    if isinstance(source, Input):
+        return source.paths
     if isinstance(source, str | os.PathLike):
         return [source]
     if not isinstance(source, list | tuple):
@@ -60,4 +63,4 @@ def load(
     is_folder = any(map(os.path.isdir, paths))
     is_one_file = len(texts) == 1 and not is_folder
     name = texts[0].name if is_one_file else " + ".join(os.fspath(path) for path in paths)
-    return Input(name, texts, None, notes, is_folder)
+    return Input(name, texts, None, notes, is_folder, paths)

@@ -1,57 +1,88 @@
-"""The reports of ``compare``."""
+"""The reports of ``compare`` for the terminal and for programs. ``paper.py`` has the others."""
 
 from attrs import asdict
 
-from muc_score.analysis.significance import Comparison
-from muc_score.reports.blocks import Block, Code, Paragraph, Table, percent, short_names
+from muc_score.analysis.comparison import Comparison, Figures, PairedTest, RankedSystem
+from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
+from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.data import Data, ratios_data
+from muc_score.reports.paper import spread_text
 
-# Beyond this many systems, a row for every pair would bury the ranking.
-_MOST_SYSTEMS_IN_FULL = 6
+# Beyond this many tests, a row for each would bury the ranking.
+_MOST_TESTS_IN_FULL = 15
 
 
 def compare_report(comparison: Comparison) -> list[Block]:
-    names = short_names([system.name for system in comparison.systems])
-    count = len(comparison.systems)
-    pairs = [(better, worse) for better in range(count) for worse in range(better + 1, count)]
-    tests = dict(zip(pairs, comparison.tests, strict=True))
-    ranking = [
-        [
-            f"{rank + 1}. {names[system.name]}",
-            percent(system.score.recall),
-            percent(system.score.precision),
-            percent(system.score.f1, 2),
-            f"{percent(system.low)} to {percent(system.high)}",
-            _spans([n + 1 for n in range(rank + 1, count) if tests[rank, n].is_significant]),
+    blocks: list[Block] = []
+    for name, one in comparison.metrics.items():
+        blocks += [Heading(name)] if comparison.others else []
+        blocks += [_ranking(one), *([_breakdown(one, one.by)] if one.by else []), *_tests(one)]
+        for system in one.systems:
+            blocks += map(Paragraph, unreadable_caveats(system.unreadable_messages, system.label))
+        blocks.append(Code(one.signature))
+    return blocks
+
+
+def _interval_header(comparison: Comparison) -> str:
+    return f"{100 * (1 - comparison.alpha):g}% INTERVAL"
+
+
+def _ranking(comparison: Comparison) -> Table:
+    rows = []
+    for rank, system in enumerate(comparison.systems):
+        beaten = [
+            t.ranks[1] + 1 for t in comparison.tests if t.is_significant and t.ranks[0] == rank
         ]
-        for rank, system in enumerate(comparison.systems)
-    ]
-    shown = [
+        figures = (
+            spread_text(system.recall),
+            spread_text(system.precision),
+            spread_text(system.f1, 2),
+        )
+        interval = f"{percent(system.low)} to {percent(system.high)}"
+        rows.append([f"{rank + 1}. {system.label}", *figures, interval, _spans(beaten)])
+    headers = ["SYSTEM", "REC", "PRE", "F", _interval_header(comparison), "BEATS RANKS"]
+    return (
+        Table(headers, rows)
+        if comparison.tests
+        else Table(headers[:-1], [row[:-1] for row in rows])
+    )
+
+
+def _breakdown(comparison: Comparison, by: str) -> Table:
+    rows = []
+    for group in comparison.systems[0].breakdown:
+        for place, system in enumerate(comparison.systems):
+            one = system.breakdown[group]
+            figures = spread_text(one.recall), spread_text(one.precision), spread_text(one.f1, 2)
+            rows.append(["" if place else group, system.label, f"{one.score.r_den:g}", *figures])
+    return Table([by.upper(), "SYSTEM", "POS", "REC", "PRE", "F"], rows, labels=2)
+
+
+def _tests(comparison: Comparison) -> list[Block]:
+    tests = comparison.tests
+    if not tests:
+        return []
+    is_short = len(tests) <= _MOST_TESTS_IN_FULL or comparison.reference is not None
+    rows = [
         [
-            names[test.better],
-            names[test.worse],
+            *(comparison.systems[rank].label for rank in test.ranks),
             percent(test.difference, 2),
-            f"{test.p_value:.4f}",
+            f"{percent(test.low)} to {percent(test.high)}",
             f"{test.p_holm:.4f}",
             "yes" if test.is_significant else "no",
         ]
-        for (better, worse), test in tests.items()
-        if count <= _MOST_SYSTEMS_IN_FULL or worse == better + 1
+        for test in tests
+        if is_short or test.ranks[1] == test.ranks[0] + 1
     ]
-    level = f"{100 * (1 - comparison.alpha):g}%"
     method = (
         f"Paired randomisation over messages, two-sided, with {comparison.shuffles} shuffles and "
         f"seed {comparison.seed}; Holm-corrected over {len(tests)} pair(s), "
         f"at {comparison.alpha:g}."
     )
-    if len(shown) < len(tests):
+    if not is_short:
         method += " Only neighbours are listed; JSON and CSV have every pair."
-    return [
-        Table(["SYSTEM", "REC", "PRE", "F", f"{level} INTERVAL", "BEATS RANKS"], ranking),
-        Table(["BETTER", "WORSE", "F GAP", "P", "HOLM P", "SIGNIFICANT"], shown, labels=2),
-        Paragraph(method),
-        Code(comparison.signature),
-    ]
+    headers = ["BETTER", "WORSE", "F GAP", _interval_header(comparison), "HOLM P", "SIGNIFICANT"]
+    return [Table(headers, rows, labels=2), Paragraph(method)]
 
 
 def _spans(ranks: list[int]) -> str:
@@ -63,13 +94,81 @@ def _spans(ranks: list[int]) -> str:
 
 
 def compare_data(comparison: Comparison) -> Data:
+    """The first metric's fields stand at the top, and ``metrics`` has those of every one."""
+    metrics = list(map(_metric_data, comparison.metrics.values()))
+    return metrics[0] | {
+        "shuffles": comparison.shuffles,
+        "seed": comparison.seed,
+        "alpha": comparison.alpha,
+        "notes": comparison.notes,
+        "by": comparison.by,
+        "metrics": metrics,
+    }
+
+
+def _metric_data(comparison: Comparison) -> Data:
     systems = [
-        {"rank": rank, "response": system.name, **ratios_data(system.score)}
-        | {"low": system.low, "high": system.high}
+        _system_data(rank, system)
+        | {"seeds": system.seeds, "unreadable_messages": system.unreadable_messages}
+        | {"breakdown": {name: _figures_data(one) for name, one in system.breakdown.items()}}
         for rank, system in enumerate(comparison.systems, start=1)
     ]
-    return asdict(comparison) | {"systems": systems}
+    tests = list(map(_test_data, comparison.tests))
+    return {
+        "metric": comparison.metric,
+        "systems": systems,
+        "tests": tests,
+        "signature": comparison.signature,
+    }
+
+
+def _system_data(rank: int, system: RankedSystem) -> Data:
+    interval = {"low": system.low, "high": system.high}
+    unreadable = len(system.unreadable_messages)
+    return {
+        "rank": rank,
+        "response": system.name,
+        **_figures_data(system),
+        **interval,
+        "unreadable": unreadable,
+    }
+
+
+def _figures_data(figures: Figures) -> Data:
+    data = ratios_data(figures.score)
+    for name in ("precision", "recall", "f1"):
+        data[f"{name}_mean"], data[f"{name}_sd"] = getattr(figures, name)
+    return data
+
+
+def _test_data(test: PairedTest) -> Data:
+    return asdict(test, filter=lambda field, _: field.name != "ranks")
 
 
 def compare_records(comparison: Comparison) -> list[Data]:
-    return [asdict(test) | {"signature": comparison.signature} for test in comparison.tests]
+    """A record for each test. With a breakdown it is for each group, and without tests a system."""
+    records = []
+    for one in comparison.metrics.values():
+        run = {"signature": one.signature, "metric": one.metric}
+        if one.by:
+            records += [
+                {
+                    "group": group,
+                    "response": system.name,
+                    **_figures_data(figures),
+                    "unreadable": len(system.unreadable_messages),
+                    **run,
+                }
+                for system in one.systems
+                for group, figures in (*system.breakdown.items(), ("all", system))
+            ]
+        elif not one.tests:
+            records += [_system_data(1, system) | run for system in one.systems]
+        for test in () if one.by else one.tests:
+            data = _test_data(test)
+            interval = {"low": data.pop("low"), "high": data.pop("high")}
+            better, worse = (len(one.systems[rank].unreadable_messages) for rank in test.ranks)
+            records.append(
+                data | run | interval | {"better_unreadable": better, "worse_unreadable": worse}
+            )
+    return records

@@ -143,16 +143,16 @@ class _Markup(NamedTuple):
                 return self.escape(plain(text))
 
 
+def escape_markdown(text: str) -> str:
+    return re.sub(_MARKDOWN_MARKS, r"\\\g<0>", text)
+
+
+def escape_latex(text: str) -> str:
+    return text.translate(_LATEX_MARKS)
+
+
 _RENDERERS: dict[str, Callable[[Block], str]] = {
     "text": _text,
-    "markdown": _Markup(
-        lambda text: re.sub(_MARKDOWN_MARKS, r"\\\g<0>", text), "pipe", "## %s", "    %s", True
-    ).render,
-    "latex": _Markup(
-        lambda text: text.translate(_LATEX_MARKS),
-        "latex_raw",
-        r"\textbf{%s}",
-        r"\texttt{%s}",
-        False,
-    ).render,
+    "markdown": _Markup(escape_markdown, "pipe", "## %s", "    %s", True).render,
+    "latex": _Markup(escape_latex, "latex_raw", r"\textbf{%s}", r"\texttt{%s}", False).render,
 }

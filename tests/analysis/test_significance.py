@@ -1,15 +1,22 @@
 import random
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
+from muc_score.analysis.comparison import Design, System, compare_systems
 from muc_score.analysis.measurement import Measurement
-from muc_score.analysis.significance import compare_measurements, holm
+from muc_score.analysis.significance import holm
 from muc_score.ceaf import Ratios
 from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+
+
+def compare_measurements(measurements, shuffles, seed, alpha):
+    systems = [System(one.name, True, [one]) for one in measurements]
+    return compare_systems("overall", systems, Design(shuffles, seed, alpha))
 
 
 def system(name, messages):
@@ -92,3 +99,27 @@ def test_many_systems_get_enough_shuffles_to_differ():
         "can find no difference"
         in muc_score.compare(key, responses, metric="ree", shuffles=99).notes[-1]
     )
+
+
+def test_intervals_cover_the_truth_and_equal_systems_rarely_differ():
+    """Each of 200 messages has up to 8 fills, found with the message's own chance."""
+    random = np.random.default_rng(0)
+    covered = gap_covered = differing = 0
+    for trial in range(400):
+        sizes, chances = random.integers(1, 9, 200), random.beta(3, 2, 200)
+        systems = []
+        for name in "ab":
+            found = random.binomial(sizes, chances)
+            messages = {
+                str(n): Ratios(hits, size, hits, size)
+                for n, (hits, size) in enumerate(zip(found.tolist(), sizes.tolist(), strict=True))
+            }
+            systems.append(Measurement(name, sum(messages.values()), {}, messages, {}, ()))
+        comparison = compare_measurements(systems, 499, trial, 0.05)
+        (test,), system = comparison.tests, comparison.systems[comparison.order[0]]
+        covered += system.low <= 0.6 <= system.high
+        gap_covered += test.low <= 0 <= test.high
+        differing += test.is_significant
+    assert 0.92 <= covered / 400 <= 0.98
+    assert 0.92 <= gap_covered / 400 <= 0.98
+    assert 0.02 <= differing / 400 <= 0.08

@@ -74,7 +74,7 @@ def test_many_notes_are_cut_short_unless_asked_for(run, save):
         (["score", "-k", KEY, RESPONSE, "--history", RESPONSE], f"{RESPONSE}:"),
         (["score", "-k", KEY, RESPONSE, "--condition", "muc"], "did you mean 'muc4'"),
         (["explain", "-k", KEY, RESPONSE, "--message", "DEMO-9"], "unknown message"),
-        (["compare", "-k", KEY, RESPONSE], "at least two"),
+        (["compare", "-k", KEY, RESPONSE, "--against", "GE"], "unknown system"),
         (
             ["compare", "-k", KEY, RESPONSE, KEY, "--metric", "ree", "--judge", "literal"],
             "does not use",

@@ -204,7 +204,7 @@ def muc4_batch(save):
 
 @pytest.mark.parametrize(
     "command",
-    ["score", "explain", "check --fail-under 1", f"ceaf --texts {TEXTS}"],
+    ["score", "explain", "check --fail-under 1", f"ceaf --texts {TEXTS}", f"compare {KEY}"],
 )
 def test_every_report_says_which_answers_are_unreadable(command, muc4_batch, run):
     arguments = *command.split(), "-k", KEY, muc4_batch

@@ -8,7 +8,7 @@ from muc_score.errors import InputError, at, plain, unknown
 from muc_score.formats.files import PathLike, Text, has_content, read_text, write_file
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history_fills import NIL, fill_expression, read_fill
-from muc_score.muc4.formats.lisp import Node, Symbol, read_lisp, unexpected, write_lisp
+from muc_score.muc4.formats.lisp import Parenthesized, Symbol, read_lisp, unexpected, write_lisp
 from muc_score.muc4.templates.history import Expression, History, Pin, Ruling
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.schema.verdict import Grade
@@ -48,7 +48,7 @@ def stored_history(path: PathLike) -> History:
 
 def _history(text: Text) -> History:
     expressions, comments = read_lisp(text)
-    lists = [expression for expression in expressions if isinstance(expression, Node)]
+    lists = [expression for expression in expressions if isinstance(expression, Parenthesized)]
     if not lists and expressions != [NIL]:
         raise InputError("not a history: there is no list of messages in it", text.name, 1)
     rulings: list[Ruling] = []
@@ -64,21 +64,23 @@ def _history(text: Text) -> History:
     return History(tuple(rulings), tuple(pins), tuple(comments), text.name)
 
 
-def _lists(items: tuple[Expression, ...], parent: Node) -> Iterator[Node]:
+def _lists(items: tuple[Expression, ...], parent: Parenthesized) -> Iterator[Parenthesized]:
     for item in items:
-        if not isinstance(item, Node):
+        if not isinstance(item, Parenthesized):
             raise InputError(unexpected(item, "a list").cause, line=parent.line)
         yield item
 
 
-def _headed(items: tuple[Expression, ...], parent: Node, what: str) -> Iterator[tuple[str, Node]]:
+def _headed(
+    items: tuple[Expression, ...], parent: Parenthesized, what: str
+) -> Iterator[tuple[str, Parenthesized]]:
     for node in _lists(items, parent):
         if not node or not isinstance(node[0], str):
             raise unexpected(node, f"a list that starts with the id of {what}")
         yield plain(node[0]), node
 
 
-def _pin(message_id: str, pair: Node) -> Pin:
+def _pin(message_id: str, pair: Parenthesized) -> Pin:
     match [None if item == NIL else item for item in pair]:
         case [str(key_id)]:
             return Pin(message_id, key_id, None, pair.line)
@@ -87,7 +89,9 @@ def _pin(message_id: str, pair: Node) -> Pin:
     raise unexpected(pair, 'a pair of template ids such as ("1" . "2")')
 
 
-def _rulings(message_id: str, template_id: str, template: Node, file: str) -> Iterator[Ruling]:
+def _rulings(
+    message_id: str, template_id: str, template: Parenthesized, file: str
+) -> Iterator[Ruling]:
     for slot, rulings in _headed(template[1:], template, "a slot"):
         if slot not in SLOTS:
             raise InputError(unknown("slot", slot, SLOTS), line=rulings.line)
@@ -101,7 +105,7 @@ def _rulings(message_id: str, template_id: str, template: Node, file: str) -> It
             )
 
 
-def _verdict(node: Node) -> tuple[Grade, tuple[Expression, ...]]:
+def _verdict(node: Parenthesized) -> tuple[Grade, tuple[Expression, ...]]:
     if len(node) < 2 or not isinstance(node[1], str):
         raise unexpected(node, "a response fill and then fail, partial or match")
     grade = _GRADES.get(node[1])

@@ -168,7 +168,7 @@ class Muc4Dialect:
         if len(chosen) == 1:
             self.has_other_side |= self.side == "response" and len(candidates) > 1
             if others and field_key(chosen[0]) == "incidents":
-                self._skip(record, others)
+                self._skip(record, fields, others)
             return chosen[0]
         others = [name for name in others if name != id_field]
         if chosen:
@@ -205,9 +205,12 @@ class Muc4Dialect:
             is_known_field(name) or field_key(name) in self._roles for name in item
         )
 
-    def _skip(self, record: Record, names: list[str]) -> None:
-        if not self._layout.is_lenient:
-            raise record.error(unknown("story field", names[0], ("message_id", "incidents")))
+    def _skip(self, record: Record, fields: Mapping[str, Any], names: list[str]) -> None:
+        """A key may have single values there, such as a language, to break the score down by."""
+        for name in names:
+            is_metadata = self._layout.side == "key" and opens_with(fields[name]) not in b"[{"
+            if not (self._layout.is_lenient or is_metadata):
+                raise record.error(unknown("story field", name, ("message_id", "incidents")))
         self.skipped |= dict.fromkeys(names)
 
     def _check_version(self, record: Record, fields: Mapping[str, Any]) -> None:

@@ -95,6 +95,7 @@ def json_document(
         {name: record.file for name, record in records.items()},
         read.has_other_side,
         tuple(read.reader.unreadable),
+        records if read.reader.layout.side == "key" else {},
     )
 
 

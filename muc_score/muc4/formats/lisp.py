@@ -22,7 +22,7 @@ class Symbol(str):
     __slots__ = ()
 
 
-class Node(tuple[Expression, ...]):
+class Parenthesized(tuple[Expression, ...]):
     """A list, and the line on which it opens."""
 
     line = 0
@@ -44,7 +44,7 @@ def read_lisp(text: Text) -> tuple[list[Expression], list[str]]:
         elif first == ")":
             if not enclosing:
                 raise InputError("')' closes nothing", text.name, line)
-            node = Node(items)
+            node = Parenthesized(items)
             items, node.line = enclosing.pop()
             items.append(node)
         elif first == "\n":
@@ -80,5 +80,5 @@ def write_lisp(expression: Expression) -> str:
 
 
 def unexpected(expression: Expression, wanted: str) -> InputError:
-    line = expression.line if isinstance(expression, Node) else 0
+    line = expression.line if isinstance(expression, Parenthesized) else 0
     return InputError(f"expected {wanted}, not {excerpt(write_lisp(expression))}", line=line)

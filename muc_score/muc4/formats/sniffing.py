@@ -51,4 +51,4 @@ def load_muc4(source: Any) -> Input:
 
 
 def _has_answers(text: Text) -> bool:
-    return syntax_of(text) is not None or text.name.lower().endswith((".json", ".jsonl"))
+    return syntax_of(text) is not None or text.name.lower().endswith((".json", ".jsonl", ".ndjson"))

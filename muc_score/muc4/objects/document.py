@@ -8,6 +8,7 @@ from attrs import field, frozen
 from muc_score.collector import collector_paused
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Unreadable
+from muc_score.formats.json_file import Record
 from muc_score.muc4.objects.convert import convert_message
 from muc_score.muc4.objects.flatten import flatten_story
 from muc_score.muc4.objects.model import Incident, Story
@@ -64,6 +65,7 @@ class Document:
     files: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
     has_other_side: bool = field(default=False, eq=False, repr=False)
     unreadable: tuple[Unreadable, ...] = field(default=(), eq=False, repr=False)
+    records: Mapping[str, Record] = field(factory=dict, eq=False, repr=False)
 
     @cached_property
     def messages(self) -> dict[str, Content]:
@@ -114,6 +116,7 @@ def joined(documents: list[Document], name: str) -> Document:
         files,
         any(document.has_other_side for document in documents),
         tuple(one for document in documents for one in document.unreadable),
+        {name: record for document in documents for name, record in document.records.items()},
     )
 
 

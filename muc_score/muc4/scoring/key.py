@@ -13,6 +13,7 @@ from muc_score.engine.message import MessagePair, MessageResult
 from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Layout
+from muc_score.formats.json_file import Record
 from muc_score.muc4.formats.reading import Source, as_document, as_story
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Story
@@ -106,6 +107,7 @@ class KeyView:
     def __init__(self, key: Document, history: History, method: Muc4Method) -> None:
         self.method = method
         self.history = history
+        self._records = key.records
         self._index = RulingIndex(history)
         premodifiers, slots = method.settings.premodifiers, method.settings.slots
         self._response_maker = NodeMaker(False, premodifiers, slots)
@@ -146,6 +148,9 @@ class KeyView:
                     cause = f":MAP pins {side} template {name} of {message.id}"
                     cause += ", which is absent or pinned already"
                     raise InputError(cause, self.history.name, pin.line)
+
+    def record_of(self, message_id: str) -> Record | None:
+        return self._records.get(message_key(message_id))
 
     def history_notes(self) -> list[Note]:
         strays = self._index.by_message.keys() - self.messages.keys()

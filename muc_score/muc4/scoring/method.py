@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from attrs import evolve
 
@@ -17,6 +17,7 @@ from muc_score.muc4.schema import FLAT_MUC4, MUC4
 from muc_score.muc4.scoring.condition import Condition
 from muc_score.muc4.scoring.flat_referee import FlatReferee
 from muc_score.muc4.scoring.gates import ObjectGate, TemplateGate
+from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.scoring.settings import Settings
 from muc_score.muc4.templates.slots import SLOTS, TYPE
@@ -58,6 +59,18 @@ class Muc4Method(Method):
 
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
         return IncidentClassifier(message, self._gate, self.settings.premodifiers).losses()
+
+    def by_type(self, message: MessageResult, is_flat: bool) -> list[tuple[str, Match]]:
+        """An incident has the key's type or, if it is spurious, the response's."""
+        types = {}
+        for incident in (message.flat[0] if is_flat else message.root).children:
+            fills = cast(Muc4Node, incident.node).all_slots.get(TYPE, ())
+            label = " / ".join(form for fill in fills for form in fill.forms).lower() or "untyped"
+            for is_key, node in ((True, incident.key), (False, incident.response)):
+                if node:
+                    types[is_key, node.label] = label
+        matches = (message.flat if is_flat else message.scored)[1:]
+        return [(types[match.key is not None, match.node.label], match) for match in matches]
 
     def official(self, flat: Sequence[Match]) -> Table:
         def rows(chosen: Iterable[Match]) -> Table:

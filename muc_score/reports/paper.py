@@ -1,0 +1,157 @@
+"""A comparison as one table for a paper, in LaTeX or Markdown."""
+
+from typing import NamedTuple
+
+from muc_score.analysis.comparison import Comparison, Spread
+from muc_score.errors import plain
+from muc_score.reports.blocks import Code, Paragraph, percent
+from muc_score.reports.caveats import unreadable_caveats
+from muc_score.reports.render import escape_latex, escape_markdown, render
+
+_COLUMNS = ("P", "R", "F")
+_ALL = "all"
+
+
+class Cell(NamedTuple):
+    """A figure in percent. ``differs`` if the system's gap to the reference is significant."""
+
+    spread: Spread | None
+    is_best: bool = False
+    differs: bool = False
+    interval: str = ""
+
+
+class Row(NamedTuple):
+    labels: list[str]
+    cells: list[Cell]
+
+
+def rows_of(comparison: Comparison) -> list[list[Row]]:
+    """For each group of the breakdown and then the whole, a row for each system as it was given."""
+    metrics = list(comparison.metrics.values())
+    groups = dict.fromkeys(name for one in metrics for name in one.systems[0].breakdown)
+    blocks = []
+    for group in (*groups, None):
+        rows = []
+        for given, place in enumerate(comparison.order):
+            labels = [_ALL if group is None else group] if comparison.by else []
+            cells = [cell for one in metrics for cell in _cells(one, one.order[given], group)]
+            rows.append(Row([*labels, comparison.systems[place].label], cells))
+        blocks.append(rows)
+    return blocks
+
+
+def _cells(comparison: Comparison, place: int, group: str | None) -> list[Cell]:
+    rivals = [one if group is None else one.breakdown.get(group) for one in comparison.systems]
+    cells = []
+    for ratio in ("precision", "recall", "f1"):
+        spreads = [getattr(one, ratio) for one in rivals if one is not None]
+        if not spreads:
+            return [Cell(None)] * len(_COLUMNS)
+        # Figures that print the same are equally good.
+        shown = [round(100 * spread.mean, 1) for spread in spreads]
+        cells.append(Cell(spreads[place], len(shown) > 1 and shown[place] == max(shown) > 0))
+    if group is None:
+        system, pair = comparison.systems[place], {place, comparison.reference or 0}
+        differs = any(test.is_significant and set(test.ranks) == pair for test in comparison.tests)
+        interval = f"({percent(system.low)}, {percent(system.high)})"
+        cells[-1] = cells[-1]._replace(differs=differs, interval=interval)
+    return cells
+
+
+def legend(comparison: Comparison, mark: str) -> list[str]:
+    """What the table's marks mean, and what a reader must know to trust it."""
+    level = f"{100 * (1 - comparison.alpha):g}%"
+    lines = [f"Parentheses hold the {level} bootstrap interval of F over messages."]
+    if any(len(system.seeds) > 1 for system in comparison.systems):
+        lines.append("Figures with a standard deviation are means over seeds.")
+    if comparison.tests:
+        place = comparison.reference
+        reference = "the best system" if place is None else comparison.systems[place].label
+        lines.append(
+            f"The best is in bold, and {mark} marks an F that differs from that of {reference} "
+            f"(paired randomisation, {comparison.shuffles} shuffles, seed {comparison.seed}, "
+            f"Holm-corrected at {comparison.alpha:g})."
+        )
+    for system in comparison.systems:
+        lines += unreadable_caveats(system.unreadable_messages, system.label)
+    return lines
+
+
+def _label_headers(comparison: Comparison) -> list[str]:
+    return [*([comparison.by.capitalize()] if comparison.by else []), "System"]
+
+
+def latex_table(comparison: Comparison) -> str:
+    """One tabular, which needs the package booktabs, and then the legend as comments."""
+    headers = [escape_latex(plain(header)) for header in _label_headers(comparison)]
+    metrics, width = comparison.metrics, len(_COLUMNS)
+    starts = range(len(headers) + 1, len(headers) + 1 + width * len(metrics), width)
+    spans = [rf"\multicolumn{{{width}}}{{c}}{{{escape_latex(name)}}}" for name in metrics]
+    lines = [
+        rf"\begin{{tabular}}{{{'l' * len(headers)}{'lll' * len(metrics)}}}",
+        r"\toprule",
+        _latex_row([""] * len(headers) + spans),
+        " ".join(rf"\cmidrule(lr){{{start}-{start + width - 1}}}" for start in starts),
+        _latex_row([*headers, *_COLUMNS * len(metrics)]),
+    ]
+    for rows in rows_of(comparison):
+        lines.append(r"\midrule")
+        for position, (labels, cells) in enumerate(rows):
+            # A group is named once.
+            shown = [""] * (len(labels) - 1) + labels[-1:] if position else labels
+            names = [escape_latex(plain(label)) for label in shown]
+            lines.append(_latex_row([*names, *map(_latex_cell, cells)]))
+    lines += [r"\bottomrule", r"\end{tabular}"]
+    comments = [
+        *map(escape_latex, legend(comparison, "a dagger")),
+        *(one.signature for one in metrics.values()),
+    ]
+    return "\n".join([*lines, *(f"% {plain(comment)}" for comment in comments)])
+
+
+def _latex_row(cells: list[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _latex_cell(cell: Cell) -> str:
+    if cell.spread is None:
+        return "--"
+    text = percent(cell.spread.mean)
+    text = rf"\textbf{{{text}}}" if cell.is_best else text
+    text += (
+        "" if cell.spread.sd is None else rf"{{\scriptsize\(\,\pm\,\){percent(cell.spread.sd)}}}"
+    )
+    text += r"\textsuperscript{\dag}" if cell.differs else ""
+    return text + (rf" {{\scriptsize {cell.interval}}}" if cell.interval else "")
+
+
+def markdown_table(comparison: Comparison) -> str:
+    from tabulate import tabulate
+
+    headers = _label_headers(comparison)
+    alignments = ["left"] * len(headers) + ["left"] * len(_COLUMNS) * len(comparison.metrics)
+    headers += [f"{name} {column}" for name in comparison.metrics for column in _COLUMNS]
+    rows = [
+        [*(escape_markdown(plain(label)) for label in labels), *map(_markdown_cell, cells)]
+        for block in rows_of(comparison)
+        for labels, cells in block
+    ]
+    escaped = [escape_markdown(plain(header)) for header in headers]
+    table = tabulate(rows, escaped, "pipe", colalign=alignments, disable_numparse=True)
+    notes = [Paragraph(" ".join(legend(comparison, "\u2020")))]
+    signatures = [Code(one.signature) for one in comparison.metrics.values()]
+    return f"{table}\n\n{render([*notes, *signatures], 'markdown')}"
+
+
+def spread_text(spread: Spread, decimals: int = 1) -> str:
+    mean = percent(spread.mean, decimals)
+    return mean if spread.sd is None else f"{mean} \u00b1 {percent(spread.sd, decimals)}"
+
+
+def _markdown_cell(cell: Cell) -> str:
+    if cell.spread is None:
+        return "\u2013"
+    mean, space, rest = spread_text(cell.spread).partition(" ")
+    text = (f"**{mean}**" if cell.is_best else mean) + space + rest + "\u2020" * cell.differs
+    return f"{text} {cell.interval}".strip()
