@@ -10,7 +10,10 @@ from muc_score.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from muc_score import ceaf as ceaf
+    from muc_score.analysis.changes import changes as changes
+    from muc_score.analysis.diagnosis import confusions as confusions
     from muc_score.analysis.diagnosis import diagnose as diagnose
+    from muc_score.analysis.diagnosis import loss_by_slot as loss_by_slot
     from muc_score.analysis.explanation import explain as explain
     from muc_score.api.evaluation import check as check
     from muc_score.api.evaluation import compare as compare
@@ -54,7 +57,8 @@ if TYPE_CHECKING:
     from muc_score.schema.verdict import Verdict as Verdict
 
 _EXPORTS = {
-    "analysis.diagnosis": "diagnose",
+    "analysis.changes": "changes",
+    "analysis.diagnosis": "confusions diagnose loss_by_slot",
     "analysis.explanation": "explain",
     "api.evaluation": "check compare",
     "api.result": "Result",

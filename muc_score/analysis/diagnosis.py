@@ -1,6 +1,6 @@
 """Where a whole run lost its credit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
@@ -68,3 +68,48 @@ def diagnose(result: Run) -> list[ErrorClass]:
                 ErrorClass(name, descriptions[name], tally, cost, cost / at_stake, tuple(found))
             )
     return sorted(classes, key=lambda error_class: -error_class.cost)
+
+
+@frozen
+class SlotLoss:
+    """What one slot lost, in the units of ``ErrorClass``. Over all slots it adds up to the same."""
+
+    slot: str
+    tally: Tally
+    cost: float
+    f1_cost: float
+
+
+@frozen
+class Confusion:
+    """A response's value that was paired with another in the key, and how often."""
+
+    slot: str
+    key: str
+    response: str
+    count: int
+
+
+def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
+    """The losses that ``diagnose`` found, by slot, costliest first."""
+    fills: dict[str, list[FillMatch]] = {}
+    for loss in (loss for each in classes for loss in each.losses):
+        fills.setdefault(loss.fill.slot, []).append(loss.fill)
+    share = classes[0].f1_cost / classes[0].cost if classes else 0
+    tallies = {slot: tally_fills(each) for slot, each in fills.items()}
+    slots = [
+        SlotLoss(slot, one, one.ratios.lost, one.ratios.lost * share)
+        for slot, one in tallies.items()
+    ]
+    return sorted(slots, key=lambda one: (-one.cost, one.slot))
+
+
+def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
+    """The pairs that ``diagnose`` found incorrect or partial, commonest first."""
+    spellings: dict[object, list[tuple[str, str, str]]] = {}
+    for fill in (loss.fill for each in classes for loss in each.losses):
+        if fill.key and fill.response:
+            spelt = fill.slot, " / ".join(fill.key.values), " / ".join(fill.response.values)
+            spellings.setdefault((fill.slot, fill.key.forms, fill.response.forms), []).append(spelt)
+    found = [Confusion(*min(each), len(each)) for each in spellings.values()]
+    return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))

@@ -1,11 +1,13 @@
 """One message, with key and response side by side and a reason for everything."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import frozen
 
 from muc_score.analysis.diagnosis import classified
+from muc_score.analysis.reasons import Refusal, reasons, refusals
 from muc_score.analysis.run import Run
 from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch, Match, Outcome
@@ -14,6 +16,10 @@ from muc_score.engine.tally import Tally
 from muc_score.schema.fill import Fill
 from muc_score.schema.types import Schema
 
+# A match that is yet to be listed, its depth, and why it has no partner.
+_Waiting = tuple[Match, int, str | None]
+
+_NUMBER = re.compile(r"\d+")
 _WITHOUT_PARTNER = {
     Outcome.MISSING: "not in the response",
     Outcome.SPURIOUS: "not in the key",
@@ -38,7 +44,8 @@ class ExplainedObject:
     """An object, or a pair of them. ``status`` is aligned, missing, spurious or optional.
 
     ``key_id`` and ``response_id`` say where it stands on each side. ``depth`` is 0 for the root and
-    for an object that floats, and otherwise one more than its parent's.
+    for an object that floats, and otherwise one more than its parent's. ``reason`` says why it has
+    no partner, unless that is only because its parent has none.
     """
 
     kind: str
@@ -47,27 +54,22 @@ class ExplainedObject:
     response_id: str | None
     fills: tuple[ExplainedFill, ...]
     depth: int
-
-
-@frozen
-class Refusal:
-    """Why two top-level objects are not aligned, where at least one of them has no partner."""
-
-    key_id: str
-    response_id: str
-    reason: str
-    kind: str
+    reason: str | None = None
 
 
 @frozen
 class Explanation:
-    """``objects`` lists each object and then those inside it; free-floating ones come last."""
+    """``objects`` lists each object and then those inside it; free-floating ones come last.
+
+    ``absence`` is ``unreadable`` or ``missing-message`` if the response has no answer to score.
+    """
 
     message_id: str
     tally: Tally
     cost: float
     objects: tuple[ExplainedObject, ...]
     refusals: tuple[Refusal, ...]
+    absence: str | None = None
 
 
 def explain(result: Run, message_id: str) -> Explanation:
@@ -79,19 +81,34 @@ def explain_message(result: Run, message: MessageResult) -> Explanation:
     classes = {id(fill): name for fill, name in classified(result, message)}
     schema = result.method.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
+    absence = result.absence(message)
+
+    def place(match: Match) -> tuple[object, ...]:
+        """By type, then the key's in their order, then the spurious ones in theirs."""
+        return position[match.kind], match.key is None, _NUMBER.sub(_padded, match.node.label)
+
+    def listed(siblings: Sequence[Match], depth: int, where: str | None) -> list[_Waiting]:
+        why = reasons(message, siblings, where) if where and not absence else {}
+        ordered = sorted(siblings, key=place) if len(siblings) > 1 else siblings
+        return [(match, depth, why.get(id(match))) for match in reversed(ordered)]
+
+    root, *floating = message.scored_roots
+    waiting = listed(floating, 0, "in the message") + listed([root], 0, None)
     objects = []
-
-    def visit(match: Match, depth: int) -> None:
+    while waiting:
+        match, depth, reason = waiting.pop()
         if match.fills or match.kind != schema.root.name:
-            objects.append(_object(match, depth, schema, classes))
-        for child in sorted(match.children, key=lambda child: position[child.kind]):
-            visit(child, depth + 1)
-
-    for root in message.scored_roots:
-        visit(root, 0)
+            objects.append(_object(match, depth, reason, schema, classes))
+        if match.children:
+            waiting += listed(match.children, depth + 1, "here" if match.is_aligned else None)
     tally = message.overall
-    refusals = tuple(_refusals(message, message.root))
-    return Explanation(message.id, tally, tally.ratios.lost, tuple(objects), refusals)
+    return Explanation(
+        message.id, tally, tally.ratios.lost, tuple(objects), tuple(refusals(message)), absence
+    )
+
+
+def _padded(number: re.Match[str]) -> str:
+    return number[0].zfill(9)
 
 
 @collector_paused()
@@ -123,7 +140,9 @@ def fill_records(result: Run) -> list[dict[str, Any]]:
     return records
 
 
-def _object(match: Match, depth: int, schema: Schema, classes: dict[int, str]) -> ExplainedObject:
+def _object(
+    match: Match, depth: int, reason: str | None, schema: Schema, classes: dict[int, str]
+) -> ExplainedObject:
     if match.is_aligned:
         status = "aligned"
     else:
@@ -136,6 +155,7 @@ def _object(match: Match, depth: int, schema: Schema, classes: dict[int, str]) -
         match.response.label if match.response else None,
         tuple(_fill(fill, classes.get(id(fill))) for fill in fills),
         depth,
+        reason,
     )
 
 
@@ -143,22 +163,3 @@ def _fill(fill: FillMatch, error_class: str | None) -> ExplainedFill:
     reason = fill.verdict.rule if fill.verdict else _WITHOUT_PARTNER[fill.outcome]
     verdict = fill.outcome.name.lower()
     return ExplainedFill(fill.slot, fill.key, fill.response, verdict, reason, error_class)
-
-
-def _refusals(message: MessageResult, parent: Match) -> Iterator[Refusal]:
-    otherwise = (
-        "the history pins this message's pairs"
-        if message.pair.pins
-        else "they may align, but another pairing earns at least as much"
-    )
-    for first in parent.children:
-        for second in parent.children if first.key else ():
-            key, response = first.key, second.response
-            if (
-                key
-                and response
-                and key.kind == response.kind
-                and not (first.is_aligned and second.is_aligned)
-            ):
-                reason = message.aligner.refusal(key, response) or otherwise
-                yield Refusal(key.label, response.label, reason, key.kind)

@@ -5,6 +5,8 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
+from attrs import evolve
+
 from muc_score.analysis.classes import MISSING_MESSAGE, UNREADABLE
 from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
@@ -50,6 +52,17 @@ class Result:
             known = [message.id for message in self.messages[:2000]]
             raise InputError(unknown("message", str(message_id), known))
         return found
+
+    def only(self, message_id: str) -> "Result":
+        """The same run, cut down to one message."""
+        message, pairing = self.message(message_id), self._pairing
+        alone = evolve(
+            pairing,
+            pairs=[message.pair],
+            missing=pairing.missing & {self.method.schema.message_key(message.id)},
+            unreadable=[name for name in pairing.unreadable if name == message.id],
+        )
+        return Result(alone, self.method)
 
     @cached_property
     def _by_key(self) -> dict[str, MessageResult]:

@@ -16,11 +16,15 @@ _SECONDS_BEFORE_PROGRESS = 0.5
 
 def show(text: str, output: str | None = None) -> None:
     """Print a result, or write it to a file. Either way it is UTF-8."""
-    content = (text if text.endswith("\n") else text + "\n").encode()
+    show_pieces(iter([text if text.endswith("\n") else text + "\n"]), output)
+
+
+def show_pieces(pieces: Iterator[str], output: str | None) -> None:
     if output is None or output == STANDARD_STREAM:
-        _print(content)
+        for piece in pieces:
+            _print(piece.encode())
     else:
-        write_file(output, content)
+        write_file(output, pieces)
 
 
 def _print(content: bytes) -> None:

@@ -1,15 +1,18 @@
 """``muc-score explain``"""
 
+from collections.abc import Iterator
 from typing import Any
 
 import click
+from attrs import evolve
 
-from muc_score.analysis.diagnosis import diagnose
-from muc_score.analysis.explanation import explain_message
+from muc_score.analysis.explanation import Explanation, explain_message
+from muc_score.analysis.findings import findings_of
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
-from muc_score.cli.console import progress, say, show, show_notes, work_through
+from muc_score.cli.console import progress, say, show, show_notes, show_pieces, work_through
 from muc_score.errors import Note
+from muc_score.reports.blocks import Code
 from muc_score.reports.data import render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
 from muc_score.reports.render import MARKUP_FORMATS, render
@@ -19,6 +22,12 @@ from muc_score.reports.render import MARKUP_FORMATS, render
 @options.key_option
 @click.argument("response", type=options.FILE)
 @click.option("--message", metavar="ID", help="Show this message's fills side by side.")
+@click.option(
+    "--against",
+    type=options.FILE,
+    metavar="OTHER",
+    help="Also show what was fixed and broken since this earlier response.",
+)
 @options.texts_option
 @click.option("--html", type=options.OUTPUT, help="Also write a page to browse the run in.")
 @options.history_option
@@ -29,6 +38,7 @@ def command(
     key: str,
     response: str,
     message: str | None,
+    against: str | None,
     texts: tuple[str, ...] | None,
     html: str | None,
     output_format: str,
@@ -36,31 +46,37 @@ def command(
     **settings: Any,
 ) -> None:
     """Show where a response loses credit, and why."""
-    result = Scorer(key, **settings).score(response)
-    chosen = [result.message(message)] if message else result.messages
-    bodies, text_notes = _texts(texts, [one.id for one in chosen])
+    whole, *others = Scorer(key, **settings).score_many([response, *filter(None, [against])])
+    result, *earlier = [one.only(message) if message else one for one in (whole, *others)]
+    bodies, text_notes = _texts(texts, [one.id for one in result.messages])
     bodies = {**result.texts, **bodies}
-    show_notes([*result.notes, *text_notes], verbose)
-    work_through(chosen, "Scoring", lambda one: one.scored_roots)
-    in_full = bool(html) or output_format == "json"
-    classes = diagnose(result) if in_full or not message else []
-    wanted = chosen if in_full or message else []
-    explanations = [explain_message(result, one) for one in progress(wanted, "Explaining")]
+    notes = [*(note for one in (whole, *others) for note in one.notes), *text_notes]
+    show_notes(notes, verbose)
+    work_through(result.messages, "Scoring", lambda one: one.scored_roots)
+    findings = findings_of(result, *earlier)
+
+    def explanations() -> Iterator[Explanation]:
+        """One at a time, as a large run's would not fit in memory."""
+        return (explain_message(result, one) for one in progress(result.messages, "Explaining"))
 
     if html:
         from muc_score.reports.html.page import page
 
-        show(page(result, classes, explanations, bodies), html)
+        show_pieces(page(result, findings, explanations(), bodies, notes), html)
         if html == "-":
             return
         say(f"Wrote {html}")
     if output_format == "json":
-        show(render_json(explain_data(result, classes, explanations)))
+        of_run = evolve(findings_of(whole), against=findings.against) if message else findings
+        show(render_json(explain_data(whole, of_run, explanations())))
     elif message:
-        text = bodies.get(chosen[0].id)
-        show(render(message_report(result, explanations[0], text), output_format))
+        (explanation,) = explanations()
+        blocks = message_report(
+            result, explanation, bodies.get(explanation.message_id), findings.against
+        )
+        show(render([*blocks, Code(whole.signature)], output_format))
     else:
-        show(render(diagnosis_report(result, classes), output_format))
+        show(render(diagnosis_report(result, findings), output_format))
 
 
 def _texts(sources: tuple[str, ...] | None, ids: list[str]) -> tuple[dict[str, str], list[Note]]:

@@ -58,6 +58,10 @@ class Aligner:
             return "they have no value in common"
         return None
 
+    def likeness(self, key: Node, response: Node) -> int:
+        """What aligning two objects would be worth, whether or not they may."""
+        return self._gain(key, response, {})
+
     def _match(self, key: Node, response: Node, found: _Found) -> Match:
         children: list[Match] = []
         for kind, keys in key.children.items():

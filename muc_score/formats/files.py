@@ -103,7 +103,9 @@ def locked(path: PathLike) -> Iterator[None]:
         lock.release()
 
 
-def write_file(path: PathLike, content: str | bytes, *, is_update: bool = False) -> None:
+def write_file(
+    path: PathLike, content: str | bytes | Iterator[str], *, is_update: bool = False
+) -> None:
     """Write a file whole or not at all. Only an update may replace a file that the run has read."""
     name = os.fspath(path)
     if not is_update:
@@ -111,7 +113,8 @@ def write_file(path: PathLike, content: str | bytes, *, is_update: bool = False)
     refuse_read_only(name)
     try:
         with _replacing(name) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            for piece in content if isinstance(content, Iterator) else [content]:
+                file.write(piece.encode() if isinstance(piece, str) else piece)
         protect(name)
     except BrokenPipeError:
         raise

@@ -21,6 +21,7 @@ MUC4 = Schema(
     rows=_SLOT_IDS,
     message_key=message_key,
     empty="having no incident",
+    labels_are_paths=False,
 )
 
 # The flat scoring of 1992. Its rows go by the slots' ids, as in the official reports.

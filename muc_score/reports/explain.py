@@ -1,12 +1,14 @@
 """The reports of ``explain``: classes of error for a run, and the fills of one message."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from attrs import asdict
 
-from muc_score.analysis.diagnosis import ErrorClass
-from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation, Refusal
+from muc_score.analysis.diagnosis import Confusion, ErrorClass, SlotLoss
+from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
+from muc_score.analysis.findings import Against, Findings
 from muc_score.analysis.run import Run
+from muc_score.engine.tally import Tally
 from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
@@ -15,45 +17,120 @@ from muc_score.schema.fill import Fill
 from muc_score.schema.types import Schema
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
-_WORST_MESSAGES = 10
+_MOST_ROWS = 10
+_MOST_CHANGES = 25
 
 
-def diagnosis_report(result: Run, classes: Sequence[ErrorClass]) -> list[Block]:
-    overall = result.overall
-    lines = [(each.name, each.tally, each.cost, each.f1_cost) for each in classes]
-    lines.append(("total", overall, overall.ratios.lost, sum(each.f1_cost for each in classes)))
-    rows = [
-        [name, *(str(getattr(tally, n)) for n in _LOSS_COUNTS), f"{cost:.0f}", percent(share, 2)]
-        for name, tally, cost, share in lines
-    ]
+def diagnosis_report(result: Run, findings: Findings) -> list[Block]:
+    overall, classes = result.overall, findings.classes
+
+    def loss_row(name: str, tally: Tally) -> list[str]:
+        counts = (str(getattr(tally, count)) for count in _LOSS_COUNTS)
+        cost = tally.ratios.lost
+        return [name, *counts, f"{cost:.0f}", percent(cost * findings.f1_per_cost, 2)]
+
+    columns = [*map(str.upper, _LOSS_COUNTS), "COST", "F LOST"]
+    rows = [*(loss_row(each.name, each.tally) for each in classes), loss_row("total", overall)]
     blocks: list[Block] = [
         Paragraph(headline(result)),
-        *map(Paragraph, caveats(result)),
-        Table(["ERROR CLASS", *map(str.upper, _LOSS_COUNTS), "COST", "F LOST"], rows),
+        *map(Paragraph, run_caveats(result, findings)),
+        Table(["ERROR CLASS", *columns], rows),
     ]
     if classes:
-        costs = [(message.overall.ratios.lost, message.id) for message in result.messages]
-        worst = sorted(costs, key=lambda cost: (-cost[0], cost[1]))[:_WORST_MESSAGES]
+        blocks.append(
+            Paragraph(f"The costliest class is {classes[0].name}: {classes[0].description}.")
+        )
+        slots = [loss_row(each.slot, each.tally) for each in findings.slots[:_MOST_ROWS]]
+        if rest := findings.slots[_MOST_ROWS:]:
+            slots.append(loss_row(f"{len(rest)} more", Tally.total(each.tally for each in rest)))
+        blocks.append(Table(["SLOT", *columns], slots))
+        if findings.confusions:
+            blocks.append(confusion_table(findings.confusions[:_MOST_ROWS]))
+        tallies = [(message.id, message.overall) for message in result.messages]
+        worst = sorted(tallies, key=lambda one: (-one[1].ratios.lost, one[0]))[:_MOST_ROWS]
         blocks += [
-            Paragraph(f"The costliest class is {classes[0].name}: {classes[0].description}."),
-            Table(["MESSAGE", "COST"], [[name, f"{cost:.0f}"] for cost, name in worst if cost]),
+            Table(["MESSAGE", *columns], [loss_row(*one) for one in worst if one[1].ratios.lost]),
             Paragraph("To see the fills of a message, add --message ID."),
         ]
-    return [*blocks, Code(result.signature)]
+    return [*blocks, *_changes_report(result, findings.against), Code(result.signature)]
 
 
-def object_title(explained: ExplainedObject) -> str:
+def run_caveats(result: Run, findings: Findings) -> list[str]:
+    found = caveats(result)
+    if findings.absent_cost:
+        lost = percent(findings.absent_cost * findings.f1_per_cost, 2)
+        found.append(
+            f"The missing messages cost {lost} points of F, which are no errors of extraction."
+        )
+    return found
+
+
+def confusion_table(found: Sequence[Confusion]) -> Table:
+    rows = [[one.slot, _cut(one.key), _cut(one.response), str(one.count)] for one in found]
+    return Table(["CONFUSED IN", "KEY", "RESPONSE", "TIMES"], rows, labels=3)
+
+
+def _cut(value: str | None) -> str:
+    return "" if value is None else value if len(value) <= 80 else f"{value[:77]}..."
+
+
+def changes_headline(result: Run, against: Against) -> str:
+    fixed = sum(change.is_fixed for change in against.changes)
+    return (
+        f"Against {against.name}, F went from {percent(against.overall.f1, 2)} to "
+        f"{percent(result.overall.f1, 2)}: {fixed} fill(s) were fixed, and "
+        f"{len(against.changes) - fixed} broken."
+    )
+
+
+def _changes_report(
+    result: Run, against: Against | None, most: int | None = _MOST_CHANGES
+) -> list[Block]:
+    if against is None:
+        return []
+    blocks: list[Block] = [Paragraph(changes_headline(result, against))]
+    for title, is_fixed in (("BROKEN IN", False), ("FIXED IN", True)):
+        chosen = [change for change in against.changes if change.is_fixed == is_fixed]
+        rows = [
+            [
+                one.message_id,
+                one.slot,
+                _cut(one.key),
+                _said(one.before, one.verdict_before),
+                _said(one.after, one.verdict_after),
+            ]
+            for one in chosen[:most]
+        ]
+        blocks += [Table([title, "SLOT", "KEY", "BEFORE", "NOW"], rows, labels=5)] if rows else []
+        if len(chosen) > len(rows):
+            blocks.append(
+                Paragraph(f"{len(chosen) - len(rows)} more are in --message, --html and JSON.")
+            )
+    return blocks
+
+
+def _said(value: str | None, verdict: str | None) -> str:
+    return f"{_cut(value)} ({verdict})".strip() if verdict else "-"
+
+
+def object_title(explained: ExplainedObject, schema: Schema) -> str:
+    """For an inner object. A path says which it is; a label shared with its parent doesn't."""
     title = explained.kind.replace("_", " ")
+    if schema.labels_are_paths:
+        title = " and ".join(dict.fromkeys(filter(None, (explained.key_id, explained.response_id))))
     return title if explained.status == "aligned" else f"{title} ({explained.status})"
 
 
-def pair_title(explained: ExplainedObject) -> str:
-    kind = explained.kind
+def pair_title(explained: ExplainedObject, schema: Schema) -> str:
+    key, response = (
+        schema.name_of(explained.kind, label or "")
+        for label in (explained.key_id, explained.response_id)
+    )
     if explained.status == "aligned":
-        return f"Key {kind} {explained.key_id} and response {kind} {explained.response_id}"
+        return f"Key {key} and response {response}"
     if explained.key_id is None:
-        return f"Response {kind} {explained.response_id} is spurious"
-    return f"Key {kind} {explained.key_id} is {explained.status}"
+        return f"Response {response} is spurious"
+    return f"Key {key} is {explained.status}"
 
 
 def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[ExplainedObject]]]:
@@ -66,15 +143,10 @@ def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[Ex
         elif explained.depth == 0:
             floating.append(explained)
         elif explained.depth == 1:
-            groups.append((pair_title(explained), [explained]))
+            groups.append((pair_title(explained, schema), [explained]))
         else:
             groups[-1][1].append(explained)
     return groups + [("Objects, aligned anywhere in the message", floating)] * bool(floating)
-
-
-def refusal_text(refusal: Refusal) -> str:
-    pair = f"Key {refusal.kind} {refusal.key_id} and response {refusal.kind} {refusal.response_id}"
-    return f"{pair} are not aligned: {refusal.reason}."
 
 
 def emptiness(schema: Schema) -> str:
@@ -88,17 +160,21 @@ def why(fill: ExplainedFill) -> str:
     return fill.error_class or fill.reason
 
 
-def message_report(result: Run, explanation: Explanation, text: str | None) -> list[Block]:
+def message_report(
+    result: Run, explanation: Explanation, text: str | None, against: Against | None
+) -> list[Block]:
+    """``result`` and ``against`` are those of the one message."""
+    schema = result.method.schema
     blocks: list[Block] = [Heading(explanation.message_id)]
     blocks += map(Paragraph, text.split("\n\n") if text else ())
-    schema = result.method.schema
     for title, objects in grouped(explanation, schema):
-        rows = []
+        rows, why_not = [], []
         for explained in objects:
-            if explained.depth != 1 and explained.kind != schema.root.name:
-                rows.append(
-                    [explained.kind.replace("_", " ").upper(), "", "", explained.status, ""]
-                )
+            if is_inner(explained, schema):
+                rows.append([object_title(explained, schema).upper(), "", "", "", ""])
+                why_not += [f"{rows[-1][0]}: {explained.reason}"] if explained.reason else []
+            elif explained.reason:
+                title += f". {explained.reason}"
             rows += [
                 [
                     schema.slots[f.slot].field,
@@ -110,34 +186,49 @@ def message_report(result: Run, explanation: Explanation, text: str | None) -> l
                 for f in explained.fills
             ]
         blocks += [Paragraph(title), Table(["SLOT", "KEY", "RESPONSE", "VERDICT", "WHY"], rows, 5)]
+        blocks += map(Paragraph, why_not)
     if not explanation.objects:
         blocks.append(Paragraph(emptiness(schema)))
-    blocks += [Paragraph(refusal_text(refusal)) for refusal in explanation.refusals]
     return [
         *blocks,
         *map(Paragraph, caveats(result)),
+        *_changes_report(result, against, most=None),
         tally_table("OVERALL", {"message": explanation.tally}),
-        Code(result.signature),
     ]
 
 
-def explain_data(
-    result: Run, classes: Sequence[ErrorClass], explanations: Sequence[Explanation]
-) -> Data:
+def is_inner(explained: ExplainedObject, schema: Schema) -> bool:
+    """Whether it stands in a group whose title is not its own."""
+    return explained.depth != 1 and explained.kind != schema.root.name
+
+
+def explain_data(result: Run, findings: Findings, explanations: Iterable[Explanation]) -> Data:
     def as_text(_owner: object, _field: object, value: object) -> object:
         return str(value) if isinstance(value, Fill) else value
 
+    def lost(each: ErrorClass | SlotLoss) -> Data:
+        counts = {count: getattr(each.tally, count) for count in _LOSS_COUNTS}
+        return counts | {"cost": each.cost, "f1_cost": each.f1_cost}
+
+    against = findings.against
     return {
         "response": result.name,
         "condition": result.method.condition.name,
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "error_classes": [
-            {"name": each.name, "description": each.description}
-            | {count: getattr(each.tally, count) for count in _LOSS_COUNTS}
-            | {"cost": each.cost, "f1_cost": each.f1_cost}
-            for each in classes
+            {"name": each.name, "description": each.description} | lost(each)
+            for each in findings.classes
         ],
+        "slots": [{"slot": each.slot} | lost(each) for each in findings.slots],
+        "confusions": list(map(asdict, findings.confusions)),
+        "against": against
+        and {
+            "response": against.name,
+            "overall": tally_data(against.overall),
+            "fixed": [asdict(change) for change in against.changes if change.is_fixed],
+            "broken": [asdict(change) for change in against.changes if not change.is_fixed],
+        },
         "messages": [
             asdict(one, value_serializer=as_text) | {"tally": tally_data(one.tally)}
             for one in explanations

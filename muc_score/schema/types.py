@@ -83,6 +83,7 @@ class Schema:
         rows: The rows of a table of fills and their slots, if they are not the types.
         message_key: Gives two ids the same key if they name the same message.
         empty: What a message without any answer is said to be.
+        labels_are_paths: Whether a node's label is enough to name it, without its type.
     """
 
     types: Mapping[str, ObjectType]
@@ -93,6 +94,11 @@ class Schema:
     rows: Mapping[str, tuple[str, ...]] | None = None
     message_key: Callable[[str], str] = str
     empty: str = "empty"
+    labels_are_paths: bool = True
+
+    def name_of(self, kind: str, label: str) -> str:
+        """An object, as a reader would call it."""
+        return label if self.labels_are_paths else f"{kind.replace('_', ' ')} {label}"
 
     @cached_property
     def root(self) -> ObjectType:

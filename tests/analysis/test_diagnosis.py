@@ -1,4 +1,7 @@
+import json
+
 import pytest
+from attrs import astuple
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -78,4 +81,55 @@ def test_an_explanation_gives_each_verdict_and_why_incidents_did_not_align():
     (refusal,) = muc_score.explain(result, "DEMO-0004").refusals
     assert "types don't match" in refusal.reason
     (refusal,) = muc_score.explain(muc_score.score(message(BUS), message(MILL)), "M-1").refusals
-    assert "target.id" in refusal.reason
+    assert "target with the same name" in refusal.reason
+
+
+def test_loss_by_slot_and_confusions():
+    key, response = ([{"colour": colour, "size": 1} for colour in side] for side in ("rrg", "bBg"))
+    classes = muc_score.diagnose(muc_score.score(key, [*response[:2], {"colour": "g"}]))
+    slots = muc_score.loss_by_slot(classes)
+    assert [(one.slot, one.cost) for one in slots] == [("colour", 4), ("size", 1)]
+    assert sum(one.f1_cost for one in slots) == pytest.approx(sum(one.f1_cost for one in classes))
+    assert [astuple(one) for one in muc_score.confusions(classes)] == [("colour", "r", "B", 2)]
+
+
+def test_the_pairing_that_won_is_named():
+    key = [{"items": [{"a": 1, "b": 2}, {"a": 1, "b": 3}]}]
+    explanation = muc_score.explain(muc_score.score(key, [{"items": [{"a": 1, "b": 3}]}]), "1")
+    assert [one.key_id for one in explanation.objects] == ["items[0]", "items[1]"]
+    assert (
+        "pair with response items[0], but that went to key items[1]"
+        in explanation.objects[0].reason
+    )
+
+
+def test_what_a_change_fixed_and_broke(run, save):
+    sides = {
+        "k": {"a": 1, "b": 2, "c": 3},
+        "old": {"a": 0, "b": 2, "c": 3, "d": 4},
+        "new": {"a": 1, "c": 3},
+    }
+    key, old, new = (save(json.dumps(content), name) for name, content in sides.items())
+    arguments = "explain", "-k", key, new, "--against", old
+    against = json.loads(run(*arguments, "--format", "json").stdout)["against"]
+    assert [(one["slot"], one["before"], one["after"]) for one in against["fixed"]] == [
+        ("a", "0", "1"),
+        ("d", "4", None),
+    ]
+    assert [(one["slot"], one["verdict_after"]) for one in against["broken"]] == [("b", "missing")]
+    for extra in ([], ["--message", "1"]):
+        assert "2 fill(s) were fixed, and 1 broken" in " ".join(
+            run(*arguments, *extra).stdout.split()
+        )
+
+
+@pytest.mark.parametrize("condition", ["muc4", "free"])
+def test_changes_account_for_the_whole_difference(real_responses, condition):
+    cost = {"incorrect": 2, "partial": 1, "missing": 1, "spurious": 1}
+    before, after = muc_score.Scorer("tst3", condition=condition).score_many(real_responses[:2])
+    found = muc_score.changes(before, after)
+    difference = sum(
+        cost.get(one.verdict_after, 0) - cost.get(one.verdict_before, 0) for one in found
+    )
+    assert difference == after.overall.ratios.lost - before.overall.ratios.lost
+    assert not muc_score.changes(after, after)

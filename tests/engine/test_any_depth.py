@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from lxml import html
 
 import muc_score
+from muc_score.analysis.findings import findings_of
 from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
 from muc_score.engine.judge import LiteralJudge
@@ -107,7 +108,9 @@ def test_a_prize_given_to_the_wrong_pupil():
     explanation = muc_score.explain(result, "M")
     assert [one.depth for one in explanation.objects] == [0, 1, 2, 3, 4, 3, 4]
     assert re.search(r"prize +2 +2 +0 +0 +0 +2 +2", str(result))
-    shown = html.fromstring(page(result, classes, [explanation], {})).text_content()
+    shown = html.fromstring(
+        "".join(page(result, findings_of(result), [explanation], {}))
+    ).text_content()
     assert all(word in shown for word in ("wrong-parent", "chess", "prize"))
 
 

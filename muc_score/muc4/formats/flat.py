@@ -50,7 +50,7 @@ class _Line(NamedTuple):
     value: str
 
 
-@lru_cache(CACHE_SIZE)
+@lru_cache(CACHE_SIZE // 4)
 def _classify(raw: str) -> _Line | None:
     text = plain(as_typed(raw[:_LONGEST_LINE]))
     if _DECORATION.match(text):

@@ -21,6 +21,8 @@ from muc_score.schema.fill import Fill, Forms
 
 TYPES_DIFFER = "their incident types don't match"
 
+_IN_WORDS = {"id": "name", "type": "type", "any": "value in any slot"}
+
 # A person's name and description count together; individuals and organizations don't.
 _ID_GROUPS = {
     kind: [(slot,) for slot in slots] if kind == PERPETRATOR else [slots]
@@ -73,12 +75,20 @@ class ObjectGate:
         return self._lack_evidence(key, response) or self._share_evidence(key, response)
 
     def refusal(self, key: Muc4Node, response: Muc4Node) -> str | None:
-        """Why two incidents may not align, or None if they may."""
-        if self.incidents_may_align(key, response):
+        if self.admitted([key], [response]):
             return None
+        if key.kind in PART_KINDS:
+            tests = (_IN_WORDS[check] for check in self._object_checks.get(key.kind, ()))
+            return (
+                f"they don't match in {' or '.join(tests) or 'anything that the condition tests'}"
+            )
         if self.condition.same_type and not self.incident_types_match(key, response):
             return TYPES_DIFFER
-        return f"no pair of their objects matches on {' or '.join(self.condition.incidents)}"
+        tests = (
+            f"{kind.replace('_', ' ')} with the same " + " or ".join(_IN_WORDS[one] for one in each)
+            for kind, each in self._incident_checks.items()
+        )
+        return f"they have no {', and no '.join(tests)}"
 
     def objects_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
         if self._passes(self._object_checks.get(key.kind, []), key, response):

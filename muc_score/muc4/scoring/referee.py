@@ -107,7 +107,7 @@ class Muc4Referee:
         """The literal verdict on two values, and the verdict once the judge has had its say."""
         verdicts = self._known.get((slot, key, response))
         if verdicts is None:
-            if len(self._known) > 8 * CACHE_SIZE:
+            if len(self._known) > 4 * CACHE_SIZE:
                 self._known.clear()
             verdicts = self._known[slot, key, response] = self._compare(SLOTS[slot], key, response)
         return verdicts

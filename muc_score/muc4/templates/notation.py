@@ -33,7 +33,7 @@ _SHOW = str.maketrans("\1\2\3\4", "/:()")
 
 
 # Large enough that a response still finds the fills that it shares with a long key.
-@lru_cache(8 * CACHE_SIZE)
+@lru_cache(4 * CACHE_SIZE)
 def parse_fill(slot: str, text: str) -> tuple[Fill, tuple[str, ...]]:
     """Read one fill, however badly it is written, and say what was wrong with it."""
     limits.FILL_LENGTH.check(len(text))

@@ -1,65 +1,99 @@
 """The report of ``explain --html``: one page that needs no other file and no network."""
 
+import os
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
+from html import escape
 from importlib.resources import files
 
 from lxml import html
 from lxml.builder import E
 
-from muc_score.analysis.diagnosis import ErrorClass
 from muc_score.analysis.explanation import Explanation
+from muc_score.analysis.findings import Findings
 from muc_score.analysis.run import Run
-from muc_score.errors import plain
+from muc_score.errors import Note, plain
 from muc_score.reports.blocks import percent
-from muc_score.reports.html.message import SIGNS, message_element
-from muc_score.reports.html.tables import Element, four_tables
-from muc_score.reports.score import caveats
+from muc_score.reports.explain import changes_headline, confusion_table, run_caveats
+from muc_score.reports.html.content import content_json
+from muc_score.reports.html.tables import Element, breakable, four_tables, table_element
+from muc_score.reports.notes import abridged
 
+# In the order in which they depend on each other.
+_SCRIPTS = ("model.js", "words.js", "message.js", "browse.js")
+_MOST_SLOTS = 12
+_MOST_CONFUSIONS = 12
 _ABOUT_TABLES = {
-    "meta_slot": "Objects that were aligned, missing or spurious.",
+    "meta_slot": "Objects that were aligned (COR), missing or spurious.",
     "object_tot": "Fills, with objects aligned inside their aligned parents.",
     "ff_object_tot": "Fills, with objects aligned anywhere in their message.",
     "pseudo_tot": "Fills, scored flat, without any objects.",
 }
+_COLUMNS = (
+    "POS and ACT are the fills in the key and in the response. COR, PAR and INC are pairs that are "
+    "correct, partial (half credit) and incorrect. SPU is spurious and MIS missing. REC is recall, "
+    "PRE precision, OVG overgeneration (SPU over ACT), and F the harmonic mean of REC and PRE. "
+    "* is a ratio with nothing to divide by."
+)
 
 
 def page(
     result: Run,
-    classes: Sequence[ErrorClass],
-    explanations: Sequence[Explanation],
+    findings: Findings,
+    explanations: Iterable[Explanation],
     texts: Mapping[str, str],
-) -> str:
-    """``texts`` are by ``message_key``, and may be empty."""
-    style, script = (
-        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
+    notes: Sequence[Note] = (),
+) -> Iterator[str]:
+    """In pieces, as a large page is many times its size in memory. ``texts`` are by message id."""
+    style, *scripts = (
+        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", *_SCRIPTS)
     )
+    script = "\n".join(scripts)
     script_hash = b64encode(sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script_hash}'"
-    name = plain(result.name) or "response"
     head = E.head(
         E.meta(charset="utf-8"),
         E.meta(name="viewport", content="width=device-width, initial-scale=1"),
         E.meta({"http-equiv": "Content-Security-Policy"}, content=policy),
-        E.title(f"muc-score: {name}"),
+        E.title(_title(result)),
         E.style(style),
     )
     tables = (
-        E.div({"class": "card"}, table, E.p({"class": "aside"}, _ABOUT_TABLES[key]))
+        E.div({"class": "card"}, table, _aside(_ABOUT_TABLES[key]))
         for key, table in four_tables(result).items()
     )
     main = E.main(
-        _header(result, name),
-        E.section(E.h2("Where the credit went"), _chart(classes)),
-        E.section(E.h2("Tables"), E.div({"class": "tables"}, *tables)),
-        _messages(result, classes, explanations, texts),
+        _header(result, findings, notes),
+        *_changes(result, findings),
+        _losses(findings),
+        _browser(findings),
+        E.section(E.h2("Tables"), E.div({"class": "cards"}, *tables), _aside(_COLUMNS)),
     )
-    document = E.html(head, E.body(main, E.script(script)), lang="en")
-    return str(html.tostring(document, doctype="<!DOCTYPE html>", encoding="unicode")) + "\n"
+    document = E.html(head, E.body(main, E.script(script, type="module")), lang="en")
+    shell = str(html.tostring(document, doctype="<!DOCTYPE html>", encoding="unicode"))
+    start, end, rest = shell.partition("</main>")
+    yield f'{start}{end}<div id="data" hidden>'
+    for piece in content_json(result, findings, explanations, texts):
+        yield escape(piece, quote=False)
+    yield f"</div>{rest}\n"
 
 
-def _header(result: Run, name: str) -> Element:
+def _title(result: Run) -> str:
+    """A file that is only called "response" goes by its folder's name."""
+    folder, file = os.path.split(result.name)
+    name = os.path.splitext(file)[0]
+    if name.lower() in ("response", "predictions", "output") and folder:
+        name = os.path.basename(folder)
+    about = f" in {result.messages[0].id}" if len(result.messages) == 1 else ""
+    return plain(f"Where {name or 'the response'} lost its points{about}")
+
+
+def _aside(text: str) -> Element:
+    return E.p({"class": "aside"}, plain(text))
+
+
+def _header(result: Run, findings: Findings, notes: Sequence[Note]) -> Element:
     overall = result.overall
     figures = {
         "F": percent(overall.f1, 2),
@@ -67,58 +101,91 @@ def _header(result: Run, name: str) -> Element:
         "Precision": percent(overall.precision),
         "Messages": str(len(result.messages)),
     }
-    return E.header(
-        E.h1(name),
+    header = E.header(
+        E.h1(_title(result)),
         E.dl(*(E.div(E.dt(label), E.dd(figure)) for label, figure in figures.items())),
-        *(E.p(caveat) for caveat in caveats(result)),
+        *(E.p({"class": "caveat"}, plain(caveat)) for caveat in run_caveats(result, findings)),
+        E.code(plain(result.name)),
         E.code(result.signature),
     )
-
-
-def _chart(classes: Sequence[ErrorClass]) -> Element:
-    if not classes:
-        return E.p("No credit was lost.")
-    bars = (
-        E.button(
-            {"type": "button", "class": "bar", "data-class": each.name},
-            E.span({"class": "name"}, each.name),
-            E.span({"class": "track"}, E.span(style=f"width:{each.cost / classes[0].cost:.1%}")),
-            E.span({"class": "figure"}, percent(each.f1_cost, 2)),
-            E.span({"class": "aside"}, each.description),
+    if shown := abridged(notes):
+        listed = E.ul(*(E.li(str(note)) for note in shown))
+        header.append(
+            E.details(E.summary(f"{len(set(notes))} note(s) on the input"), listed, id="notes")
         )
-        for each in classes
+    return header
+
+
+def _changes(result: Run, findings: Findings) -> list[Element]:
+    if findings.against is None:
+        return []
+    buttons = (
+        E.button(
+            f"Show what was {name}", {"type": "button", "class": "control", "data-class": name}
+        )
+        for name in ("broken", "fixed")
     )
-    note = "Points of F lost to each class of error. Choose a class to see its messages."
-    return E.div({"class": "card chart"}, *bars, E.p({"class": "aside"}, note))
+    summary = E.p(plain(changes_headline(result, findings.against)))
+    return [E.section(E.h2("What changed"), E.div({"class": "card"}, summary, *buttons))]
 
 
-def _messages(
-    result: Run,
-    classes: Sequence[ErrorClass],
-    explanations: Sequence[Explanation],
-    texts: Mapping[str, str],
-) -> Element:
-    orders = {"loss": "Largest loss", "f": "Lowest F", "id": "Message id"}
+def _bar(choice: str, name: str, lost: float, most: float, meaning: str = "") -> Element:
+    return E.button(
+        {"type": "button", "class": "bar", f"data-{choice}": plain(name)},
+        E.span({"class": "name"}, *breakable(name)),
+        E.span({"class": "track"}, E.span(style=f"width:{lost / most:.1%}")),
+        E.span({"class": "figure"}, percent(lost, 2)),
+        E.span({"class": "aside"}, meaning),
+    )
+
+
+def _losses(findings: Findings) -> Element:
+    title = E.h2("Points of F lost")
+    if not findings.classes:
+        return E.section(title, E.p("No credit was lost."))
+    most = findings.classes[0].f1_cost
+    classes = (
+        _bar("class", one.name, one.f1_cost, most, one.description) for one in findings.classes
+    )
+    slots = [
+        _bar("slot", one.slot, one.f1_cost, findings.slots[0].f1_cost) for one in findings.slots
+    ]
+    if len(slots) > _MOST_SLOTS:
+        rest = E.details(E.summary(f"{len(slots) - _MOST_SLOTS} more"), *slots[_MOST_SLOTS:])
+        slots[_MOST_SLOTS:] = [rest]
+    advice = _aside("The bars add up to 100 \u2212 F. Choose one to see its messages.")
+    cards = [E.div({"class": "card slots"}, E.h3("By slot"), *slots)]
+    if findings.confusions:
+        table = table_element(confusion_table(findings.confusions[:_MOST_CONFUSIONS]), "confusions")
+        cards.append(E.div({"class": "card"}, E.h3("Commonest confusions"), table))
+    chart = E.div({"class": "card classes"}, E.h3("By class of error"), *classes, advice)
+    return E.section(title, chart, E.div({"class": "cards"}, *cards))
+
+
+def _browser(findings: Findings) -> Element:
+    def menu(label: str, name: str, options: Mapping[str, str]) -> Element:
+        listed = (E.option(plain(text), value=plain(value)) for value, text in options.items())
+        return E.label(label, E.select(*listed, id=name))
+
+    def button(label: str, name: str) -> Element:
+        return E.button(label, {"type": "button", "class": "control"}, id=name)
+
+    classes = [one.name for one in findings.classes] + ["broken", "fixed"] * bool(findings.against)
     controls = E.div(
         {"class": "controls"},
-        E.label("Search", E.input(id="search", type="search", placeholder="id, fill or text")),
-        E.label(
-            "Error class",
-            E.select(E.option("any", value=""), *(E.option(c.name) for c in classes), id="class"),
-        ),
-        E.label(
-            "Sort by", E.select(*(E.option(orders[by], value=by) for by in orders), id="order")
-        ),
-        E.output(id="shown"),
-    )
-    legend = E.p(
-        *(E.span({"class": f"verdict {name}"}, f"{sign} {name}") for name, sign in SIGNS.items())
-    )
-    schema = result.method.schema
-    messages = (
-        message_element(one, texts.get(one.message_id), schema)
-        for one in sorted(explanations, key=lambda one: (-one.cost, one.message_id))
+        E.label("Search", E.input(id="search", type="search", placeholder="id, value or text")),
+        menu("Class", "class", {"": "any"} | {name: name for name in classes}),
+        menu("Slot", "slot", {"": "any"} | {one.slot: one.slot for one in findings.slots}),
+        menu("Sort by", "order", {"loss": "Largest loss", "f": "Lowest F", "id": "Message id"}),
+        button("Clear", "clear"),
+        button("Open all", "open-all"),
     )
     return E.section(
-        E.h2("Messages"), controls, legend, E.div(*messages, id="messages"), id="browse"
+        E.h2("Messages", id="browse", tabindex="-1"),
+        controls,
+        E.p(E.output(id="shown"), " ", E.span(id="total")),
+        E.p(id="legend"),
+        E.div(id="messages"),
+        button("Show more", "more"),
+        E.noscript("The messages need JavaScript."),
     )

@@ -1,5 +1,6 @@
 """The four tables as HTML."""
 
+import re
 from typing import Any
 
 from lxml import html
@@ -13,10 +14,19 @@ from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally
 Element = Any
 
 
-def table_element(table: Table) -> Element:
+def breakable(name: str) -> list[Element]:
+    """A long path breaks after a dot, not inside a word."""
+    first, *rest = re.split(r"(?<=\.)(?=\S)", plain(name))
+    return [first, *(piece for part in rest for piece in (E.wbr(), part))]
+
+
+def table_element(table: Table, style: str = "counts") -> Element:
     head = E.tr(*(E.th(header, scope="col") for header in table.headers))
-    rows = (E.tr(E.th(plain(name), scope="row"), *map(E.td, cells)) for name, *cells in table.rows)
-    return E.table({"class": "counts"}, E.thead(head), E.tbody(*rows))
+    rows = (
+        E.tr(E.th(*breakable(name), scope="row"), *(E.td(plain(cell)) for cell in cells))
+        for name, *cells in table.rows
+    )
+    return E.table({"class": style}, E.thead(head), E.tbody(*rows))
 
 
 def four_tables(result: Run) -> dict[str, Element]:

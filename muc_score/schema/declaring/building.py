@@ -78,6 +78,8 @@ class Builder:
             return
         if name != BARE:
             label = f"{label}.{name}" if label else name
+        elif not label and not field.is_map:
+            label = "item"
         is_list = type(value) is list and not _is_one_tuple(field, value)
         fills: list[Fill] = []
         nodes: list[Node] = []

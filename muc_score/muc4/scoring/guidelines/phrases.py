@@ -29,6 +29,8 @@ _INITIALS = re.compile(r"\b[^\W\d](?: \. [^\W\d]\b)+(?: \.)?")
 _THOUSANDS_MARK = re.compile(r"(?<=\d) , (?=\d{3}\b)")
 _NUMBER = re.compile(r"\d+(?: \. \d+)?")
 _LIST_MARKS = frozenset(",;/&|+")
+# Most phrases have no modifiers, and an empty set of their own would take 216 bytes each time.
+_NONE: frozenset[str] = frozenset()
 _INESSENTIAL = QUANTITIES | NATIONALITIES | DETERMINERS
 
 
@@ -53,10 +55,15 @@ class Phrase(NamedTuple):
 @lru_cache(CACHE_SIZE)
 def phrase_of(form: str, premodifiers: frozenset[str], is_person: bool) -> Phrase:
     """Only before a person's name is a title inessential."""
-    form = _INITIALS.sub(lambda initials: letters_of(initials[0]), without_accents(form))
-    form = _THOUSANDS_MARK.sub("", form)
-    words = _words(_ASIDE.sub("", form)) or _words(form)
-    asides = tuple(_words(aside) for aside in _ASIDE.findall(form))
+    form = without_accents(form)
+    asides: tuple[Words, ...] = ()
+    if form.replace(" ", "").isalnum():
+        words = tuple(form.split())
+    else:
+        form = _INITIALS.sub(lambda initials: letters_of(initials[0]), form)
+        form = _THOUSANDS_MARK.sub("", form)
+        words = _words(_ASIDE.sub("", form)) or _words(form)
+        asides = tuple(_words(aside) for aside in _ASIDE.findall(form))
     start = 0
     while start + 1 < len(words) and _is_inessential(words[start:], premodifiers, is_person):
         start += 1
@@ -70,10 +77,10 @@ def phrase_of(form: str, premodifiers: frozenset[str], is_person: bool) -> Phras
         ends_in_aside=bool(asides) and form.endswith((")", "]")),
         letters="".join(essentials),
         content=frozenset(every_word) - FUNCTION_WORDS - {LIST_MARK},
-        negations=NEGATIONS.intersection([*words, *every_word]),
-        nationalities=NATIONALITIES.intersection(words[:start]),
-        titles=frozenset(TITLES[word] for word in words[:start] if word in TITLES),
-        numbers=frozenset(_NUMBER.findall(form) + spelt_numbers),
+        negations=NEGATIONS.intersection([*words, *every_word]) or _NONE,
+        nationalities=NATIONALITIES.intersection(words[:start]) or _NONE,
+        titles=frozenset(TITLES[word] for word in words[:start] if word in TITLES) or _NONE,
+        numbers=frozenset(_NUMBER.findall(form) + spelt_numbers) or _NONE,
     )
 
 

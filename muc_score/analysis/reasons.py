@@ -1,0 +1,91 @@
+"""Why an object found no partner, in words."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from attrs import frozen
+
+from muc_score.engine.matches import Match
+from muc_score.engine.message import MessageResult
+from muc_score.schema.node import Node
+
+# Past this many pairs in one list, looking at each would take longer than scoring did.
+_MOST_PAIRS = 2500
+_PINNED = "the history pins this message's pairs"
+
+
+@frozen
+class Refusal:
+    """Why two top-level objects are not aligned, where at least one of them has no partner."""
+
+    key_id: str
+    response_id: str
+    reason: str
+    kind: str
+
+
+def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]]:
+    """For each type with an unaligned object, its matches with a key and with a response."""
+    for kind in dict.fromkeys(match.kind for match in matches if not match.is_aligned):
+        own = [match for match in matches if match.kind == kind]
+        yield [match for match in own if match.key], [match for match in own if match.response]
+
+
+def refusals(message: MessageResult) -> Iterator[Refusal]:
+    otherwise = (
+        _PINNED
+        if message.pair.pins
+        else "they may align, but another pairing earns at least as much"
+    )
+    for keyed, given in _lists(message.root.children):
+        for first, second in (
+            product(keyed, given) if len(keyed) * len(given) <= _MOST_PAIRS else ()
+        ):
+            if first.key and second.response and not (first.is_aligned and second.is_aligned):
+                reason = message.aligner.refusal(first.key, second.response) or otherwise
+                yield Refusal(first.key.label, second.response.label, reason, first.kind)
+
+
+def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> dict[int, str]:
+    """For each unaligned match among some siblings, by its ``id``, what kept it so."""
+    found = {}
+    for keyed, given in _lists(siblings):
+        for own, others, side in ((keyed, given, "response"), (given, keyed, "key")):
+            alone = [match for match in own if not match.is_aligned]
+            for match in alone:
+                if not others:
+                    found[id(match)] = f"The {side} has nothing of this type {place}."
+                elif len(alone) * len(others) > _MOST_PAIRS:
+                    found[id(match)] = f"Nothing that is left over in the {side} may pair with it."
+                else:
+                    found[id(match)] = _nearest(message, match, others, side)
+    return found
+
+
+def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side: str) -> str:
+    aligner = message.aligner
+
+    def pair(other: Match) -> tuple[Node, Node]:
+        key, response = (match.key, other.response) if match.key else (other.key, match.response)
+        assert key and response
+        return key, response
+
+    def name(of: Match, its_side: str) -> str:
+        node = of.key if its_side == "key" else of.response
+        assert node
+        return f"{its_side} {aligner.schema.name_of(node.kind, node.label)}"
+
+    weighed = [
+        (aligner.refusal(*pair(other)), aligner.likeness(*pair(other)), other) for other in others
+    ]
+    refusal, _, nearest = max(weighed, key=lambda one: (one[0] is None, one[1]))
+    rival = nearest.is_aligned and name(nearest, "key" if side == "response" else "response")
+    if refusal:
+        taken = f" That pairs with {rival}." if rival else ""
+        return f"The nearest is {name(nearest, side)}, but {refusal}.{taken}"
+    if message.pair.pins:
+        return f"It could pair with {name(nearest, side)}, but {_PINNED}."
+    if rival:
+        lost = f"that went to {rival}, which earns at least as much in all"
+        return f"It could pair with {name(nearest, side)}, but {lost}."
+    return f"It could pair with {name(nearest, side)}, but not in the order of the list."
