@@ -4,6 +4,8 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+_MANY_OBJECTS = 50_000
+
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
@@ -17,4 +19,8 @@ def collector_paused() -> Iterator[None]:
         yield
     finally:
         if was_on:
+            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+                # This files the new objects as old ones, to spare them a walk in each generation.
+                gc.freeze()
+                gc.unfreeze()
             gc.enable()

@@ -114,7 +114,7 @@ class Aligner:
         needs_credit = self._needs_credit(arrangement)
         if arrangement is _MAP:
             allowed = _same_entries(keys, responses)
-        elif is_bulk(len(keys), len(responses), bool(keys[0].children)):
+        elif is_bulk(keys, responses):
             return self._best_in_bulk(arrangement, keys, responses, found)
         else:
             allowed = self.gate.admitted(keys, responses)

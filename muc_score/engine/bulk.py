@@ -75,18 +75,20 @@ def best_pairs(problem: Problem, referee: Referee[Any]) -> tuple[Pairs, int]:
         weights[row, column] = 0 if gain is None else scale.weight(*parts_of(gain))
         return bool(weights[row, column] == ceiling)
 
-    rivals = 4
+    rivals = [1] * len(problem.keys)
     while True:
         pairs = solve(weights)
-        fallen = [row for row, column in pairs if not holds(row, column)]
+        fallen = {row for row, column in pairs if not holds(row, column)}
         if not fallen:
             return pairs, sum(gains[pair] for pair in pairs)
         # Ceilings that are too high come in crowds, so more are checked in each round.
-        for row in fallen:
-            for column in np.argsort(-weights[row], kind="stable")[:rivals].tolist():
+        is_taken = np.zeros(len(problem.responses), bool)
+        is_taken[[column for row, column in pairs if row not in fallen]] = True
+        for row in sorted(fallen):
+            rivals[row] *= 2
+            for column in np.lexsort((-weights[row], is_taken))[: rivals[row]].tolist():
                 holds(row, column)
         limits.WEIGHINGS.check(len(gains) * scale.fills_per_key)
-        rivals *= 2
 
 
 class _Scale:

@@ -29,15 +29,17 @@ class FillAligner:
 
     def gain(self, key: Node, response: Node) -> int:
         """What pairing the objects' own fills adds, compared with leaving them alone."""
-        gain = 0
+        gain, plain_slots = 0, self._referee.plain_slots
         for slot, wanted in key.slots.items():
             given = response.slots.get(slot)
             if not given:
                 continue
             if len(wanted) == 1 == len(given):
                 fill = wanted[0]
-                gain += GAIN[self._verdict(slot, fill, given[0], key).grade]
-                gain -= POS if fill.optional else 0
+                if slot not in plain_slots or len(fill.forms) > 1 or fill.forms == given[0].forms:
+                    gain += GAIN[self._verdict(slot, fill, given[0], key).grade]
+                if fill.optional:
+                    gain -= POS
                 continue
             for row, _, verdict in self._pairs(slot, wanted, given, key):
                 gain += GAIN[verdict.grade] - (POS if wanted[row].optional else 0)
@@ -80,7 +82,7 @@ class FillAligner:
         if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
             return _pairs_by_form(wanted, given)
         copies = self._referee.spare_copies(slot, wanted, given, holder)
-        if is_bulk(len(wanted), len(given)) and not copies:
+        if is_bulk(wanted, given) and not copies:
             return self._pairs_in_bulk(slot, wanted, given, holder)
         verdicts = [[self._verdict(slot, key, fill, holder) for fill in given] for key in wanted]
         weights = []

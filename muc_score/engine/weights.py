@@ -4,6 +4,11 @@ The best alignment has the most credit, then the most pairs, then the least POS,
 Each weight is worth more than all those after it can add up to in a file of the largest size.
 """
 
+from collections.abc import Sequence
+
+from muc_score.schema.fill import Fill
+from muc_score.schema.node import Node
+
 COR = 1
 POS = COR << 29
 PAIR = POS << 29
@@ -24,6 +29,12 @@ def parts_of(gain: int) -> tuple[int, int, int]:
     return credit, -minus_pos, cor
 
 
-def is_bulk(keys: int, responses: int, are_nested: bool = False) -> bool:
-    """Whether there are so many pairs that arrays are worth their import and set-up."""
-    return keys * responses > (1000 if are_nested else 10_000)
+def is_bulk(keys: Sequence[Node | Fill], responses: Sequence[Node | Fill]) -> bool:
+    """Whether there is so much to weigh that arrays are worth their import and set-up."""
+    pairs = len(keys) * len(responses)
+    return pairs > 10_000 or (pairs > 36 and _size(keys) * _size(responses) > 250_000)
+
+
+def _size(side: Sequence[Node | Fill]) -> int:
+    nodes = (node for top in side if isinstance(top, Node) for node in top.walk())
+    return sum([len(fills) for node in nodes for fills in node.slots.values()])

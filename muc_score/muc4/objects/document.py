@@ -12,7 +12,7 @@ from muc_score.formats.json_file import Record
 from muc_score.muc4.objects.convert import convert_message
 from muc_score.muc4.objects.flatten import flatten_story
 from muc_score.muc4.objects.model import Incident, Story
-from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
+from muc_score.muc4.templates.template import NO_INCIDENT, Slots, Template, message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.muc4.templates.words import form_of
 
@@ -38,6 +38,12 @@ class Content:
         if isinstance(self.written, Story):
             return self.written.incidents
         return [template for template in self.written if template.is_incident]
+
+    def filled_slots(self) -> list[Slots]:
+        """The fills of each template, or of each incident and object."""
+        if isinstance(self.written, Story):
+            return [each.slots for one in self.written.incidents for each in (one, *one.parts)]
+        return [template.slots for template in self.written]
 
     def emptied(self) -> Template | Story:
         """The same message with no incident."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from muc_score.muc4.scoring.nodes import Muc4Node
+from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.referee import RULED, Muc4Referee
 from muc_score.muc4.scoring.rulings import grade_for_fill, names, rulings_on
 from muc_score.muc4.templates.slots import DESCRIPTION, NAME, SLOTS
@@ -22,6 +22,7 @@ class FlatReferee(Muc4Referee):
         super().__init__(objects.judge, objects.premodifiers)
         # Both alignments meet the same pairs of values, and the judge is asked about each once.
         self._known = objects._known
+        self._ceilings = objects._ceilings
         self.ruled_values = objects.ruled_values
         self._lenient_tags: Collection[str] = getattr(self.judge, "lenient_tags", ())
 
@@ -61,7 +62,7 @@ class FlatReferee(Muc4Referee):
         if not key.tag_forms or not response.tag_forms:
             return DIFFERENT
         referred = slot.refers_to[0] if slot.refers_to else NAME
-        if len(slot.refers_to) > 1 and key.tag_forms[0] not in node.names():
+        if len(slot.refers_to) > 1 and key.tag_forms[0] not in names_of(node):
             referred = DESCRIPTION
         return self._ruled_value(referred, key.tag_forms, response.tag_forms, node, ask_judge)
 

@@ -14,6 +14,7 @@ from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Layout
 from muc_score.formats.json_file import Record
+from muc_score.muc4 import sizes
 from muc_score.muc4.formats.reading import Source, as_document, as_story
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Story
@@ -70,7 +71,9 @@ class Muc4Key:
         )
         ids = {name: message.id for name, message in view.messages.items()}
         covered = coverage(ids, given, MUC4, shared_only)
-        pairs = [view.pair(name, contents.get(name)) for name in covered.names]
+        pairs = [
+            view.pair(name, contents.get(name), document.file_of(name)) for name in covered.names
+        ]
         notes = [*self.document.notes, *view.history_notes(), *document.notes, *covered.notes]
         method = view.method
         needs_types = method.type_is_scored and self.settings.condition.same_type
@@ -117,9 +120,11 @@ class KeyView:
             for name, content in key.messages.items()
         }
 
-    def pair(self, name: str, content: Content | None) -> MessagePair:
+    def pair(self, name: str, content: Content | None, file: str = "") -> MessagePair:
         """A message that the response lacks has no incident."""
         key = self.messages[name]
+        if content:
+            sizes.check_work(key.content.filled_slots(), content.filled_slots(), file, content.line)
         response = Muc4Message(content or Content(key.id, 0, Story(key.id)), self._response_maker)
         pins = self._index.pins.get(name, ())
         if pins:

@@ -1,7 +1,7 @@
 """MUC-4's templates, incidents and objects, as nodes for the engine."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -29,9 +29,11 @@ class Muc4Node(Node, eq=False, gc=False, kw_only=True):
     all_slots: Slots
     all_children: Mapping[str, Sequence["Muc4Node"]]
 
-    def names(self) -> list[str]:
-        """The forms of the people's names in the node."""
-        return [form for fill in self.all_slots.get(NAME, ()) for form in fill.forms]
+
+@lru_cache(4)
+def names_of(node: Muc4Node) -> frozenset[str]:
+    """The forms of the people's names in a node, which each of its pairs of fills may ask for."""
+    return frozenset(form for fill in node.all_slots.get(NAME, ()) for form in fill.forms)
 
 
 class NodeMaker(NamedTuple):

@@ -1,18 +1,18 @@
 """The verdict on a pair of fills: literal comparison, the judge and rulings together."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 
 from muc_score import limits
 from muc_score.engine.judge import Judge, LiteralJudge
-from muc_score.engine.links import by_token, every_link
+from muc_score.engine.links import by_token
 from muc_score.engine.protocols import Link
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
 from muc_score.muc4.scoring.guidelines.strings import clues_of
 from muc_score.muc4.scoring.literal import compare_literally
-from muc_score.muc4.scoring.nodes import Muc4Node
+from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.rulings import grade_for_value
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOTS
@@ -43,6 +43,7 @@ class Muc4Referee:
         self.premodifiers = premodifiers
         self._allows_name: bool = getattr(judge, "allows_name_in_description", False)
         self._known: dict[tuple[str, Forms, Forms], tuple[Verdict, Verdict]] = {}
+        self._ceilings: dict[tuple[str, Forms], dict[Forms, Grade]] = {}
 
     def take_note_of(self, rulings: Iterable[Ruling]) -> None:
         for ruling in rulings:
@@ -57,7 +58,7 @@ class Muc4Referee:
         else:
             verdict = self._ruled_value(slot, key.forms, response.forms, node)
         if slot == DESCRIPTION and verdict is DIFFERENT and NAME in node.all_slots:
-            return self._apart_from_name(key, response, node.names())
+            return self._apart_from_name(key, response, names_of(node))
         return verdict
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
@@ -66,7 +67,8 @@ class Muc4Referee:
         if columns := [at for at, fill in enumerate(responses) if fill.forms in ruled]:
             yield range(len(keys)), columns, _CORRECT
         if SLOTS[slot].kind != "string" or type(self.judge) not in (GuidelinesJudge, LiteralJudge):
-            yield from every_link(keys, responses, partial(self._ceiling, slot))
+            every_pair = dict.fromkeys(range(len(keys)), range(len(responses)))
+            yield from self._links(slot, keys, responses, every_pair)
             return
         rows, columns_by_clue = (
             by_token(side, partial(self._clues, slot)) for side in (keys, responses)
@@ -75,13 +77,34 @@ class Muc4Referee:
         for clue in rows.keys() & columns_by_clue.keys():
             for row in rows[clue]:
                 candidates.setdefault(row, set()).update(columns_by_clue[clue])
+        yield from self._links(slot, keys, responses, candidates)
+
+    def _links(
+        self,
+        slot: str,
+        keys: Sequence[Fill],
+        responses: Sequence[Fill],
+        candidates: Mapping[int, Collection[int]],
+    ) -> Iterator[Link]:
+        """Each of a message's three alignments meets the same pairs, so their grades are kept."""
         limits.WEIGHINGS.check(
             sum(len(keys[row].forms) * len(each) for row, each in candidates.items())
         )
-        for row, each in candidates.items():
-            for column in each:
-                if grade := self._ceiling(slot, keys[row], responses[column]):
-                    yield [row], [column], grade
+        if len(self._ceilings) > CACHE_SIZE // 4:
+            self._ceilings.clear()
+        for row, columns in candidates.items():
+            key = keys[row]
+            known = self._ceilings.setdefault((slot, key.forms), {})
+            by_grade: dict[Grade, list[int]] = {}
+            for column in columns:
+                response = responses[column]
+                grade = known.get(response.forms)
+                if grade is None:
+                    grade = known[response.forms] = self._ceiling(slot, key, response)
+                if grade:
+                    by_grade.setdefault(grade, []).append(column)
+            for grade, credited in by_grade.items():
+                yield [row], credited, grade
 
     def _clues(self, slot: str, fill: Fill) -> set[str]:
         return {clue for form in fill.forms for clue in clues_of(slot, form, self.premodifiers)}
@@ -115,7 +138,11 @@ class Muc4Referee:
     def _compare(self, slot: Slot, keys: Forms, responses: Forms) -> tuple[Verdict, Verdict]:
         """Any key alternative will do, but a response is only as good as its worst."""
         if len(responses) > 1:
-            each = [self._compare(slot, keys, (response,)) for response in responses]
+            each = []
+            for response in responses:
+                each.append(self._compare(slot, keys, (response,)))
+                if not each[-1][1].grade:
+                    break
             literals, judgements = zip(*each, strict=True)
             return min(literals, key=_grade), min(judgements, key=_grade)
         (response,) = responses

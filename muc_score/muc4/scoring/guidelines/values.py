@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable
 from datetime import timedelta
+from functools import lru_cache
 
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines.spelling import letters_of
 from muc_score.muc4.scoring.guidelines.wordlists import NEAR_KINDS_OF_PLACE
 from muc_score.muc4.templates.dates import read_period
@@ -38,7 +40,7 @@ def _dates(key_text: str, response_text: str) -> Verdict | None:
 
 
 def _locations(key: str, response: str) -> Verdict | None:
-    key_steps, response_steps = (list(map(letters_of, steps_of(form))) for form in (key, response))
+    key_steps, response_steps = _letters_by_step(key), _letters_by_step(response)
     if key_steps == response_steps:
         return SPELLING
     if len(key_steps) == len(response_steps) and all(
@@ -48,12 +50,23 @@ def _locations(key: str, response: str) -> Verdict | None:
     return _EXTRA_PLACE if key_steps == response_steps[:1] else None
 
 
+@lru_cache(CACHE_SIZE)
+def _letters_by_step(location: str) -> tuple[str, ...]:
+    return tuple(map(letters_of, steps_of(location)))
+
+
+@lru_cache(CACHE_SIZE)
+def _name_and_kind(step: str) -> tuple[str, str | None] | None:
+    found = _PLACE.fullmatch(step)
+    return (letters_of(found[1]), found[2]) if found else None
+
+
 def _is_same_place(key: str, response: str) -> bool:
     """The same name, with the same kind, a near one or none."""
-    wanted, given = (_PLACE.fullmatch(step) for step in (key, response))
-    if not wanted or not given or letters_of(wanted[1]) != letters_of(given[1]):
+    wanted, given = _name_and_kind(key), _name_and_kind(response)
+    if not wanted or not given or wanted[0] != given[0]:
         return letters_of(key) == letters_of(response)
-    kinds = {wanted[2], given[2] or wanted[2]}
+    kinds = {wanted[1], given[1] or wanted[1]}
     return len(kinds) == 1 or any(kinds <= near for near in NEAR_KINDS_OF_PLACE)
 
 

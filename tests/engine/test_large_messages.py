@@ -1,0 +1,54 @@
+"""Messages that are too large to weigh pair by pair."""
+
+import gc
+import random
+
+import pytest
+
+import muc_score
+from benchmarks import generate
+from muc_score.engine import alignment, fills
+from tests.support import document
+
+WORDS = "ANA LUIS RUIZ MOLINA ALBA NORTE SOL VERDE NEW LOCAL TWO".split()
+
+
+@pytest.mark.parametrize("condition", ["muc4", "type"])
+@pytest.mark.parametrize("seed", range(6))
+def test_ceilings_lose_no_credit(seed, condition, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(generate, "name", lambda rng: " ".join(rng.sample(WORDS, 2)))
+    key = [generate.incident(rng, victims=rng.randrange(4)) for _ in range(6)]
+    response = [generate.garbled(rng, rng.choice(key)) for _ in range(7)]
+    sides = [document(generate.flat({"M-1": side})) for side in (key, response)]
+
+    def credit():
+        result = muc_score.score(*sides, condition=condition)
+        return [table["total"].credit for table in (result.object_tot, result.pseudo_tot)]
+
+    expected = credit()
+    for module in (alignment, fills):
+        monkeypatch.setattr(module, "is_bulk", lambda *sides: True)
+    assert credit() == expected
+
+
+def test_a_long_list_is_aligned_whatever_its_order():
+    key = [{"name": f"item {n}", "price": n % 97, "unit": "kg"} for n in range(5000)]
+    response = [row | {"price": -1} if n % 10 == 0 else row for n, row in enumerate(key)]
+    random.Random(1).shuffle(response)
+    overall = muc_score.score([{"rows": key}], [{"rows": response}]).overall
+    assert (overall.cor, overall.inc, overall.spu, overall.mis) == (14_500, 500, 0, 0)
+
+
+def test_too_much_work_in_one_message_is_refused_before_any_is_done(save):
+    crowd = [" / ".join(f'"P{row} N{at}"' for at in range(100)) for row in range(50)]
+    path = save(generate.flat({"M-1": [{4: ["ATTACK"], 9: crowd}]}))
+    with pytest.raises(muc_score.InputError, match=r":1: over the limit of 20,000,000 pairs"):
+        muc_score.score(path, path)
+
+
+def test_a_large_run_leaves_the_collector_as_it_was():
+    records = [{"rows": [{"a": f"{n}"}, {"a": f"-{n}"}]} for n in range(5000)]
+    frozen = gc.get_freeze_count()
+    assert muc_score.score(records, records).overall.f1 == 1
+    assert (gc.isenabled(), gc.get_freeze_count()) == (True, frozen)
