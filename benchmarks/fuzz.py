@@ -3,12 +3,22 @@
 Usage: pip install atheris; python -m benchmarks.fuzz -max_total_time=600
 """
 
+import json
 import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
+INVOICES = EXAMPLES / "invoices"
+SCHEMA = {
+    "type": "object",
+    "properties": {
+        "date": {"type": ["string", "null"], "format": "date"},
+        "lines": {"type": "array", "items": {"$ref": "#/$defs/line"}},
+    },
+    "$defs": {"line": {"properties": {"unit": {"enum": ["kg"]}, "quantity": {"type": "number"}}}},
+}
 
 
 def seeds():
@@ -22,6 +32,10 @@ def seeds():
         *(serialize(stories, to) for to in OBJECT_FORMATS),
         *((EXAMPLES / name).read_text() for name in names),
         (EXAMPLES / "response.txt").read_text()[:1800].rpartition("\n\n")[0],
+        *((INVOICES / name).read_text() for name in ("key.jsonl", "response.jsonl", "batch.jsonl")),
+        json.dumps(SCHEMA),
+        '{"id": "a", "completion": "<think>{</think>```json\\n{\\"lines\\": [{\\"n\\": 1,}]}```"}',
+        '[{"a": {"$alternatives": [1, "b"], "$optional": true}, "c": [[1, 2], {"d": null}]}]',
         '{"30001": {"pred_extracts": {"Target": [[["bus", 3]]]}}, "30002": {"pred_extracts": {}}}',
         '{"M-1": [{"incident_type": "attack / arson", "victim": [["ana", "ruiz"]]}]}\n{"M-1": []}',
     ]
@@ -47,6 +61,28 @@ def exercise(path):
         str(muc_score.score(EXAMPLES / "key.txt", EXAMPLES / "response.txt", history=history))
     with suppress(muc_score.InputError):
         muc_score.read_texts(path)
+    exercise_own_schemas(path)
+
+
+def exercise_own_schemas(path):
+    """The file as a key, a response, a schema and a completion."""
+    import muc_score
+
+    key = INVOICES / "key.jsonl"
+    with suppress(muc_score.InputError):
+        result = muc_score.score(path, path, schema="infer", config=False)
+        assert result.pseudo_tot["total"].inc == 0
+        muc_score.diagnose(result)
+        str(result)
+    for schema in (None, SCHEMA):
+        with suppress(muc_score.InputError):
+            muc_score.score(key, path, schema=schema, config=False).fills()
+    with suppress(muc_score.InputError):
+        str(muc_score.score(key, key, schema=path, config=False))
+    (reward,) = muc_score.Reward(key, config=False)(
+        [path.read_text("utf-8", "replace")], id=[json.loads(key.read_text().splitlines()[0])["id"]]
+    )
+    assert 0 <= reward <= 1
 
 
 def main():

@@ -139,3 +139,46 @@ def history(response):
             for n, template in enumerate(templates, start=1)
         )
     )
+
+
+def receipts(size, seed, rows=None):
+    """A key and a response as JSON Lines. Hardly a value comes twice, so no cache can help."""
+    rng = random.Random(seed)
+
+    def amount():
+        return f"{rng.randrange(10**8):,}"
+
+    def item():
+        return {"name": name(rng).title(), "count": amount(), "price": amount()}
+
+    def misread(fields):
+        return {
+            field: amount() if rng.random() < 0.15 else value
+            for field, value in fields.items()
+            if rng.random() < 0.95
+        }
+
+    key, response = [], []
+    for _ in range(size):
+        items = [item() for _ in range(rows or rng.choice([1, 1, 2, 2, 3, 4, 6]))]
+        total = {field: amount() for field in ("amount", "tax", "paid")}
+        given = [misread(one) for one in items if rng.random() < 0.95]
+        given += [item()] * (rng.random() < 0.2)
+        rng.shuffle(given)
+        key.append({"shop": name(rng).title(), "items": items, "total": total})
+        response.append(key[-1] | {"items": given, "total": misread(total)})
+    return [
+        "".join(json.dumps({"id": f"r{n}", "data": one}) + "\n" for n, one in enumerate(side))
+        for side in (key, response)
+    ]
+
+
+def batch(response):
+    """A response from ``receipts`` as the results of a batch of chat completions."""
+
+    def result(record):
+        message = {"role": "assistant", "content": f"```json\n{json.dumps(record['data'])}\n```"}
+        body = {"choices": [{"message": message, "finish_reason": "stop"}]}
+        return {"custom_id": record["id"], "response": {"status_code": 200, "body": body}}
+
+    return "".join(json.dumps(result(json.loads(line))) + "\n" for line in response.splitlines())

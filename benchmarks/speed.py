@@ -1,20 +1,20 @@
 """Times every command and its API call, as ratios taken in one run.
 
-Usage: python -m benchmarks.speed [targets] [commands] [peer]
+Usage: python -m benchmarks.speed [targets] [commands] [release]
 
 A floor is the time of ``python -c "import attrs, click, tabulate"``. Each time is the median of
 several runs of a fresh process, with bytecode cached. Generated inputs have a new seed each run.
 """
 
-import json
 import os
 import random
 import subprocess
 import sys
-from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 from statistics import median
 from timeit import timeit
+from zipfile import ZipFile
 
 from tabulate import tabulate
 
@@ -23,9 +23,16 @@ from benchmarks.timing import COMMAND, FLOOR, SCRATCH, SEED, flat_files, floors,
 from muc_score import Scorer, ceaf, convert
 from muc_score.muc4.objects.roles import MUC_ROLES
 
+RELEASED = "ca0d49e"
+
 
 def score(key, *responses):
     return [*COMMAND, "score", "-k", key, *responses]
+
+
+def receipt_files(size, seed, rows=None):
+    names = (f"receipts-{seed}.key", f"receipts-{seed}.out")
+    return list(map(saved, names, generate.receipts(size, seed, rows)))
 
 
 def targets():
@@ -56,12 +63,17 @@ def targets():
     key = [generate.incident(rng) for _ in range(14)]
     many = [generate.garbled(rng, rng.choice(key)) for _ in range(300)]
     crowds = [generate.incident(rng, victims=299) | {4: ["ATTACK"]} for _ in range(2)]
+    crowded = [generate.incident(rng, victims=39) | {4: ["ATTACK"]} for _ in range(40)]
+    busy = [generate.incident(rng) | {4: ["ATTACK"]} for _ in range(500)]
     for label, sides in (
+        ("40 incidents of 40 objects", (crowded, [generate.garbled(rng, one) for one in crowded])),
+        ("500 templates of one type", (busy, [generate.garbled(rng, one) for one in busy])),
         ("300 response templates against 14", (key, many)),
         ("300 fills a slot, on both sides", (crowds[:1], crowds[1:])),
     ):
         files = flat_files("one", *({"GEN-1": side} for side in sides))
-        rows.append([label, f"{timed(score(*files)):.2f} s"])
+        rows.append([label, f"{timed(score(*files), 1):.2f} s"])
+    rows.append(["One list of 5,000 rows", f"{timed(score(*receipt_files(1, SEED, 5000))):.2f} s"])
     print(tabulate(rows + in_memory(rng), ["Job", "Measured"]))
 
 
@@ -150,50 +162,65 @@ def jobs(size):
     }
 
 
+def own_schema_jobs(size):
+    key, response = receipt_files(size, SEED)
+    other, out = receipt_files(size, SEED + 1)[1], str(Path(SCRATCH.name, "own"))
+    batch = saved("batch", generate.batch(Path(response).read_text()))
+    run, call = ["-k", key, response], f"({key!r}, {response!r}"
+    return {
+        "receipts: score": (["score", *run], f"str(m.score{call}))"),
+        "receipts: score a batch file": (
+            ["score", "-k", key, batch],
+            f"str(m.score({key!r}, {batch!r}))",
+        ),
+        "receipts: explain --against": (
+            ["explain", *run, "--against", other],
+            f"r = m.score{call}); m.diagnose(r); m.changes(m.score({key!r}, {other!r}), r)",
+        ),
+        "receipts: compare": (
+            ["compare", *run, other],
+            f"m.compare({key!r}, [{response!r}, {other!r}])",
+        ),
+        "receipts: check": (
+            ["check", *run, "--baseline", out, "--update"],
+            f"m.check{call}, {out!r}, update=True)",
+        ),
+        "receipts: fills()": (None, f"m.score{call}).fills()"),
+        "receipts: schema": (["schema", "-k", key], None),
+        "prompt": (["prompt"], None),
+    }
+
+
 def commands():
     rows = {}
     for size in (100, 2000):
-        for name, (arguments, code) in jobs(size).items():
+        for name, (arguments, code) in (jobs(size) | own_schema_jobs(size)).items():
             imports = "import muc_score as m; " + "r = m.relevancy; " * ("relevancy" in name)
             api = floors([sys.executable, "-c", imports + code], 1) if code else None
-            rows.setdefault(name, [name]).extend([floors([*COMMAND, *arguments], 1), api])
+            cli = floors([*COMMAND, *arguments], 1) if arguments else None
+            rows.setdefault(name, [name]).extend([cli, api])
     headers = ["Floors", "CLI, 100", "API, 100", "CLI, 2,000", "API, 2,000"]
     print(tabulate(rows.values(), headers, floatfmt=".1f"))
 
 
-def published_files(copies):
-    """The published GTT gold and predictions, repeated under new ids."""
-    folder = data.require() / "ceaf"
-    gold = list(map(json.loads, (folder / "gold/gtt-test.json").read_text().splitlines()))
-    predictions = json.loads((folder / "predictions/gtt.json").read_text())
-    pairs = list(zip(gold, predictions.values(), strict=True)) * copies
-    lines = [json.dumps(record | {"docid": f"D-{n}"}) + "\n" for n, (record, _) in enumerate(pairs)]
-    return "".join(lines), json.dumps({f"D-{n}": one for n, (_, one) in enumerate(pairs)}, indent=4)
-
-
-def peer():
-    if not find_spec("metametric"):
-        print('skipped the peer: pip install ".[benchmarks]"')
-        return
-    inputs = {"generated": lambda: generate.role_files(20_000, SEED)}
-    if data.folder() and (data.folder() / "ceaf").is_dir():
-        inputs["published, repeated"] = lambda: published_files(100)
-    rows = []
-    for label, make in inputs.items():
-        files = list(map(saved, ("gold", "predictions"), make()))
-        ours = [*COMMAND, "ceaf", "-k", *files, "--metric", "rme-phi3", "--format", "json"]
-        theirs = [sys.executable, "-m", "benchmarks.metametric_peer", *files]
-        micro = json.loads(subprocess.check_output(ours))["results"][0]["rows"]["micro"]
-        assert list(micro.values())[:4] == json.loads(subprocess.check_output(theirs))
-        seconds = timed(ours, 5)
-        rows.append([label, timed(theirs, 5) / seconds, timed([*theirs, "--no-gc"], 5) / seconds])
-    headers = ["20,000 documents", "metametric / ours", "the same, its collector off"]
-    print(tabulate(rows, headers, floatfmt=".1f"))
+def release():
+    """The same MUC-4 run in 0.1.0, taken from git, and in this checkout."""
+    old = Path(SCRATCH.name, "released")
+    archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASED, "muc_score"])
+    ZipFile(BytesIO(archive)).extractall(old)
+    files = flat_files("release", *generate.run(4000, SEED))
+    ours = score(*files)
+    theirs = ["env", f"PYTHONPATH={old}", *ours]
+    api = [sys.executable, "-c", f"import muc_score; str(muc_score.score{files})"]
+    once(theirs)
+    times = [[once(command)[0] for command in (theirs, ours, api)] for _ in range(3)]
+    before, now, through_api = map(median, zip(*times, strict=True))
+    print(f"4,000 messages: 0.1.0 / ours {before / now:.2f}; API / command {through_api / now:.2f}")
 
 
 def main():
     print(f"Seed {SEED}; a floor is {1000 * timed(FLOOR, 15):.0f} ms")
-    parts = {part.__name__: part for part in (targets, commands, peer)}
+    parts = {part.__name__: part for part in (targets, commands, release)}
     for name in sys.argv[1:] or parts:
         print()
         parts[name]()

@@ -1,6 +1,6 @@
 """CEAF-RME with phi3, built on metametric: the peer that ``rme-phi3`` is timed against.
 
-Usage: python -m benchmarks.metametric_peer GOLD PREDICTIONS [--no-gc]
+Usage: python -m benchmarks.peers.ceaf GOLD PREDICTIONS [--no-gc]
 
 It reads GTT's formats, and prints the four micro counts.
 """

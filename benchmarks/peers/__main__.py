@@ -1,0 +1,79 @@
+"""Times muc-score against its peers: whole processes, files in and score out, in one run.
+
+Usage: python -m benchmarks.peers [nested] [ceaf]
+
+The peers come with ``pip install ".[benchmarks]"``.
+"""
+
+import json
+import subprocess
+import sys
+from statistics import median
+
+from tabulate import tabulate
+
+from benchmarks import data, generate
+from benchmarks.peers.nested import PEERS
+from benchmarks.timing import COMMAND, SEED, once, saved, timed
+
+OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:]).overall.f1)"
+# The other two take half a minute or more on the large jobs.
+FASTEST = ("metametric", "omni_extract_bench")
+
+
+def nested():
+    rows = []
+    for label, size, length, peers, runs in (
+        ("100 receipts", 100, None, PEERS, 7),
+        ("10,000 receipts", 10_000, None, FASTEST, 3),
+        ("One list of 1,000 rows", 1, 1000, FASTEST, 3),
+    ):
+        files = list(map(saved, ("key", "response"), generate.receipts(size, SEED, length)))
+        ours = [[*COMMAND, "score", "-k", *files], [sys.executable, "-c", OVERALL, *files]]
+        for peer in peers:
+            theirs = [sys.executable, "-m", "benchmarks.peers.nested", peer, *files]
+            times = [[once(command)[0] for command in (theirs, *ours)] for _ in range(runs)]
+            seconds, *own = map(median, zip(*times, strict=True))
+            rows.append([label, peer, seconds, *(seconds / one for one in own)])
+    headers = ["Job", "Peer", "Its seconds", "Peer / four tables", "Peer / .overall"]
+    print(tabulate(rows, headers, floatfmt=".2f"))
+
+
+def published_files(copies):
+    """The published GTT gold and predictions, repeated under new ids."""
+    folder = data.require() / "ceaf"
+    gold = list(map(json.loads, (folder / "gold/gtt-test.json").read_text().splitlines()))
+    predictions = json.loads((folder / "predictions/gtt.json").read_text())
+    pairs = list(zip(gold, predictions.values(), strict=True)) * copies
+    lines = [json.dumps(record | {"docid": f"D-{n}"}) + "\n" for n, (record, _) in enumerate(pairs)]
+    return "".join(lines), json.dumps({f"D-{n}": one for n, (_, one) in enumerate(pairs)}, indent=4)
+
+
+def ceaf():
+    inputs = {"generated": lambda: generate.role_files(20_000, SEED)}
+    if data.folder() and (data.folder() / "ceaf").is_dir():
+        inputs["published, repeated"] = lambda: published_files(100)
+    rows = []
+    for label, make in inputs.items():
+        files = list(map(saved, ("gold", "predictions"), make()))
+        ours = [*COMMAND, "ceaf", "-k", *files, "--metric", "rme-phi3", "--format", "json"]
+        theirs = [sys.executable, "-m", "benchmarks.peers.ceaf", *files]
+        micro = json.loads(subprocess.check_output(ours))["results"][0]["rows"]["micro"]
+        assert list(micro.values())[:4] == json.loads(subprocess.check_output(theirs))
+        seconds = timed(ours, 5)
+        rows.append(
+            [
+                label,
+                timed(theirs, 5) / seconds,
+                timed([*theirs, "--no-gc"], 5) / seconds,
+                once(ours)[1],
+            ]
+        )
+    headers = ["20,000 documents", "metametric / ours", "the same, its collector off", "Our MB"]
+    print(tabulate(rows, headers, floatfmt=".1f"))
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (nested, ceaf)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()
