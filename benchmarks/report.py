@@ -11,7 +11,7 @@ from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
 from benchmarks import generate
-from benchmarks.timing import COMMAND, SEED, flat_files, once, saved
+from benchmarks.timing import COMMAND, SEED, flat_files, peak_memory, saved
 
 MESSAGES = 10_000
 QUIET = ["--disable-background-networking", "--disable-component-update"]
@@ -41,8 +41,9 @@ def main():
     key, response = generate.run(MESSAGES, SEED)
     files, path = flat_files("report", key, response), Path(saved("report.html", ""))
     texts = saved("texts", generate.texts(key, SEED))
-    del key, response
-    seconds, memory = once([*COMMAND, "explain", "-k", *files, "--texts", texts, "--html", path])
+    start = time.perf_counter()
+    memory = peak_memory([*COMMAND, "explain", "-k", *files, "--texts", texts, "--html", path])
+    seconds = time.perf_counter() - start
     size = path.stat().st_size / 2**20
     written = ["Write", f"{seconds:.1f} s, in {memory:.0f} MB; the file has {size:.0f} MB"]
     print(tabulate([written, *browsed(path)], [f"{MESSAGES:,} messages", "Measured"]))

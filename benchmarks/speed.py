@@ -19,7 +19,18 @@ from zipfile import ZipFile
 from tabulate import tabulate
 
 from benchmarks import data, generate
-from benchmarks.timing import COMMAND, FLOOR, SCRATCH, SEED, flat_files, floors, once, saved, timed
+from benchmarks.timing import (
+    COMMAND,
+    FLOOR,
+    SCRATCH,
+    SEED,
+    flat_files,
+    floors,
+    once,
+    peak_memory,
+    saved,
+    timed,
+)
 from muc_score import Scorer, ceaf, convert
 from muc_score.muc4.objects.roles import MUC_ROLES
 
@@ -56,8 +67,10 @@ def targets():
     else:
         print("skipped the real data: set MUC_SCORE_DATA")
     small, large = (score(*flat_files(str(n), *generate.run(n, SEED))) for n in (1000, 10_000))
-    ratio = median(once(large)[0] / timed(small) for _ in range(3))
-    rows.append(["10,000 messages against 1,000", f"{ratio:.1f} times, {once(large)[1]:.0f} MB"])
+    ratio = median(once(large) / timed(small) for _ in range(3))
+    rows.append(
+        ["10,000 messages against 1,000", f"{ratio:.1f} times, {peak_memory(large):.0f} MB"]
+    )
 
     rng = random.Random(SEED)
     key = [generate.incident(rng) for _ in range(14)]
@@ -116,6 +129,7 @@ def jobs(size):
     gold, predictions = map(saved, ("gold", "predictions"), generate.role_files(size, SEED))
     texts = saved("texts", generate.texts(generate.run(size, SEED)[0], SEED))
     out, history, model = (str(Path(SCRATCH.name, name)) for name in ("out", "history", "model"))
+    baseline = str(Path(SCRATCH.name, "baseline"))
     saved("history", generate.history(generate.run(size, SEED)[1]))
     run, call = ["-k", key, response], f"({key!r}, {response!r}"
     labelled, trained = ["--texts", texts, "--keys", key], f"r.read_model({model!r}), {texts!r}"
@@ -129,8 +143,8 @@ def jobs(size):
         "explain --html": (["explain", *run, "--texts", texts, "--html", out], None),
         "compare": (["compare", *run, other], f"m.compare({key!r}, [{response!r}, {other!r}])"),
         "check": (
-            ["check", *run, "--baseline", out, "--update"],
-            f"m.check{call}, {out!r}, update=True)",
+            ["check", *run, "--baseline", baseline, "--update"],
+            f"m.check{call}, {baseline!r}, update=True)",
         ),
         "ceaf": (
             ["ceaf", "-k", gold, predictions],
@@ -211,11 +225,14 @@ def release():
     files = flat_files("release", *generate.run(4000, SEED))
     ours = score(*files)
     theirs = ["env", f"PYTHONPATH={old}", *ours]
-    api = [sys.executable, "-c", f"import muc_score; str(muc_score.score{files})"]
+    call = f"import muc_score, os; result = muc_score.score{files}; str(result)"
+    api, api_alone = ([sys.executable, "-c", call + end] for end in ("", "; os._exit(0)"))
     once(theirs)
-    times = [[once(command)[0] for command in (theirs, ours, api)] for _ in range(3)]
-    before, now, through_api = map(median, zip(*times, strict=True))
-    print(f"4,000 messages: 0.1.0 / ours {before / now:.2f}; API / command {through_api / now:.2f}")
+    times = [list(map(once, (ours, theirs, api, api_alone))) for _ in range(3)]
+    now, *others = map(median, zip(*times, strict=True))
+    labels = ["0.1.0", "The API", "The API, without Python's clean-up at exit"]
+    rows = [[label, seconds / now] for label, seconds in zip(labels, others, strict=True)]
+    print(tabulate(rows, ["4,000 messages", "Time over the command's"], floatfmt=".2f"))
 
 
 def main():

@@ -30,25 +30,31 @@ def saved(name, content):
 
 
 def once(command):
-    """Seconds, and peak memory in MB."""
+    """Seconds."""
     start = time.perf_counter()
     silent = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    process = subprocess.Popen(list(map(str, command)), env=ENVIRONMENT, **silent)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise RuntimeError(f"{command} exited with {process.returncode}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    subprocess.run(list(map(str, command)), env=ENVIRONMENT, check=True, **silent)
+    return time.perf_counter() - start
+
+
+def peak_memory(command):
+    """In MB. A child's peak starts at its parent's size, so a small process starts it."""
+    launcher = (
+        "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], stdout=s.DEVNULL); "
+        "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    launch = [sys.executable, "-c", launcher, *map(str, command)]
+    return int(subprocess.check_output(launch, stderr=subprocess.DEVNULL)) / 1024
 
 
 def timed(command, runs=3):
-    return median(once(command)[0] for _ in range(runs))
+    return median(once(command) for _ in range(runs))
 
 
 def floors(command, runs):
     """The floor is taken next to each run, so that a busy machine slows both."""
     once(command)
-    return median(once(command)[0] / timed(FLOOR) for _ in range(runs))
+    return median(once(command) / timed(FLOOR) for _ in range(runs))
 
 
 def flat_files(name, key, response):

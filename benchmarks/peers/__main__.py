@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 from benchmarks import data, generate
 from benchmarks.peers.nested import PEERS
-from benchmarks.timing import COMMAND, SEED, once, saved, timed
+from benchmarks.timing import COMMAND, SEED, once, peak_memory, saved, timed
 
 OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:]).overall.f1)"
 # The other two take half a minute or more on the large jobs.
@@ -32,7 +32,7 @@ def nested():
         ours = [[*COMMAND, "score", "-k", *files], [sys.executable, "-c", OVERALL, *files]]
         for peer in peers:
             theirs = [sys.executable, "-m", "benchmarks.peers.nested", peer, *files]
-            times = [[once(command)[0] for command in (theirs, *ours)] for _ in range(runs)]
+            times = [[once(command) for command in (theirs, *ours)] for _ in range(runs)]
             seconds, *own = map(median, zip(*times, strict=True))
             rows.append([label, peer, seconds, *(seconds / one for one in own)])
     headers = ["Job", "Peer", "Its seconds", "Peer / four tables", "Peer / .overall"]
@@ -66,7 +66,7 @@ def ceaf():
                 label,
                 timed(theirs, 5) / seconds,
                 timed([*theirs, "--no-gc"], 5) / seconds,
-                once(ours)[1],
+                peak_memory(ours),
             ]
         )
     headers = ["20,000 documents", "metametric / ours", "the same, its collector off", "Our MB"]

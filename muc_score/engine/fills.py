@@ -117,7 +117,10 @@ class FillAligner:
 
 
 def _are_simple(wanted: Fills, given: Fills) -> bool:
-    return all(len(fill.forms) == 1 and not fill.optional for fill in (*wanted, *given))
+    for fill in wanted + given:  # noqa: SIM110 (a generator costs more than the test)
+        if fill.optional or len(fill.forms) > 1:
+            return False
+    return True
 
 
 def _pairs_by_form(wanted: Fills, given: Fills) -> FillPairs:

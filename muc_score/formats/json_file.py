@@ -21,6 +21,8 @@ _VALUES = msgspec.json.Decoder(Raw)
 _encode = msgspec.json.Encoder().encode
 # Python writes a missing number as NaN and an endless one as Infinity, which are no JSON.
 _STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b|(-?\bInfinity\b)')
+_FIELD_START = re.compile(rb'\s*+[{,]\s*+"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
+_OBJECT_END = re.compile(rb"\s*+}\s*+")
 _OBJECT, _LIST = b"{["
 
 
@@ -34,16 +36,16 @@ class Siblings:
     """Undecoded values that follow each other in a file. Their lines are found when first asked."""
 
     def __init__(
-        self, text: Text, data: bytes, raws: Sequence[Raw], parent: "Record | None"
+        self, file: str, data: bytes, raws: Sequence[Raw], parent: "Record | None"
     ) -> None:
-        self.text = text
+        self.file = file
         self.data = data
         self.raws = raws
         self.parent = parent
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy needs the lines, but not the file."""
-        return Siblings, (Text(self.text.name, ""), b"", (), None), {"places": self.places}
+        return Siblings, (self.file, b"", (), None), {"places": self.places}
 
     @cached_property
     def places(self) -> list[tuple[int, int]]:
@@ -73,7 +75,7 @@ class Record(Struct, gc=False):
 
     @property
     def file(self) -> str:
-        return self.siblings.text.name if self.siblings else ""
+        return self.siblings.file if self.siblings else ""
 
     @property
     def place(self) -> tuple[int, int]:
@@ -105,26 +107,28 @@ class Record(Struct, gc=False):
         fields: Mapping[str, Any] = self._decode(_FIELDS, self.value) if is_raw else self.value
         return fields
 
-    def members(self) -> list["Record"]:
-        """The items of a list, or the entries of an object under their names."""
+    def members(self, fields: Mapping[str, Any] | None = None) -> list["Record"]:
+        """The items of a list, or the entries of an object under the names of its ``fields``."""
         if self.is_object:
-            fields = self.fields()
+            fields = fields or self.fields()
             names: Sequence[str | None] = list(fields)
             values = list(fields.values())
         else:
             values = self._decode(_ITEMS, self.value) if type(self.value) is Raw else self.value
             names = [None] * len(values)
-        siblings = self.siblings and Siblings(self.siblings.text, self.siblings.data, values, self)
+        siblings = self.siblings and Siblings(self.file, self.siblings.data, values, self)
         return [Record(value, siblings, at, names[at]) for at, value in enumerate(values)]
 
     def _decode(self, decoder: msgspec.json.Decoder[Any], raw: Raw) -> Any:
         assert self.siblings is not None
         try:
             value = decoder.decode(raw)
-            if decoder is not _ITEMS and may_repeat_fields(bytes(raw), value):
+            if (decoder is _FIELDS and not _are_all_there(raw, value)) or (
+                decoder is _ANYTHING and may_repeat_fields(bytes(raw), value)
+            ):
                 check_structure(Text(self.file, bytes(raw).decode()), first_line=self.line)
         except RecursionError:
-            check_structure(self.siblings.text)
+            check_structure(Text(self.file, self.siblings.data.decode()))
             raise self.error("nested too deeply") from None
         except (msgspec.DecodeError, UnicodeError) as error:
             raise self.error(f"not valid JSON: {_cause_of(error)}") from None
@@ -143,29 +147,43 @@ def may_repeat_fields(written: bytes, decoded: Any) -> bool:
     return written.count(b":") != _encode(decoded).count(b":")
 
 
+def _are_all_there(written: Raw, fields: Mapping[str, Raw]) -> bool:
+    """Whether undecoded fields, laid end to end, fill their object. A repeated one leaves a gap."""
+    view, end = memoryview(written), 0
+    for value in fields.values():
+        if (name := _FIELD_START.match(view, end)) is None:
+            return False
+        end = name.end() + len(value)
+    return not fields or _OBJECT_END.fullmatch(view, end) is not None
+
+
 def json_values(text: Text, allow_broken_lines: bool = False) -> list[Record]:
     """The values at the top of a file: one, or one a line."""
-    content = text.content
-    if "NaN" in content or "Infinity" in content:
-        content = _STRING_OR_NAN.sub(
-            lambda found: found[1] or (f'"{found[2]}"' if found[2] else "null"), content
-        )
-    data = content.encode(errors="replace")
+    data = text.content.encode(errors="replace")
     try:
-        with decoding(Text(text.name, content)):
+        with decoding(text):
             raws = _VALUES.decode_lines(data)
     except InputError:
+        content = text.content
+        if "NaN" in content or "Infinity" in content:
+            content = _STRING_OR_NAN.sub(_as_json, content)
+        if content != text.content:
+            return json_values(Text(text.name, content), allow_broken_lines)
         if allow_broken_lines and (records := _line_by_line(text, data)):
             return records
         raise
-    siblings = Siblings(text, data, raws, None)
+    siblings = Siblings(text.name, data, raws, None)
     return [Record(raw, siblings, position) for position, raw in enumerate(raws)]
+
+
+def _as_json(found: re.Match[str]) -> str:
+    return found[1] or (f'"{found[2]}"' if found[2] else "null")
 
 
 def _line_by_line(text: Text, data: bytes) -> list[Record]:
     """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
     lines = [line.strip() for line in data.split(b"\n") if line.strip()]
-    siblings = Siblings(text, data, list(map(Raw, lines)), None)
+    siblings = Siblings(text.name, data, list(map(Raw, lines)), None)
     records = []
     for position, line in enumerate(lines):
         fault = ""

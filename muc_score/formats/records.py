@@ -48,4 +48,4 @@ def records_of(
 
 
 def _broken_file(text: Text, cause: str) -> Record:
-    return Record(b"", Siblings(text, b"", [Raw(b"")], None), fault=cause)
+    return Record(b"", Siblings(text.name, b"", [Raw(b"")], None), fault=cause)

@@ -1,6 +1,7 @@
 """Choosing between the gold and the predictions, where one record holds both."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 Side = Literal["key", "response"]
@@ -9,6 +10,7 @@ _PREFIX: dict[Side, str] = {"key": "gold", "response": "pred"}
 _OTHER: dict[Side, Side] = {"key": "response", "response": "key"}
 
 
+@lru_cache(256)
 def side_of(field: str) -> Side | None:
     """The side that a field's name claims it for."""
     return next((side for side in _PREFIX if field.lower().startswith(_PREFIX[side])), None)

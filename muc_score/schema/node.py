@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.fill import Fill, Fills, Forms
 from muc_score.schema.types import Arrangement, Schema
 
 
@@ -45,16 +45,22 @@ class Node(Struct, eq=False, gc=False):
 
     def content(self, schema: Schema) -> tuple[object, ...]:
         """All that decides the node's score, without spelling or any order that doesn't count."""
-        slots = []
+        slots: list[tuple[str, list[tuple[Forms, bool]]]] = []
         for slot, fills in self.slots.items():
-            forms = [(sorted(fill.forms), fill.optional) for fill in fills]
+            if len(fills) == 1 == len(fills[0].forms):
+                slots.append((slot, [(fills[0].forms, fills[0].optional)]))
+                continue
+            forms = [(tuple(sorted(fill.forms)), fill.optional) for fill in fills]
             slots.append((slot, forms if slot in schema.ordered_slots else sorted(forms)))
         children = []
         for kind, siblings in self.children.items():
             inner = [child.content(schema) for child in siblings]
-            is_ordered = schema.types[kind].arrangement is Arrangement.ORDERED
-            children.append((kind, inner if is_ordered else sorted(inner)))
-        return sorted(slots), sorted(children), self.optional, self.entry
+            if len(inner) > 1 and schema.types[kind].arrangement is not Arrangement.ORDERED:
+                inner.sort()
+            children.append((kind, inner))
+        slots.sort()
+        children.sort()
+        return slots, children, self.optional, self.entry
 
 
 NO_CHILDREN: Mapping[str, Sequence[Node]] = {}

@@ -146,6 +146,8 @@ FIRST = {"docid": "30001", "templates": []}
             "must be a string",
         ),
         ('{"30001": [],\n"30002": [{"Victim": ["a"], "Victim": []}]}', "given twice"),
+        ('{"30001": [],\n"30001": [], "30002": []}', "given twice"),
+        ('\n{"docid": "30001", "templates": [{"Victim": ["a"]}], "templates": []}', "given twice"),
         ('{"30001": {"pred_templates": []},\n"30001": {"pred_templates": []}}', "given twice"),
     ],
 )

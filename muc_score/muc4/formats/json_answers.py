@@ -133,12 +133,12 @@ class Muc4Dialect:
                 records.append(value)
             elif stories := next((name for name in fields if field_key(name) == "stories"), None):
                 self._check_version(value, fields)
-                entries = {entry.name: entry for entry in value.members()}
+                entries = {entry.name: entry for entry in value.members(fields)}
                 records += entries[stories].members() if entries[stories].is_list else []
             elif value.name is not None and any(map(is_known_field, fields)):
                 records.append(value)
             else:
-                records += value.members()
+                records += value.members(fields)
         return records
 
     def _are_records(self, members: list[Record]) -> bool:
