@@ -7,7 +7,8 @@ from attrs import evolve
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
-from muc_score.schema.declaring.inference import by_position, is_blank
+from muc_score.schema.blanks import is_blank
+from muc_score.schema.declaring.inference import by_position
 from muc_score.schema.declaring.plan import ALTERNATIVES, BARE, OPTIONAL, Field, Leaf, Part
 from muc_score.schema.declaring.planning import Choices, Planner, is_object
 from muc_score.schema.declaring.root_shape import as_record

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from muc_score import limits
+from muc_score.schema.blanks import is_blank
 from muc_score.schema.dates import ISO_DATE
 from muc_score.schema.declaring.plan import ALTERNATIVES, OPTIONAL
 
@@ -43,18 +43,6 @@ def sample_of(found: list[Any], lists_are_tuples: bool) -> Sample:
                 (sample.rows if type(item) is list else sample.values).append(item)
             sample.has_lists |= is_list
     return sample
-
-
-def is_blank(value: Any, depth: int = 0) -> bool:
-    """Whether there is no value anywhere in it."""
-    if type(value) is not dict and type(value) is not list:
-        return value is None or value == ""
-    if depth > limits.NESTING.most:
-        limits.NESTING.check(depth)
-    for inner in value.values() if type(value) is dict else value:
-        if (type(inner) is str and inner) or not is_blank(inner, depth + 1):
-            return False
-    return True
 
 
 def columns(objects: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
