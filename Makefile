@@ -22,7 +22,7 @@ pins: .venv/.installed-dev
 schemas: .venv/.installed
 	$(BIN)/python -m muc_score.muc4.formats.schema_files
 
-# A wheel, an sdist and a git URL must each install and score, away from the checkout.
+# A wheel, an sdist and a git URL must each install and score both examples, away from the checkout.
 test-packages: .venv/.installed-dev
 	set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; \
 	$(BIN)/python -m build --outdir "$$scratch" .; \
@@ -31,6 +31,8 @@ test-packages: .venv/.installed-dev
 		$(PYTHON) -m venv --clear venv; \
 		venv/bin/pip install --quiet "$$source"; \
 		venv/bin/muc-score explain -k examples/key.txt examples/response.txt --html page.html; \
+		venv/bin/muc-score score -k examples/invoices/key.jsonl examples/invoices/batch.jsonl; \
+		venv/bin/muc-score prompt > /dev/null; \
 	done
 
 # The tests, on the oldest version of each dependency that pyproject.toml allows.

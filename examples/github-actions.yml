@@ -6,8 +6,8 @@ jobs:
   check:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       # Set this repository variable to a git URL or a wheel of muc-score.
@@ -18,7 +18,7 @@ jobs:
           muc-score check -k examples/key.txt examples/response.txt \
             --baseline examples/baseline.json --max-drop 0.5 \
             --junit muc-score.xml --format markdown >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: always()
         with:
           name: muc-score

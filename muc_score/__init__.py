@@ -1,4 +1,4 @@
-"""Score information-extraction output against MUC-4 answer keys.
+"""Score structured extraction against an answer key, for any nested schema or MUC-4.
 
 Names are imported when first used, so that a command pays only for what it needs.
 """

@@ -15,10 +15,10 @@ jobs:
           - { python: "3.11", target: test-lowest }
           - { python: "3.12", target: test-packages }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
       - run: make ${{ matrix.target }}

@@ -17,7 +17,7 @@ from benchmarks.peers.nested import PEERS
 from benchmarks.timing import COMMAND, SEED, once, peak_memory, saved, timed
 
 OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:]).overall.f1)"
-# The other two take half a minute or more on the large jobs.
+# The other two take far longer on the large jobs.
 FASTEST = ("metametric", "omni_extract_bench")
 
 

@@ -8,12 +8,12 @@ from attrs import Factory, evolve, frozen
 
 from muc_score import limits
 from muc_score.errors import at
+from muc_score.schema.blanks import is_blank
 from muc_score.schema.declaring.declaration import Declaration
 from muc_score.schema.declaring.inference import (
     Sample,
     by_position,
     columns,
-    is_blank,
     is_map,
     kind_of,
     sample_of,
