@@ -23,6 +23,7 @@ FILL_LENGTH = Limit(10_000, "characters in a fill")
 LIST_LENGTH = Limit(20_000, "objects in a list")
 PAIRS = Limit(40_000_000, "pairs of a key's and a response's objects or fills in one list")
 WEIGHINGS = Limit(8_000_000, "pairs of values that must be compared one by one in one list")
+STEPS = Limit(80_000_000, "steps in aligning one message; give its objects IDs, or split it")
 NESTING = Limit(32, "levels of nesting")
 
 # Enough for the distinct strings of a large run, and a bound on memory in a training loop.

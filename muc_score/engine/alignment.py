@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from muc_score import limits
 from muc_score.engine.assignment import Pairs, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
@@ -13,11 +14,24 @@ from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
 Nodes = Sequence[Node]
-# The pairs found while two parents were weighed, by the identities of their lists of children.
-_Found = dict[tuple[int, int], Pairs]
 _Gains = dict[tuple[int, int], int]
 
 _LIST, _ORDERED, _MAP = Arrangement.LIST, Arrangement.ORDERED, Arrangement.MAP
+# What arrays cost to set up, and how many pairs they get through in one step.
+_BULK_STEPS, _PAIRS_PER_STEP = 3000, 8
+
+
+class _Found(dict[tuple[int, int], Pairs]):
+    """The pairs found while parents were weighed, by the identities of their lists of children.
+
+    Lists inside lists multiply, so the steps that it took to find them are counted too.
+    """
+
+    steps = 0
+
+    def charge(self, steps: int) -> None:
+        self.steps += steps
+        limits.STEPS.check(self.steps)
 
 
 class Aligner:
@@ -39,11 +53,11 @@ class Aligner:
 
     def match(self, key: Node, response: Node) -> Match:
         """Pair two objects, and align all that is inside them."""
-        return self._match(key, response, {})
+        return self._match(key, response, _Found())
 
     def align(self, keys: Nodes, responses: Nodes) -> list[Match]:
         """Align objects of one type by their content, whatever their arrangement."""
-        found: _Found = {}
+        found = _Found()
         pairs = self._best(_LIST, keys, responses, found, False)[0] if keys and responses else []
         return self._matches(keys, responses, pairs, found)
 
@@ -54,13 +68,13 @@ class Aligner:
             return "their keys differ"
         if reason := self.gate.refusal(key, response):
             return reason
-        if self._needs_credit(arrangement) and not has_credit(self._gain(key, response, {})):
+        if self._needs_credit(arrangement) and not has_credit(self._gain(key, response, _Found())):
             return "they have no value in common"
         return None
 
     def likeness(self, key: Node, response: Node) -> int:
         """What aligning two objects would be worth, whether or not they may."""
-        return self._gain(key, response, {})
+        return self._gain(key, response, _Found())
 
     def _match(self, key: Node, response: Node, found: _Found) -> Match:
         children: list[Match] = []
@@ -121,6 +135,7 @@ class Aligner:
         # Any pair beats no pair, so pairs that don't compete need no weights.
         if not (needs_credit or with_gain or _compete(allowed)):
             return allowed, 0
+        found.charge(len(allowed) * _steps(keys[0]) + 10)
         gains = {}
         for pair in allowed:
             key, response = keys[pair[0]], responses[pair[1]]
@@ -146,6 +161,7 @@ class Aligner:
         is_ordered, needs_credit = arrangement is _ORDERED, self._needs_credit(arrangement)
         rows = range(len(keys)) if is_ordered else self._in_order(keys)
         columns = range(len(responses)) if is_ordered else self._in_order(responses)
+        found.charge(_BULK_STEPS + len(keys) * len(responses) // _PAIRS_PER_STEP)
         problem = Problem(
             [keys[row] for row in rows],
             [responses[column] for column in columns],
@@ -160,6 +176,7 @@ class Aligner:
     def _gain_if_allowed(
         self, needs_credit: bool, found: _Found, key: Node, response: Node
     ) -> int | None:
+        found.charge(_steps(key) + 4)
         if not self.gate.admitted([key], [response]):
             return None
         gain = self._gain(key, response, found)
@@ -173,6 +190,11 @@ class Aligner:
         if self._is_presorted or len(nodes) == 1:
             return positions
         return sorted(positions, key=lambda position: nodes[position].content(self.schema))
+
+
+def _steps(key: Node) -> int:
+    """About what it takes to weigh one pair, without what is inside it."""
+    return len(key.slots) + 2
 
 
 def _same_entries(keys: Nodes, responses: Nodes) -> Pairs:

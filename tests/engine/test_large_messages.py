@@ -4,9 +4,11 @@ import gc
 import random
 
 import pytest
+from attrs import evolve
 
 import muc_score
 from benchmarks import generate
+from muc_score import limits
 from muc_score.engine import alignment, fills
 from tests.support import document
 
@@ -52,3 +54,14 @@ def test_a_large_run_leaves_the_collector_as_it_was():
     frozen = gc.get_freeze_count()
     assert muc_score.score(records, records).overall.f1 == 1
     assert (gc.isenabled(), gc.get_freeze_count()) == (True, frozen)
+
+
+def test_lists_inside_lists_are_refused_once_they_have_taken_too_many_steps(monkeypatch):
+    monkeypatch.setattr(limits, "STEPS", evolve(limits.STEPS, most=5000))
+
+    def message(size):
+        return [{"id": "m", "rows": [{"cells": [{"n": n} for n in range(size)]}] * size}]
+
+    assert muc_score.score(message(3), message(3)).overall.cor == 9
+    with pytest.raises(muc_score.InputError, match="m: over the limit of 5,000 steps"):
+        str(muc_score.score(message(10), message(10)))
