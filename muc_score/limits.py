@@ -12,6 +12,11 @@ class Limit:
     most: int
     unit: str
 
+    @property
+    def far_beyond(self) -> int:
+        """A list with more items than this is past the limit, however they are counted."""
+        return 50 * self.most
+
     def check(self, size: int, file: str = "", line: int = 0) -> None:
         if size > self.most:
             raise InputError(f"over the limit of {self.most:,} {self.unit}", file, line)

@@ -107,7 +107,7 @@ def _rank(fill: FillMatch | None) -> int:
 
 
 def _value(fill: FillMatch | None) -> str | None:
-    return " / ".join(fill.response.values) if fill and fill.response else None
+    return fill.response.text if fill and fill.response else None
 
 
 def _verdict(fill: FillMatch | None) -> str | None:

@@ -109,7 +109,7 @@ def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
     spellings: dict[object, list[tuple[str, str, str]]] = {}
     for fill in (loss.fill for each in classes for loss in each.losses):
         if fill.key and fill.response:
-            spelt = fill.slot, " / ".join(fill.key.values), " / ".join(fill.response.values)
+            spelt = fill.slot, fill.key.text, fill.response.text
             spellings.setdefault((fill.slot, fill.key.forms, fill.response.forms), []).append(spelt)
     found = [Confusion(*min(each), len(each)) for each in spellings.values()]
     return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))

@@ -129,8 +129,8 @@ def fill_records(result: Run) -> list[dict[str, Any]]:
                     place
                     | {
                         "slot": fill.slot,
-                        "key": " / ".join(fill.key.values) if fill.key else None,
-                        "response": " / ".join(fill.response.values) if fill.response else None,
+                        "key": fill.key.text if fill.key else None,
+                        "response": fill.response.text if fill.response else None,
                         "verdict": explained.verdict,
                         "credit": fill.verdict.grade / 2 if fill.verdict else 0.0,
                         "reason": explained.reason,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from muc_score.analysis.measurement import Measurement
-from muc_score.ceaf.scorer import MICRO, CeafScorer
+from muc_score.ceaf.scorer import CeafScorer
 from muc_score.muc4.templates.template import message_key
 from muc_score.progress import Progress
 
@@ -20,7 +20,7 @@ class CeafMetric:
             Measurement(
                 result.name,
                 result.micro,
-                {role: ratios for role, ratios in result.rows.items() if role != MICRO},
+                result.breakdown("role"),
                 result.documents,
                 result.depends_on,
                 result.notes,

@@ -10,7 +10,7 @@ from muc_score.engine.floating import floated
 from muc_score.engine.matches import Match, missing, spurious, walk
 from muc_score.engine.tables import tally_fills
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError
+from muc_score.errors import at
 from muc_score.schema.node import Message, Node
 
 # The labels of two top-level objects that a person has paired. None leaves the other unpaired.
@@ -50,10 +50,8 @@ class MessageResult:
     def root(self) -> Match:
         """The message as a whole, with each object aligned inside its parent."""
         pair = self.pair
-        try:
+        with at(about=self.id):
             return _aligned(self.aligner, pair.key.tree, pair.response.tree, pair.pins)
-        except InputError as error:
-            raise InputError(f"{self.id}: {error.cause}", error.file, error.line) from None
 
     @cached_property
     def floating_roots(self) -> list[Match]:

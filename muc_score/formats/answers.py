@@ -46,9 +46,6 @@ class Layout:
 
 
 class Dialect(Protocol):
-    def fields_of(self, record: Record) -> Mapping[str, Any]:
-        """An object's fields, which may still be undecoded."""
-
     def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
         """The field that holds the answer, or ``WHOLE``."""
 
@@ -145,7 +142,7 @@ class AnswerReader:
 
     def _in_object(self, answer: Answer) -> Any:
         record, layout = answer.record, self.layout
-        fields = self.dialect.fields_of(record)
+        fields = record.fields()
         id_field = (
             layout.id_field
             if layout.id_field and self._has_given_id(fields)

@@ -11,9 +11,6 @@ from muc_score.formats.files import Text
 
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
 
-# A list with more items than this many times its limit is past it, however they are counted.
-_SURELY_TOO_MANY = 50
-
 # Given the limit on a container and the name of a list in it, the limit on that list.
 LimitInside = Callable[[limits.Limit | None, str], limits.Limit | None]
 
@@ -45,7 +42,7 @@ def check_structure(
                 del enclosing[max(1, len(enclosing) - 1) :]
             else:
                 container.length += 1
-                if container.limit and container.length > _SURELY_TOO_MANY * container.limit.most:
+                if container.limit and container.length > container.limit.far_beyond:
                     container.limit.check(container.length)
                 if token in "[{":
                     limits.NESTING.check(len(enclosing))

@@ -12,7 +12,7 @@ from muc_score.formats.json_file import Record
 from muc_score.formats.records import records_of
 from muc_score.formats.replies import is_reply
 from muc_score.formats.sides import side_of
-from muc_score.formats.sources import Input, load
+from muc_score.formats.sources import Input, has_json_suffix, load
 from muc_score.formats.wrappers import TEXT_FIELDS, is_wrapper
 from muc_score.schema.declaring.inference import have_one_shape
 
@@ -44,7 +44,7 @@ class NestedAnswers(NamedTuple):
 
 
 def load_json(source: Any) -> Input:
-    return load(source, lambda text: text.name.lower().endswith((".json", ".jsonl", ".ndjson")))
+    return load(source, has_json_suffix)
 
 
 def read_nested_answers(source: Any, layout: Layout, expected: Expected) -> NestedAnswers:
@@ -87,10 +87,11 @@ class NestedDialect:
     def split(self, values: list[Record]) -> list[Record]:
         if len(values) == 1 and not values[0].fault:
             (lone,) = values
-            if self._holds_records(lone.decoded(lone.value), is_named=lone.name is not None):
+            content = lone.decoded(lone.value)
+            if self._holds_records(content, is_named=lone.name is not None):
                 values = lone.members()
             else:
-                self.is_whole = True
+                lone.value, self.is_whole = content, True
         for record in values:
             if not record.fault:
                 record.value = record.decoded(record.value)
@@ -187,10 +188,6 @@ class NestedDialect:
             f"'{holders[0]}' may hold the whole {side}, but stands beside {beside}. "
             f"To score only it, give {option} {holders[0]}; to score the whole record, {option} ."
         )
-
-    def fields_of(self, record: Record) -> Mapping[str, Any]:
-        fields: Mapping[str, Any] = record.value
-        return fields
 
     def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
         is_absent = self._field != WHOLE and fields.get(self._field) is None

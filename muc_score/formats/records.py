@@ -1,8 +1,8 @@
 """Cutting an input into records: lines, an array, a mapping of ids, or a folder of files."""
 
 import os
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 
@@ -45,6 +45,13 @@ def records_of(
         records += split(values)
         notes += skipped
     return Records(records, notes)
+
+
+def plain_records(text: Text) -> Iterator[tuple[Record, dict[str, Any]]]:
+    """Each line or item of an array, with its fields. What is no object has none."""
+    for value in json_values(json_in(text)[0]):
+        for record in value.members() if value.is_list else [value]:
+            yield record, record.decoded(record.value) if record.is_object else {}
 
 
 def _broken_file(text: Text, cause: str) -> Record:

@@ -40,6 +40,10 @@ def _is_path(item: object) -> bool:
     return os.path.exists(item) or (not any(mark in item for mark in "{[\n") and bool(item))
 
 
+def has_json_suffix(text: Text) -> bool:
+    return text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
+
+
 def load(
     source: Any,
     is_data: Callable[[Text], bool],

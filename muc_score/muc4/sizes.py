@@ -9,9 +9,6 @@ TEMPLATES = Limit(500, "templates in a message")
 FILLS = Limit(500, "fills in a slot")
 VALUE_PAIRS = Limit(20_000_000, "pairs of a key's and a response's values in one message")
 
-# A list or element with more children than this is past some limit, whatever they are.
-SURELY_TOO_MANY = 50 * FILLS.most
-
 
 def check_work(key: Iterable[Slots], response: Iterable[Slots], file: str, line: int) -> None:
     """Any value of a slot in the key might have to be compared with any in the response."""

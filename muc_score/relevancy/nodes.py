@@ -7,8 +7,8 @@ import msgspec
 
 from muc_score.errors import at, plain
 from muc_score.formats.files import PathLike, read_text, write_file
-from muc_score.formats.json_file import converted, json_values
-from muc_score.formats.prose import json_in
+from muc_score.formats.json_file import converted
+from muc_score.formats.records import plain_records
 
 Signature = tuple[str, str]
 Triple = tuple[str, str, str]
@@ -50,17 +50,15 @@ class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True
 def read_nodes(path: PathLike) -> Nodes:
     """Read a line a text, of ``{"message_id": ..., "nodes": [...]}``."""
     nodes = Nodes()
-    for value in json_values(json_in(read_text(path))[0]):
-        for record in value.members() if value.is_list else [value]:
-            fields = record.decoded(record.value) if record.is_object else {}
-            if not {"message_id", "nodes"} <= fields.keys():
-                raise record.error("a record needs 'message_id' and 'nodes'")
-            with at(record.file, record.line):
-                message_id = plain(str(converted(fields["message_id"], str | int)))
-                stored = converted(fields["nodes"], list[_StoredNode])
-            if message_id in nodes:
-                raise record.error(f"repeated message id {message_id}")
-            nodes[message_id] = list(map(_node, stored))
+    for record, fields in plain_records(read_text(path)):
+        if not {"message_id", "nodes"} <= fields.keys():
+            raise record.error("a record needs 'message_id' and 'nodes'")
+        with at(record.file, record.line):
+            message_id = plain(str(converted(fields["message_id"], str | int)))
+            stored = converted(fields["nodes"], list[_StoredNode])
+        if message_id in nodes:
+            raise record.error(f"repeated message id {message_id}")
+        nodes[message_id] = list(map(_node, stored))
     return nodes
 
 

@@ -130,7 +130,6 @@ def markdown_table(comparison: Comparison) -> str:
     from tabulate import tabulate
 
     headers = _label_headers(comparison)
-    alignments = ["left"] * len(headers) + ["left"] * len(_COLUMNS) * len(comparison.metrics)
     headers += [f"{name} {column}" for name in comparison.metrics for column in _COLUMNS]
     rows = [
         [*(escape_markdown(plain(label)) for label in labels), *map(_markdown_cell, cells)]
@@ -138,7 +137,7 @@ def markdown_table(comparison: Comparison) -> str:
         for labels, cells in block
     ]
     escaped = [escape_markdown(plain(header)) for header in headers]
-    table = tabulate(rows, escaped, "pipe", colalign=alignments, disable_numparse=True)
+    table = tabulate(rows, escaped, "pipe", colalign=["left"] * len(headers), disable_numparse=True)
     notes = [Paragraph(" ".join(legend(comparison, "\u2020")))]
     signatures = [Code(one.signature) for one in comparison.metrics.values()]
     return f"{table}\n\n{render([*notes, *signatures], 'markdown')}"

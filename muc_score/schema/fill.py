@@ -22,6 +22,11 @@ class Fill(Struct, frozen=True, gc=False):
     optional: bool = False
     line: int = 0
 
+    @property
+    def text(self) -> str:
+        """Its alternatives, as a reader sees them."""
+        return " / ".join(self.values)
+
     def untagged(self) -> "Fill":
         if not self.tags:
             return self
@@ -41,7 +46,7 @@ class Fill(Struct, frozen=True, gc=False):
         return f"Fill(values={self.values!r}, tags={self.tags!r}, optional={self.optional})"
 
     def __str__(self) -> str:
-        return ("? " if self.optional else "") + (" / ".join(self.values) or "-")
+        return ("? " if self.optional else "") + (self.text or "-")
 
 
 Fills = tuple[Fill, ...]

@@ -155,9 +155,6 @@ class Muc4Dialect:
         given = (self._layout.id_field or "").partition(".")[0]
         return bool(given in fields or usual_id_field(names) or _names(names).named)
 
-    def fields_of(self, record: Record) -> Mapping[str, Any]:
-        return record.fields()
-
     def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
         named, others = _names(tuple(fields))
         if not named and any(map(is_known_field, others)) and not any(map(side_of, others)):

@@ -86,7 +86,7 @@ def _line(element: Element) -> int:
 
 def _fields(element: Element, depth: int) -> Data:
     limits.NESTING.check(depth, line=_line(element))
-    if len(element) > sizes.SURELY_TOO_MANY:
+    if len(element) > sizes.FILLS.far_beyond:
         limit = sizes.TEMPLATES if _name(element) == "story" else sizes.FILLS
         limit.check(len(element), line=_line(element))
     fields: Data = {str(name): value for name, value in element.items()}

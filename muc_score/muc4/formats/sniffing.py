@@ -6,7 +6,7 @@ from typing import Any, Literal
 from muc_score.errors import Note
 from muc_score.formats.files import Text
 from muc_score.formats.prose import not_data, peeled
-from muc_score.formats.sources import Input, load
+from muc_score.formats.sources import Input, has_json_suffix, load
 from muc_score.muc4.formats.archive import locate
 
 Syntax = Literal["flat", "json", "xml"]
@@ -51,4 +51,4 @@ def load_muc4(source: Any) -> Input:
 
 
 def _has_answers(text: Text) -> bool:
-    return syntax_of(text) is not None or text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
+    return syntax_of(text) is not None or has_json_suffix(text)

@@ -8,8 +8,7 @@ from muc_score.errors import InputError, Note, plain, some_messages
 from muc_score.formats.answers import usual_id_field
 from muc_score.formats.files import PathLike, Text, read_text
 from muc_score.formats.folders import read_folder
-from muc_score.formats.json_file import json_values
-from muc_score.formats.prose import json_in
+from muc_score.formats.records import plain_records
 from muc_score.formats.wrappers import TEXT_FIELDS
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.sniffing import syntax_of
@@ -113,15 +112,9 @@ def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
 
 
 def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
-    for value in json_values(json_in(text)[0]):
-        for record in value.members() if value.is_list else [value]:
-            fields = record.decoded(record.value) if record.is_object else {}
-            id_field = usual_id_field(tuple(fields))
-            body = next(
-                (fields[name] for name in TEXT_FIELDS if type(fields.get(name)) is str), None
-            )
-            if id_field is None or body is None:
-                raise record.error(
-                    "a record of a text needs 'docid' and 'doctext', or 'id' and 'text'"
-                )
-            yield str(fields[id_field]), body, record.line
+    for record, fields in plain_records(text):
+        id_field = usual_id_field(tuple(fields))
+        body = next((fields[name] for name in TEXT_FIELDS if type(fields.get(name)) is str), None)
+        if id_field is None or body is None:
+            raise record.error("a record of a text needs 'docid' and 'doctext', or 'id' and 'text'")
+        yield str(fields[id_field]), body, record.line

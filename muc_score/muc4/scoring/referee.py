@@ -1,12 +1,13 @@
 """The verdict on a pair of fills: literal comparison, the judge and rulings together."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 
 from muc_score import limits
 from muc_score.engine.judge import Judge, LiteralJudge
-from muc_score.engine.links import by_token
+from muc_score.engine.links import Candidates, by_token, every_pair, links_among
 from muc_score.engine.protocols import Link
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
@@ -43,7 +44,7 @@ class Muc4Referee:
         self.premodifiers = premodifiers
         self._allows_name: bool = getattr(judge, "allows_name_in_description", False)
         self._known: dict[tuple[str, Forms, Forms], tuple[Verdict, Verdict]] = {}
-        self._ceilings: dict[tuple[str, Forms], dict[Forms, Grade]] = {}
+        self._ceilings: dict[tuple[str, Forms], dict[Forms, Grade]] = defaultdict(dict)
 
     def take_note_of(self, rulings: Iterable[Ruling]) -> None:
         for ruling in rulings:
@@ -66,45 +67,34 @@ class Muc4Referee:
         ruled = self.ruled_values.get(slot, ())
         if columns := [at for at, fill in enumerate(responses) if fill.forms in ruled]:
             yield range(len(keys)), columns, _CORRECT
-        if SLOTS[slot].kind != "string" or type(self.judge) not in (GuidelinesJudge, LiteralJudge):
-            every_pair = dict.fromkeys(range(len(keys)), range(len(responses)))
-            yield from self._links(slot, keys, responses, every_pair)
-            return
-        rows, columns_by_clue = (
-            by_token(side, partial(self._clues, slot)) for side in (keys, responses)
-        )
-        candidates: dict[int, set[int]] = {}
-        for clue in rows.keys() & columns_by_clue.keys():
-            for row in rows[clue]:
-                candidates.setdefault(row, set()).update(columns_by_clue[clue])
-        yield from self._links(slot, keys, responses, candidates)
-
-    def _links(
-        self,
-        slot: str,
-        keys: Sequence[Fill],
-        responses: Sequence[Fill],
-        candidates: Mapping[int, Collection[int]],
-    ) -> Iterator[Link]:
-        """Each of a message's three alignments meets the same pairs, so their grades are kept."""
+        if SLOTS[slot].kind == "string" and type(self.judge) in (GuidelinesJudge, LiteralJudge):
+            candidates = self._sharing_a_clue(slot, keys, responses)
+        else:
+            candidates = every_pair(keys, responses)
         limits.WEIGHINGS.check(
             sum(len(keys[row].forms) * len(each) for row, each in candidates.items())
         )
         if len(self._ceilings) > CACHE_SIZE // 4:
             self._ceilings.clear()
-        for row, columns in candidates.items():
-            key = keys[row]
-            known = self._ceilings.setdefault((slot, key.forms), {})
-            by_grade: dict[Grade, list[int]] = {}
-            for column in columns:
-                response = responses[column]
-                grade = known.get(response.forms)
-                if grade is None:
-                    grade = known[response.forms] = self._ceiling(slot, key, response)
-                if grade:
-                    by_grade.setdefault(grade, []).append(column)
-            for grade, credited in by_grade.items():
-                yield [row], credited, grade
+        yield from links_among(keys, responses, candidates, partial(self._known_ceiling, slot))
+
+    def _sharing_a_clue(
+        self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
+    ) -> Candidates:
+        rows, columns = (by_token(side, partial(self._clues, slot)) for side in (keys, responses))
+        candidates: dict[int, set[int]] = {}
+        for clue in rows.keys() & columns.keys():
+            for row in rows[clue]:
+                candidates.setdefault(row, set()).update(columns[clue])
+        return candidates
+
+    def _known_ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
+        """Each of a message's three alignments meets the same pairs, so their grades are kept."""
+        known = self._ceilings[slot, key.forms]
+        grade = known.get(response.forms)
+        if grade is None:
+            grade = known[response.forms] = self._ceiling(slot, key, response)
+        return grade
 
     def _clues(self, slot: str, fill: Fill) -> set[str]:
         return {clue for form in fill.forms for clue in clues_of(slot, form, self.premodifiers)}
