@@ -27,6 +27,13 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
+def nested(real_data):
+    if not (real_data / "nested").is_dir():
+        pytest.skip("needs the data sets in MUC_SCORE_DATA/nested")
+    return real_data / "nested"
+
+
+@pytest.fixture(scope="session")
 def real_keys(real_data):
     return sorted(real_data.glob("muc34/TASK/CORPORA/*/key-*"))
 

@@ -9,13 +9,6 @@ import muc_score
 from tests.support import TABLES
 
 
-@pytest.fixture(scope="module")
-def nested(real_data):
-    if not (real_data / "nested").is_dir():
-        pytest.skip("needs the data sets in MUC_SCORE_DATA/nested")
-    return real_data / "nested"
-
-
 def figures(result):
     overall = result.overall
     return {

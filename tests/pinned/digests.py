@@ -1,4 +1,4 @@
-"""Digests of every count of the 17 systems of 1992, and of the real keys.
+"""Digests of every count of the 17 systems of 1992, of the real keys, and of the nested sets.
 
 Renew them with ``make pins``. The lines of the ``literal`` judge and of the keys must never change.
 """
@@ -22,16 +22,26 @@ SETTINGS = {
     for judge in ("literal", "guidelines")
     for history in ("tst3", None)
 }
+NESTED_RUNS = (
+    "cord/qwen-vl-72b",
+    *("doping/gpt3-json", "doping/llama2-english", "doping/llama2-json", "doping/seq2rel"),
+    *("nerre/gpt3", "nerre/gpt3-text", "nerre/llama2"),
+    *("reactions/gpt35", "reactions/gpt35-batch"),
+)
+FILL_COLUMNS = (
+    *("message_id", "object", "key_id", "response_id", "slot"),
+    *("key", "response", "verdict", "credit", "reason"),
+)
 
 
 def _digest(content):
     return sha256(json.dumps(content).encode()).hexdigest()[:10]
 
 
-def _counts(result):
+def _counts(result, tables=TABLES):
     return [
         [table, row, astuple(tally)]
-        for table in TABLES
+        for table in tables
         for row, tally in getattr(result, table).items()
     ]
 
@@ -69,7 +79,24 @@ def of_keys():
     }
 
 
+def of_nested(run):
+    """Under ``--exact`` and each condition, digests of the tables, the fills and the classes."""
+    response = data.require() / "nested" / f"{run}.jsonl"
+    result = muc_score.score(response.with_name("key.jsonl"), response, exact=True, config=False)
+    results = [result.under(condition) for condition in ("id", "any", "free")]
+    fills = [
+        sorted(json.dumps([fill[name] for name in FILL_COLUMNS]) for fill in each.fills())
+        for each in results
+    ]
+    return {
+        "tables": _digest([_counts(each, TABLES[:-1]) for each in results]),
+        "fills": _digest(fills),
+        "classes": _digest(list(map(_diagnosis, results))),
+    }
+
+
 if __name__ == "__main__":
     data.require()
     renewed = {"keys": of_keys()} | {setting: of_systems(setting) for setting in SETTINGS}
+    renewed["nested"] = {run: of_nested(run) for run in NESTED_RUNS}
     STORED.write_text(json.dumps(renewed, indent=2) + "\n")

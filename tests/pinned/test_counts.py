@@ -18,3 +18,8 @@ def test_every_table_and_diagnosis_of_the_17_systems(setting):
 
 def test_the_digests_of_the_keys():
     assert digests.of_keys() == STORED["keys"]
+
+
+@pytest.mark.parametrize("run", digests.NESTED_RUNS)
+def test_the_tables_fills_and_classes_of_the_nested_sets(run, nested):
+    assert digests.of_nested(run) == STORED["nested"][run]
