@@ -68,6 +68,25 @@ def test_holm():
     assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
 
 
+def answers(right, size=6):
+    return [{"id": n, "bird": "owl" if n < right else "jay"} for n in range(size)]
+
+
+def test_significance_goes_by_the_corrected_p_value():
+    systems = {"right": answers(6), "wrong": answers(0), "wrong too": answers(0)}
+    alone = muc_score.compare(answers(6), dict(list(systems.items())[:2])).tests[0]
+    among_three = muc_score.compare(answers(6), systems).tests[0]
+    assert (alone.p_value, alone.p_holm, alone.is_significant) == (2 / 64, 2 / 64, True)
+    assert (among_three.p_holm, among_three.is_significant) == (6 / 64, False)
+
+
+@pytest.mark.parametrize("seeds", [(6, 0), (0, 6)])
+def test_a_test_uses_every_seed(seeds):
+    responses = [*(("seeded", answers(right)) for right in seeds), ("wrong", answers(0))]
+    (test,) = muc_score.compare(answers(6), responses).tests
+    assert (test.difference, test.low, test.high) == (0.5, 0.5, 0.5)
+
+
 @pytest.mark.parametrize("metric", ["overall", "flat", "ree", "gtt"])
 def test_systems_are_ranked_inside_their_intervals(metric):
     responses = {"ours": RESPONSE, "perfect": KEY}
