@@ -10,7 +10,7 @@ import muc_score
 from benchmarks import generate
 from muc_score import limits
 from muc_score.engine import alignment, fills
-from tests.support import document
+from tests.support import counts, document
 
 WORDS = "ANA LUIS RUIZ MOLINA ALBA NORTE SOL VERDE NEW LOCAL TWO".split()
 
@@ -65,3 +65,35 @@ def test_lists_inside_lists_are_refused_once_they_have_taken_too_many_steps(monk
     assert muc_score.score(message(3), message(3)).overall.cor == 9
     with pytest.raises(muc_score.InputError, match="m: over the limit of 5,000 steps"):
         str(muc_score.score(message(10), message(10)))
+
+
+def in_a_long_list(key, response, **settings):
+    """The counts of some rows that stand among 150 others, which are all right."""
+    others = [{"name": f"{n} other"} for n in range(150)]
+    sides = ([{"id": 1, "rows": [*others, *rows]}] for rows in (key, response))
+    overall = muc_score.score(*sides, **settings).overall
+    return [overall.cor - len(others), *counts(overall)[1:]]
+
+
+@pytest.mark.parametrize(("required", "optional"), [("a", "b"), ("b", "a")])
+def test_in_a_long_list_a_tie_goes_to_the_required_object(required, optional):
+    key = [{"name": "x", "note": required}, {"name": "x", "note": optional, "$optional": True}]
+    assert in_a_long_list(key, [{"name": "x"}]) == [1, 0, 0, 0, 1]
+
+
+def test_in_a_long_list_a_value_counts_at_its_best_grade():
+    key = [{"name": "walnut table"}]
+    response = [{"name": ["walnut table", "walnut tables"]}, {"name": "walnut cable"}]
+    fields = {"rows.name": {"kind": "similar"}}
+    assert in_a_long_list(key, response, fields=fields) == [1, 0, 0, 2, 0]
+
+
+def test_in_a_long_list_half_credit_is_enough_for_an_id():
+    key, response = ([{"name": name, "size": 3}] for name in ("walnut table", "walnut cable"))
+    fields = {"rows.name": {"kind": "similar", "id": True}}
+    assert in_a_long_list(key, response, fields=fields) == [1, 1, 0, 0, 0]
+
+
+def test_in_a_long_list_more_pairs_beat_a_smaller_pos():
+    key = [{"a": 1, "b": 2}, {"c": 3, "d": 4, "e": 5, "$optional": True}]
+    assert in_a_long_list(key, [{"a": 1, "b": 2, "c": 3}, {"a": 1}]) == [2, 0, 0, 2, 3]
