@@ -87,6 +87,8 @@ A, B = {"name": "a", "price": 1}, {"name": "b", "price": 2}
         ({}, [A, B | {"$optional": True}], [A, {"name": "b"}], [3, 0, 0, 0, 1]),
         ({}, ["a", {"$alternatives": ["b"], "$optional": True}], ["a"], [1, 0, 0, 0, 0]),
         ({}, [A], [A, B | {"$optional": True}], [2, 0, 0, 2, 0]),
+        ({}, ["a", {"$alternatives": ["b", None]}], ["a"], [1, 0, 0, 0, 0]),
+        ({}, ["a", {"$alternatives": ["b", ""]}], ["a"], [1, 0, 0, 0, 0]),
     ],
 )
 def test_arrangements(scored, key, response, expected):
@@ -103,6 +105,34 @@ def test_a_map_is_inferred_where_keys_vary_and_pairs_by_key():
     assert list(result.meta_slot) == ["record", "parts.*", "size", "size.mass"]
     assert counts(result.object_tot["parts.*"]) == [4, 0, 0, 2, 2]
     assert [each.name for each in muc_score.diagnose(result)] == ["wrong-parent"]
+
+
+def test_a_few_keys_that_keep_coming_back_are_fields():
+    key = [{"amount": {unit: {"value": n}}} for n, unit in enumerate(["mass", "volume"] * 2)]
+    assert list(muc_score.score(key, key).object_slots) == [
+        "amount.mass.value",
+        "amount.volume.value",
+    ]
+
+
+def test_the_settings_of_a_field_beat_those_of_what_it_refers_to():
+    schema = {
+        "$defs": {"price": {"type": "number", "x-muc-score": {"tolerance": 10}}},
+        "properties": {"v": {"$ref": "#/$defs/price", "x-muc-score": {"tolerance": 1}}},
+    }
+    assert [score({"v": 5}, {"v": v}, schema=schema).overall.cor for v in (6, 7)] == [1, 0]
+
+
+def test_every_setting_of_a_field_is_in_the_signature():
+    tables = [
+        {},
+        *({"kind": kind} for kind in ("exact", "similar", "choice", "date")),
+        *({name: size} for name in ("tolerance", "relative_tolerance") for size in (0.1, 0.2)),
+        *({"threshold": 0.5}, {"id": True}, {"ordered": True}, {"ignore": True}),
+    ]
+    key = {"items": [A]}
+    signatures = {score(key, key, fields={"items.name": one}).signature for one in tables}
+    assert len(signatures) == len(tables)
 
 
 def test_the_conditions():
