@@ -50,7 +50,7 @@ if TYPE_CHECKING:
     from muc_score.muc4.templates.history import merge_histories as merge_histories
     from muc_score.muc4.templates.template import Template as Template
     from muc_score.muc4.templates.values import make_fill as make_fill
-    from muc_score.schema.declaring.scored import Scored as Scored
+    from muc_score.nested.scored import Scored as Scored
     from muc_score.schema.fill import Fill as Fill
     from muc_score.schema.types import Slot as Slot
     from muc_score.schema.verdict import Grade as Grade
@@ -82,7 +82,7 @@ _EXPORTS = {
     "muc4.templates.history": "History merge_histories",
     "muc4.templates.template": "Template",
     "muc4.templates.values": "make_fill",
-    "schema.declaring.scored": "Scored",
+    "nested.scored": "Scored",
     "schema.fill": "Fill",
     "schema.types": "Slot",
     "schema.verdict": "Grade Verdict",

@@ -18,11 +18,11 @@ from muc_score.formats.identities import by_id, have_ids, paired_with
 from muc_score.formats.json_file import Record
 from muc_score.formats.nested import Expected, NestedAnswers, NestedDialect, read_nested_answers
 from muc_score.formats.python_data import as_data
-from muc_score.schema.declaring.building import Builder
-from muc_score.schema.declaring.declaration import Declaration
-from muc_score.schema.declaring.plan import BARE, Field, schema_of
-from muc_score.schema.declaring.planning import Planner
-from muc_score.schema.declaring.root_shape import is_answer, known_fields
+from muc_score.nested.building import Builder
+from muc_score.nested.declaration import Declaration
+from muc_score.nested.plan import BARE, Field, schema_of
+from muc_score.nested.planner import Planner
+from muc_score.nested.root_shape import is_answer, known_fields
 from muc_score.schema.node import Message, Node
 
 _MOST_LISTED = 8

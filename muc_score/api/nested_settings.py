@@ -20,10 +20,10 @@ from muc_score.formats.config import Config
 from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
-from muc_score.schema.declaring.declaration import Declaration, root_declaration
-from muc_score.schema.declaring.plan import Part
-from muc_score.schema.declaring.planning import Choices
-from muc_score.schema.declaring.scored import Scored
+from muc_score.nested.declaration import Declaration, root_declaration
+from muc_score.nested.plan import Part
+from muc_score.nested.planner import Choices
+from muc_score.nested.scored import Scored
 
 
 @frozen
@@ -87,7 +87,7 @@ def _declaration(schema: Any, file: Config) -> tuple[Declaration | None, str]:
                 raise InputError("not a JSON Schema: it has several records", line=values[1].line)
             return root_declaration(values[0].decoded(values[0].value)), name
         if not isinstance(schema, Mapping):
-            from muc_score.schema.declaring.hints import json_schema_of
+            from muc_score.nested.hints import json_schema_of
 
             schema = json_schema_of(schema)
         return root_declaration(dict(schema)), name

@@ -18,9 +18,9 @@ from muc_score.muc4.formats.json_answers import read_json_answer, read_json_answ
 from muc_score.muc4.formats.role_files import RoleFile, role_file
 from muc_score.muc4.formats.sniffing import load_muc4
 from muc_score.muc4.objects.roles import RoleTemplate
-from muc_score.schema.declaring.declaration import OPEN_SETTING
-from muc_score.schema.declaring.plan import ALTERNATIVES
-from muc_score.schema.declaring.scored import KEYWORD
+from muc_score.nested.declaration import OPEN_SETTING
+from muc_score.nested.scored import KEYWORD
+from muc_score.schema.data import ALTERNATIVES
 
 _TYPE = "incident_type"
 

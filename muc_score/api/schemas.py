@@ -8,9 +8,9 @@ from muc_score.api.nested_key import NestedKey
 from muc_score.api.nested_settings import nested_settings
 from muc_score.errors import InputError, Note, at
 from muc_score.formats.config import read_config
-from muc_score.schema.declaring.declaration import JsonSchema
-from muc_score.schema.declaring.export import editable_schema, strict_schema
-from muc_score.schema.declaring.planning import Planner
+from muc_score.nested.declaration import JsonSchema
+from muc_score.nested.export import editable_schema, strict_schema
+from muc_score.nested.planner import Planner
 
 
 def json_schema(key: Any = None, *, strict: bool = False, **settings: Any) -> JsonSchema:
@@ -42,6 +42,6 @@ def described_schema(
             root = Planner(nested.choices).root(nested.declaration, [], None)
     if root is not None:
         return strict_schema(root) if strict else editable_schema(root), notes
-    from muc_score.muc4.formats.schema_files import object_file_schema, strict_object_schema
+    from muc_score.muc4.prompt import shipped_schema
 
-    return strict_object_schema() if strict else object_file_schema(), notes
+    return shipped_schema(strict), notes

@@ -8,7 +8,7 @@ import msgspec
 
 from muc_score import limits
 from muc_score.formats.json_file import may_repeat_fields
-from muc_score.schema.blanks import is_blank
+from muc_score.schema.data import is_blank
 
 _THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)

@@ -1,49 +1,14 @@
-"""The MUC-4 task, worded for a language model."""
+"""The MUC-4 task for a language model: its wording, and the schema of an answer."""
 
 import json
 import textwrap
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 
 _WIDTH = 100
-_EXAMPLE = {
-    "date": ["1990-03-14"],
-    "location": ["PERU: PUERTO ALBA (CITY)"],
-    "type": "BOMBING",
-    "stage": "ACCOMPLISHED",
-    "category": ["TERRORIST ACT"],
-    "physical_total": [],
-    "human_total": [],
-    "instruments": [{"name": ["CAR BOMB"], "type": ["VEHICLE BOMB"]}],
-    "perpetrators": [
-        {
-            "individual": [],
-            "organization": ["RED DAWN FRONT"],
-            "confidence": ["SUSPECTED OR ACCUSED BY AUTHORITIES"],
-        }
-    ],
-    "physical_targets": [
-        {
-            "name": ["COASTAL SAVINGS BANK"],
-            "type": ["FINANCIAL"],
-            "number": ["1"],
-            "nation": [],
-            "effect": ["SOME DAMAGE"],
-        }
-    ],
-    "human_targets": [
-        {
-            "name": [],
-            "description": ["CUSTOMERS"],
-            "type": ["CIVILIAN"],
-            "number": ["2"],
-            "nation": [],
-            "effect": ["INJURY"],
-        }
-    ],
-}
 
 
 def prompt() -> str:
@@ -54,6 +19,11 @@ def prompt() -> str:
         textwrap.fill(Template(one).safe_substitute(lists), _WIDTH) if "$" in one else one
         for one in template.split("\n\n")
     ]
-    return Template("\n\n".join(paragraphs)).substitute(
-        example=json.dumps({"incidents": [_EXAMPLE]})
-    )
+    return "\n\n".join(paragraphs)
+
+
+def shipped_schema(is_strict: bool) -> dict[str, Any]:
+    """The JSON Schema of an object file or, for constrained decoding, of one answer."""
+    name = "answer.schema.json" if is_strict else "objects.schema.json"
+    schema: dict[str, Any] = json.loads(files("muc_score").joinpath("schemas", name).read_bytes())
+    return schema

@@ -9,9 +9,9 @@ from lxml import etree
 import muc_score
 from benchmarks.generate import flat
 from muc_score import InputError
-from muc_score.muc4.formats.schema_files import shipped_files
 from muc_score.muc4.formats.writing import serialize
 from tests import strategies
+from tests.schema_files import shipped_files
 from tests.support import EXAMPLES, KEY, RESPONSE, TABLES, document, tables
 
 SCHEMAS = files("muc_score") / "schemas"

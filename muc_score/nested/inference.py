@@ -6,11 +6,9 @@ from typing import Any
 
 from attrs import Factory, define
 
-from muc_score.schema.blanks import is_blank
+from muc_score.schema.data import ALTERNATIVES, OPTIONAL, have_one_shape, is_blank
 from muc_score.schema.dates import ISO_DATE
-from muc_score.schema.declaring.plan import ALTERNATIVES, OPTIONAL
 
-_SHARE_WITH_COMMONEST_FIELD = 0.8
 _SHARE_OF_RARE_KEYS = 0.25
 
 
@@ -82,11 +80,3 @@ def is_map(objects: list[dict[str, Any]]) -> bool:
     if len(keys) <= max(map(len, objects), default=0) or rare < _SHARE_OF_RARE_KEYS * len(keys):
         return False
     return have_one_shape([value for one in objects for value in one.values() if value])
-
-
-def have_one_shape(objects: list[dict[str, Any]]) -> bool:
-    fields = Counter(name for one in objects for name in one)
-    commonest = max(fields.values(), default=0)
-    return ALTERNATIVES not in fields and commonest >= max(
-        _SHARE_WITH_COMMONEST_FIELD * len(objects), 1
-    )

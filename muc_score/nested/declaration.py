@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from muc_score.errors import InputError, at, excerpt, unknown
-from muc_score.schema.declaring.scored import AS_DECLARED, KEYWORD, Scored
+from muc_score.nested.scored import AS_DECLARED, KEYWORD, Scored
 
 JsonSchema = dict[str, Any]
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from muc_score.schema.declaring.declaration import OPEN_SETTING, JsonSchema
-from muc_score.schema.declaring.plan import BARE, Field, Leaf, Part
-from muc_score.schema.declaring.scored import KEYWORD
+from muc_score.nested.declaration import OPEN_SETTING, JsonSchema
+from muc_score.nested.plan import BARE, Field, Leaf, Part
+from muc_score.nested.scored import KEYWORD
 from muc_score.schema.kinds import written
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"

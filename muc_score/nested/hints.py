@@ -9,8 +9,8 @@ from typing import Annotated, Any, ForwardRef, get_args, get_origin, get_type_hi
 import msgspec
 
 from muc_score.errors import InputError
-from muc_score.schema.declaring.declaration import JsonSchema
-from muc_score.schema.declaring.scored import KEYWORD, Scored
+from muc_score.nested.declaration import JsonSchema
+from muc_score.nested.scored import KEYWORD, Scored
 
 
 def json_schema_of(hint: Any) -> JsonSchema:

@@ -1,8 +1,14 @@
-"""What counts as no answer in plain data."""
+"""What plain data says by its shape alone."""
 
+from collections import Counter
 from typing import Any
 
 from muc_score import limits
+
+ALTERNATIVES = "$alternatives"
+OPTIONAL = "$optional"
+
+_SHARE_WITH_COMMONEST_FIELD = 0.8
 
 
 def is_blank(value: Any, depth: int = 0) -> bool:
@@ -15,3 +21,11 @@ def is_blank(value: Any, depth: int = 0) -> bool:
         if (type(inner) is str and inner) or not is_blank(inner, depth + 1):
             return False
     return True
+
+
+def have_one_shape(objects: list[dict[str, Any]]) -> bool:
+    fields = Counter(name for one in objects for name in one)
+    commonest = max(fields.values(), default=0)
+    return ALTERNATIVES not in fields and commonest >= max(
+        _SHARE_WITH_COMMONEST_FIELD * len(objects), 1
+    )

@@ -7,11 +7,11 @@ from attrs import evolve
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
-from muc_score.schema.blanks import is_blank
-from muc_score.schema.declaring.inference import by_position
-from muc_score.schema.declaring.plan import ALTERNATIVES, BARE, OPTIONAL, Field, Leaf, Part
-from muc_score.schema.declaring.planning import Choices, Planner, is_object
-from muc_score.schema.declaring.root_shape import as_record
+from muc_score.nested.inference import by_position
+from muc_score.nested.plan import BARE, Field, Leaf, Part
+from muc_score.nested.planner import Choices, Planner, is_object
+from muc_score.nested.root_shape import as_record
+from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
 from muc_score.schema.fill import Fill, Fills
 from muc_score.schema.kinds import Doubtful, Kind, Text, written
 from muc_score.schema.node import NO_CHILDREN, Node

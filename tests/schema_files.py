@@ -1,4 +1,4 @@
-"""The schemas of object files, made from the slots. ``make schemas`` writes the shipped two."""
+"""The schemas of object files, made from the slots. ``make schemas`` writes the shipped files."""
 
 from importlib.resources import files
 from typing import Any
@@ -12,8 +12,8 @@ from muc_score.muc4.formats.object_data import FORMAT_VERSION
 from muc_score.muc4.objects.model import PART_FIELDS
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS_OF, TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
-from muc_score.schema.declaring.declaration import JsonSchema
-from muc_score.schema.declaring.export import closed_object, list_of
+from muc_score.nested.declaration import JsonSchema
+from muc_score.nested.export import closed_object, list_of
 from muc_score.schema.types import Slot
 
 _TITLE = f"muc-score object file, format version {FORMAT_VERSION}"
@@ -135,6 +135,7 @@ def shipped_files() -> dict[str, str]:
     """By their names in ``muc_score/schemas``."""
     return {
         "objects.schema.json": json_lines(object_file_schema(), depth=4) + "\n",
+        "answer.schema.json": json_lines(strict_object_schema(), depth=6) + "\n",
         "objects.rng": object_file_grammar(),
     }
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from attrs import Factory, define
 
-from muc_score.schema.declaring.declaration import Declaration
-from muc_score.schema.declaring.scored import Scored
+from muc_score.nested.declaration import Declaration
+from muc_score.nested.scored import Scored
 from muc_score.schema.fill import Fills
 from muc_score.schema.kinds import Kind
 from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
@@ -14,8 +14,6 @@ from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
 ROOT = "record"
 # The field that holds a record or a map's entry which is not an object, such as a list.
 BARE = "\0"
-ALTERNATIVES = "$alternatives"
-OPTIONAL = "$optional"
 
 
 @define(eq=False)

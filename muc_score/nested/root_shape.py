@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from muc_score.schema.declaring.plan import BARE, Field, Part
-from muc_score.schema.declaring.planning import is_object, unwrapped_list
+from muc_score.nested.plan import BARE, Field, Part
+from muc_score.nested.planner import is_object, unwrapped_list
 
 
 def known_fields(root: Part) -> Collection[str]:

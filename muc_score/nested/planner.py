@@ -8,9 +8,8 @@ from attrs import Factory, evolve, frozen
 
 from muc_score import limits
 from muc_score.errors import at
-from muc_score.schema.blanks import is_blank
-from muc_score.schema.declaring.declaration import Declaration
-from muc_score.schema.declaring.inference import (
+from muc_score.nested.declaration import Declaration
+from muc_score.nested.inference import (
     Sample,
     by_position,
     columns,
@@ -18,8 +17,9 @@ from muc_score.schema.declaring.inference import (
     kind_of,
     sample_of,
 )
-from muc_score.schema.declaring.plan import ALTERNATIVES, BARE, OPTIONAL, ROOT, Field, Leaf, Part
-from muc_score.schema.declaring.scored import AS_DECLARED, Scored
+from muc_score.nested.plan import BARE, ROOT, Field, Leaf, Part
+from muc_score.nested.scored import AS_DECLARED, Scored
+from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
 from muc_score.schema.kinds import Kind
 from muc_score.schema.types import Arrangement
 

@@ -1,0 +1,1 @@
+"""The task for a user's own schema: declaring or inferring it, and scoring by it."""

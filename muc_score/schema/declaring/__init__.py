@@ -1,1 +1,0 @@
-"""How a user's schema is declared or inferred, and how records become its nodes."""
