@@ -51,7 +51,7 @@ if TYPE_CHECKING:
     from muc_score.muc4.templates.template import Template as Template
     from muc_score.muc4.templates.values import make_fill as make_fill
     from muc_score.nested.scored import Scored as Scored
-    from muc_score.schema.fill import Fill as Fill
+    from muc_score.schema.node import Fill as Fill
     from muc_score.schema.types import Slot as Slot
     from muc_score.schema.verdict import Grade as Grade
     from muc_score.schema.verdict import Verdict as Verdict
@@ -83,7 +83,7 @@ _EXPORTS = {
     "muc4.templates.template": "Template",
     "muc4.templates.values": "make_fill",
     "nested.scored": "Scored",
-    "schema.fill": "Fill",
+    "schema.node": "Fill",
     "schema.types": "Slot",
     "schema.verdict": "Grade Verdict",
 }

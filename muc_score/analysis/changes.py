@@ -7,11 +7,11 @@ from itertools import zip_longest
 from attrs import frozen
 
 from muc_score.analysis.run import Run
-from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch, Outcome
 from muc_score.engine.message import MessageResult
 from muc_score.errors import InputError
-from muc_score.schema.fill import Forms
+from muc_score.jobs import collector_paused
+from muc_score.schema.node import Forms
 
 # From best to worst. An optional fill that is left out is as good as a right one.
 _RANKS = {

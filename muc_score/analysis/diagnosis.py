@@ -6,11 +6,11 @@ from attrs import frozen
 
 from muc_score.analysis.classes import ABSENCES, UNREADABLE
 from muc_score.analysis.run import Run
-from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tables import tally_fills
 from muc_score.engine.tally import Tally
+from muc_score.jobs import collector_paused
 
 
 @frozen

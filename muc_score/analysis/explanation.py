@@ -9,11 +9,11 @@ from attrs import frozen
 from muc_score.analysis.diagnosis import classified
 from muc_score.analysis.reasons import Refusal, reasons, refusals
 from muc_score.analysis.run import Run
-from muc_score.collector import collector_paused
 from muc_score.engine.matches import FillMatch, Match, Outcome
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
-from muc_score.schema.fill import Fill
+from muc_score.jobs import collector_paused
+from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
 
 # A match that is yet to be listed, its depth, and why it has no partner.

@@ -11,7 +11,7 @@ from muc_score.formats.prose import has_json, json_in
 from muc_score.formats.python_data import as_data
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.sniffing import is_json, load_muc4, syntax_of
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 _MUC4_FIELD = re.compile("incidents|stories|.*templates|.*extracts")
 # Finding none of these in a file saves parsing it twice.

@@ -9,12 +9,11 @@ from attrs import evolve
 from muc_score.analysis.baseline import read_baseline, write_baseline
 from muc_score.analysis.regression import CheckResult, check_measurement, check_thresholds
 from muc_score.api.metrics import metrics_for
-from muc_score.collector import collector_paused
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike
 from muc_score.formats.sources import paths_in
+from muc_score.jobs import Progress, collector_paused, quietly
 from muc_score.muc4.formats.sniffing import load_muc4
-from muc_score.progress import Progress, quietly
 
 if TYPE_CHECKING:
     from muc_score.analysis.comparison import Comparison

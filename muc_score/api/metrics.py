@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from muc_score.analysis.breakdown import by_field, by_value
-from muc_score.analysis.measurement import Measurement, Metric
+from muc_score.analysis.measurement import Measurement, Metric, by_field, by_value
 from muc_score.api.result import Result
 from muc_score.api.scorer import Scorer
 from muc_score.engine.matches import Match
 from muc_score.engine.tables import TOTAL, tally_fills
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, unknown
+from muc_score.jobs import Progress
 from muc_score.muc4.formats.sniffing import load_muc4
-from muc_score.progress import Progress
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 

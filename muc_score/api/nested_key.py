@@ -7,7 +7,6 @@ from typing import Any
 from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
 from muc_score.api.nested_settings import NestedSettings
-from muc_score.collector import collector_paused
 from muc_score.engine.coverage import Given, coverage
 from muc_score.engine.message import MessagePair
 from muc_score.engine.rules import MATCHINGS
@@ -18,6 +17,7 @@ from muc_score.formats.identities import by_id, have_ids, paired_with
 from muc_score.formats.json_file import Record
 from muc_score.formats.nested import Expected, NestedAnswers, NestedDialect, read_nested_answers
 from muc_score.formats.python_data import as_data
+from muc_score.jobs import collector_paused
 from muc_score.nested.building import Builder
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.plan import BARE, Field, schema_of

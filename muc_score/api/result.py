@@ -10,7 +10,6 @@ from attrs import evolve
 from muc_score.analysis.classes import MISSING_MESSAGE, UNREADABLE
 from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
-from muc_score.collector import collector_paused
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.signature import signature, subset_field
@@ -18,6 +17,7 @@ from muc_score.engine.tables import TOTAL, Table, meta_table, row_table, slot_ta
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, unknown
 from muc_score.formats.json_file import Record
+from muc_score.jobs import collector_paused
 from muc_score.schema.types import Condition, Schema
 
 

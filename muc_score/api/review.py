@@ -9,13 +9,12 @@ from attrs import evolve
 
 from muc_score.api.scorer import Scorer
 from muc_score.errors import InputError
-from muc_score.formats.files import PathLike, locked
-from muc_score.formats.protection import refuse_read_only
-from muc_score.muc4.analysis.mismatches import Mismatch, open_mismatches
+from muc_score.formats.files import PathLike, locked, refuse_read_only
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history, write_history
 from muc_score.muc4.formats.reading import Source
 from muc_score.muc4.scoring.key import Muc4Key
+from muc_score.muc4.scoring.mismatches import Mismatch, open_mismatches
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.template import message_key
 

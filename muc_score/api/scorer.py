@@ -8,11 +8,11 @@ from attrs import evolve
 from muc_score.api.arguments import Arguments
 from muc_score.api.choice import open_key
 from muc_score.api.result import Result
-from muc_score.collector import collector_paused
 from muc_score.engine.judge import Judge
 from muc_score.errors import InputError
 from muc_score.formats.config import ConfigSource, read_config
 from muc_score.formats.python_data import as_data
+from muc_score.jobs import collector_paused
 from muc_score.schema.types import Condition
 
 

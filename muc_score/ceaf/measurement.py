@@ -5,8 +5,8 @@ from typing import Any
 
 from muc_score.analysis.measurement import Measurement
 from muc_score.ceaf.scorer import CeafScorer
+from muc_score.jobs import Progress
 from muc_score.muc4.templates.template import message_key
-from muc_score.progress import Progress
 
 
 class CeafMetric:

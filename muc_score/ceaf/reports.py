@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from muc_score.analysis.names import short_names
+from muc_score.analysis.measurement import short_names
 from muc_score.ceaf.scorer import CeafResult
 from muc_score.engine.tally import Ratios
-from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, ratios_data
+from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 
 _COLUMNS = ("P_NUM", "P_DEN", "R_NUM", "R_DEN", "PRE", "REC", "F")
 

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from attrs import evolve, frozen
 
-from muc_score.analysis.breakdown import by_field, by_value, grouped
+from muc_score.analysis.measurement import by_field, by_value, grouped
 from muc_score.ceaf.entities import (
     TYPE_ROW,
     UNTYPED,
@@ -18,10 +18,8 @@ from muc_score.ceaf.entities import (
     normalise,
     pooled,
 )
-from muc_score.ceaf.gold import grounded_gold, reduce_document
 from muc_score.ceaf.metrics import METRICS, metric_named
-from muc_score.ceaf.sources import RoleSource, load_roles
-from muc_score.collector import collector_paused
+from muc_score.ceaf.sources import RoleSource, grounded_gold, load_roles, reduce_document
 from muc_score.engine.assignment import best_total
 from muc_score.engine.coverage import Coverage, Given, coverage
 from muc_score.engine.signature import digest, signature, subset_field
@@ -30,6 +28,7 @@ from muc_score.errors import InputError, Note, at, excerpt
 from muc_score.formats.answers import Layout
 from muc_score.formats.json_file import Record
 from muc_score.formats.sources import paths_in
+from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.json_answers import read_json_answer
 from muc_score.muc4.formats.role_files import RoleFile, role_file

@@ -9,7 +9,7 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from muc_score.errors import InputError, plain
-from muc_score.formats.protection import protecting_files
+from muc_score.formats.files import protecting_files
 from muc_score.version import __version__
 
 _COMMANDS = (

@@ -9,6 +9,7 @@ from muc_score.ceaf.reports import ceaf_data, ceaf_records, ceaf_report
 from muc_score.cli import options
 from muc_score.cli.console import progress, show, show_notes
 from muc_score.reports.data import render_csv, render_json
+from muc_score.reports.render import render
 
 
 @click.command("ceaf")
@@ -47,6 +48,4 @@ def command(
     elif output_format == "csv":
         show(render_csv([record for result in results for record in ceaf_records(result)]))
     else:
-        from muc_score.reports.render import render
-
         show(render(ceaf_report(results), output_format))

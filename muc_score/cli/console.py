@@ -8,8 +8,8 @@ import click
 
 from muc_score.errors import InputError, Note, plain
 from muc_score.formats.files import STANDARD_STREAM, write_file
-from muc_score.progress import Step
-from muc_score.reports.notes import abridged
+from muc_score.jobs import Step
+from muc_score.reports.caveats import abridged
 
 _SECONDS_BEFORE_PROGRESS = 0.5
 

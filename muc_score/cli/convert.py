@@ -9,8 +9,7 @@ from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import Note
 from muc_score.formats.config import read_config
 from muc_score.muc4.formats.reading import read
-from muc_score.muc4.formats.tree import tree
-from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize
+from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize, tree
 from muc_score.muc4.objects.document import stories_of
 from muc_score.muc4.scoring.settings import resolve_settings
 

@@ -12,10 +12,9 @@ from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes, show_pieces, work_through
 from muc_score.errors import Note
-from muc_score.reports.blocks import Code
 from muc_score.reports.data import render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
-from muc_score.reports.render import MARKUP_FORMATS, render
+from muc_score.reports.render import MARKUP_FORMATS, Code, render
 
 
 @click.command("explain")

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
-from muc_score.formats.protection import protect
+from muc_score.formats.files import protect
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

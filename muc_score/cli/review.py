@@ -10,12 +10,12 @@ from muc_score.api.review import Review
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, plain
-from muc_score.muc4.analysis.mismatches import Mismatch
 from muc_score.muc4.formats.texts import texts_for
+from muc_score.muc4.scoring.mismatches import Mismatch
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.reports.passages import Passages
 from muc_score.reports.render import WIDTH
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 from muc_score.schema.verdict import Grade
 
 _GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT}

@@ -18,8 +18,7 @@ from muc_score.engine.dense import Weights, assign_dense, assign_dense_in_order
 from muc_score.engine.protocols import Referee
 from muc_score.engine.weights import parts_of
 from muc_score.limits import Limit
-from muc_score.schema.fill import Fill
-from muc_score.schema.node import Node
+from muc_score.schema.node import Fill, Node
 
 Ceilings = NDArray[np.int32]
 

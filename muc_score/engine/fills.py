@@ -9,8 +9,7 @@ from muc_score.engine.assignment import assign, assign_in_order
 from muc_score.engine.matches import FillMatch, Outcome
 from muc_score.engine.protocols import Referee
 from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
-from muc_score.schema.fill import Fill, Fills, Forms
-from muc_score.schema.node import NO_CHILDREN, Node
+from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Forms, Node
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Verdict
 
 FillPairs = list[tuple[int, int, Verdict]]

@@ -5,8 +5,7 @@ from enum import IntEnum
 
 from msgspec import Struct
 
-from muc_score.schema.fill import Fill
-from muc_score.schema.node import Node
+from muc_score.schema.node import Fill, Node
 from muc_score.schema.verdict import Verdict
 
 

@@ -6,11 +6,9 @@ from attrs import frozen
 
 from muc_score.engine.assignment import Pairs
 from muc_score.engine.judge import Judge, LiteralJudge
-from muc_score.engine.links import by_token, every_link
-from muc_score.engine.protocols import Link
+from muc_score.engine.protocols import Link, by_token, every_link
 from muc_score.limits import CACHE_SIZE
-from muc_score.schema.fill import Fill, Fills, Forms
-from muc_score.schema.node import Node
+from muc_score.schema.node import Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from muc_score.engine.matches import FillMatch, Match, Outcome
 from muc_score.engine.tally import Tally
-from muc_score.schema.fill import Fill
-from muc_score.schema.node import Node
+from muc_score.schema.node import Fill, Node
 from muc_score.schema.types import Schema
 
 Table = dict[str, Tally]

@@ -15,7 +15,7 @@ from muc_score.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.completions import UnreadableError, answer_in
 from muc_score.formats.json_file import Record, field_key
 from muc_score.formats.replies import ENVELOPE_FIELDS, has_vendors_id, is_reply, said_in
-from muc_score.formats.sides import Side
+from muc_score.formats.words import Side
 
 ID_FIELDS = ("custom_id", "message_id", "docid", "doc_id", "id")
 WHOLE = "."

@@ -5,7 +5,7 @@ import sys
 from typing import Any
 
 from muc_score.errors import InputError
-from muc_score.formats.protection import protect
+from muc_score.formats.files import protect
 
 
 def is_reference(text: str) -> bool:

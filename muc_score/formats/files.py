@@ -1,16 +1,17 @@
-"""The one place where bytes become text, and text becomes a file."""
+"""The one place where bytes become text and text becomes a file, without harm to any input."""
 
 import os
+import stat
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import BinaryIO, NamedTuple
 
 from charset_normalizer import from_bytes
 
 from muc_score import limits
 from muc_score.errors import InputError
-from muc_score.formats.protection import protect, refuse_protected, refuse_read_only
 
 PathLike = str | os.PathLike[str]
 
@@ -20,6 +21,10 @@ _CHUNK = 2**20
 # In order of preference: nearly any bytes are valid cp1252, and few are valid UTF-8 by chance.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SECONDS_TO_WAIT_FOR_LOCK = 20
+# A file's device and inode, which every path and link to it shares.
+_Identity = tuple[int, int]
+
+_protected: ContextVar[set[_Identity] | None] = ContextVar("protected", default=None)
 
 
 class NotTextError(InputError):
@@ -143,3 +148,39 @@ def _replacing(name: str) -> Iterator[BinaryIO]:
     finally:
         with suppress(FileNotFoundError):
             os.remove(temporary)
+
+
+@contextmanager
+def protecting_files() -> Iterator[None]:
+    """Inside the block, a file that has been read or written cannot be written over."""
+    token = _protected.set(set())
+    try:
+        yield
+    finally:
+        _protected.reset(token)
+
+
+def protect(file: str | int) -> None:
+    """Record a file, given by its path or descriptor."""
+    protected = _protected.get()
+    if protected is not None and (identity := _identity(file)):
+        protected.add(identity)
+
+
+def refuse_protected(name: str) -> None:
+    if _identity(name) in (_protected.get() or ()):
+        raise InputError("this command also reads or writes this file; choose another", name)
+
+
+def refuse_read_only(name: str) -> None:
+    """Replacing a file needs no permission to write to it, so nothing else would object."""
+    if os.path.isfile(name) and not (os.stat(name).st_mode & 0o222 and os.access(name, os.W_OK)):
+        raise InputError("cannot be written: it is read-only", name)
+
+
+def _identity(file: str | int) -> _Identity | None:
+    try:
+        status = os.stat(file)
+    except (OSError, ValueError):
+        return None
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None

@@ -11,9 +11,8 @@ from muc_score.formats.completions import UnreadableError
 from muc_score.formats.json_file import Record
 from muc_score.formats.records import records_of
 from muc_score.formats.replies import is_reply
-from muc_score.formats.sides import side_of
 from muc_score.formats.sources import Input, has_json_suffix, load
-from muc_score.formats.wrappers import TEXT_FIELDS, is_wrapper
+from muc_score.formats.words import TEXT_FIELDS, is_wrapper, side_of
 from muc_score.schema.data import have_one_shape
 
 _JSON_MARKS = frozenset("{[")

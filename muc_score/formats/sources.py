@@ -2,13 +2,12 @@
 
 import os
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
-from muc_score.errors import Note
-from muc_score.formats.files import PathLike, Text, read_text
-from muc_score.formats.folders import read_folder
+from muc_score.errors import InputError, Note
+from muc_score.formats.files import NotTextError, PathLike, Text, read_text
 
 
 @frozen
@@ -68,3 +67,32 @@ def load(
     is_one_file = len(texts) == 1 and not is_folder
     name = texts[0].name if is_one_file else " + ".join(os.fspath(path) for path in paths)
     return Input(name, texts, None, notes, is_folder, paths)
+
+
+class Folder(NamedTuple):
+    texts: list[Text]
+    notes: list[Note]
+
+
+def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) -> Folder:
+    """The files of one kind, and a note that names the rest. Hidden files don't count."""
+    wanted, skipped = [], []
+    for name in sorted(os.listdir(folder)):
+        if not name.startswith("."):
+            text = _text_at(os.path.join(folder, name))
+            if text and is_wanted(text):
+                wanted.append(text)
+            else:
+                skipped.append(name)
+    if not wanted:
+        raise InputError(f"this folder has no files of {kind}", os.fspath(folder))
+    shown = ", ".join(skipped[:5] + ["..."] * (len(skipped) > 5))
+    cause = f"skipped {len(skipped)} file(s) or folder(s) without {kind}: {shown}"
+    return Folder(wanted, [Note(cause, os.fspath(folder))] if skipped else [])
+
+
+def _text_at(path: str) -> Text | None:
+    try:
+        return read_text(path) if os.path.isfile(path) else None
+    except NotTextError:
+        return None

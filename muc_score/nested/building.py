@@ -12,9 +12,8 @@ from muc_score.nested.plan import BARE, Field, Leaf, Part
 from muc_score.nested.planner import Choices, Planner, is_object
 from muc_score.nested.root_shape import as_record
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
-from muc_score.schema.fill import Fill, Fills
 from muc_score.schema.kinds import Doubtful, Kind, Text, written
-from muc_score.schema.node import NO_CHILDREN, Node
+from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Node
 from muc_score.schema.types import Arrangement
 
 _forms = attrgetter("forms")

@@ -7,8 +7,8 @@ from attrs import Factory, define
 
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.scored import Scored
-from muc_score.schema.fill import Fills
 from muc_score.schema.kinds import Kind
+from muc_score.schema.node import Fills
 from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
 
 ROOT = "record"

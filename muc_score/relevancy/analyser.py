@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from muc_score.collector import collector_paused
 from muc_score.formats.files import PathLike
+from muc_score.jobs import Progress, collector_paused, quietly
 from muc_score.muc4.formats.texts import without_dateline
 from muc_score.muc4.templates.words import as_typed
-from muc_score.progress import Progress, quietly
 from muc_score.relevancy import clauses
 from muc_score.relevancy.clauses import NOUN_GROUP, PASSIVE, PREPOSITION, Chunk
 from muc_score.relevancy.nodes import ConceptNode, Nodes

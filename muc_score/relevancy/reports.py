@@ -9,8 +9,8 @@ from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, plain
 from muc_score.relevancy.model import Decision, Model, Thresholds
 from muc_score.relevancy.search import Point, frontier
-from muc_score.reports.blocks import Block, Paragraph, Table, percent
 from muc_score.reports.data import Data
+from muc_score.reports.render import Block, Paragraph, Table, percent
 
 _FIGURES = {
     "plain": "Figure 1: relevancy signatures",

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError
-from muc_score.progress import Progress
+from muc_score.jobs import Progress
 from muc_score.relevancy import signatures
 from muc_score.relevancy.labels import Flags, Labels
 from muc_score.relevancy.model import Estimate, Method, Model, Thresholds

@@ -8,11 +8,11 @@ from attrs import evolve
 
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, some_messages, unknown
+from muc_score.jobs import Progress, quietly
 from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.templates.template import message_key
-from muc_score.progress import Progress, quietly
 from muc_score.relevancy.analyser import Analyser
 from muc_score.relevancy.labels import KeySource, Labels, read_labels
 from muc_score.relevancy.model import Decision, Method, Model, Thresholds

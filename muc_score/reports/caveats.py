@@ -1,10 +1,12 @@
-"""What a reader must know of a response to interpret its score."""
+"""What a reader must know of a response to interpret its score, without a flood of notes."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from muc_score.errors import some_messages
+from muc_score.errors import Note, some_messages
 
 _MOST_IDS = 10
+_NOTES_PER_FILE = 8
 
 
 def unreadable_caveats(ids: Sequence[str], name: str = "") -> list[str]:
@@ -16,3 +18,19 @@ def unreadable_caveats(ids: Sequence[str], name: str = "") -> list[str]:
 
 def unreadable_data(ids: Sequence[str]) -> dict[str, object]:
     return {"unreadable": len(ids), "unreadable_messages": list(ids)}
+
+
+def abridged(notes: Iterable[Note]) -> list[Note]:
+    """Notes on single lines of a file are cut short; the rest never are."""
+    counts: Counter[str] = Counter()
+    shown = []
+    for note in dict.fromkeys(notes):
+        counts[note.file] += bool(note.line)
+        if not note.line or counts[note.file] <= _NOTES_PER_FILE:
+            shown.append(note)
+    for file, count in counts.items():
+        if count > _NOTES_PER_FILE:
+            shown.append(
+                Note(f"{count - _NOTES_PER_FILE} more like these; --verbose lists them", file)
+            )
+    return shown

@@ -4,10 +4,9 @@ from attrs import asdict
 
 from muc_score.analysis.regression import Change, CheckResult
 from muc_score.errors import plain
-from muc_score.reports.blocks import UNDEFINED, Block, Code, Paragraph, Table
-from muc_score.reports.caveats import unreadable_caveats
+from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.data import Data
-from muc_score.reports.notes import abridged
+from muc_score.reports.render import UNDEFINED, Block, Code, Paragraph, Table
 
 _MOST_MESSAGES = 20
 

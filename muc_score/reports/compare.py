@@ -3,10 +3,10 @@
 from attrs import asdict
 
 from muc_score.analysis.comparison import Comparison, Figures, PairedTest, RankedSystem
-from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.data import Data, ratios_data
 from muc_score.reports.paper import spread_text
+from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 
 # Beyond this many tests, a row for each would bury the ranking.
 _MOST_TESTS_IN_FULL = 15

@@ -9,11 +9,11 @@ from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Expla
 from muc_score.analysis.findings import Against, Findings
 from muc_score.analysis.run import Run
 from muc_score.engine.tally import Tally
-from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
+from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.score import caveats, headline, tally_table
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 from muc_score.analysis.comparison import Comparison, Spread
 from muc_score.errors import plain
-from muc_score.reports.blocks import Code, Paragraph, percent
 from muc_score.reports.caveats import unreadable_caveats
-from muc_score.reports.render import escape_latex, escape_markdown, render
+from muc_score.reports.render import Code, Paragraph, escape_latex, escape_markdown, percent, render
 
 _COLUMNS = ("P", "R", "F")
 _ALL = "all"

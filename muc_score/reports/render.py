@@ -1,4 +1,4 @@
-"""Blocks as text, Markdown or LaTeX. In each, the user's text stays text."""
+"""A report is a list of blocks, rendered as text, Markdown or LaTeX. Text stays text in each."""
 
 import re
 import textwrap
@@ -7,7 +7,6 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from muc_score.errors import plain
-from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table
 
 WIDTH = 80
 MARKUP_FORMATS = ("text", "markdown", "latex")
@@ -29,6 +28,37 @@ _LATEX_MARKS = str.maketrans(
         "|": r"\textbar{}",
     }
 )
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Paragraph(NamedTuple):
+    text: str
+
+
+class Code(NamedTuple):
+    """A line to copy, such as a signature. It is never wrapped."""
+
+    text: str
+
+
+class Table(NamedTuple):
+    """The first ``labels`` columns hold text, and the rest numbers."""
+
+    headers: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    labels: int = 1
+
+
+Block = Heading | Paragraph | Code | Table
+
+UNDEFINED = "*"
+
+
+def percent(ratio: float | None, decimals: int = 1) -> str:
+    return UNDEFINED if ratio is None else f"{100 * ratio:.{decimals}f}"
 
 
 def render(blocks: Iterable[Block], markup: str) -> str:

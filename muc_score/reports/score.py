@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from muc_score.analysis.names import short_names
+from muc_score.analysis.measurement import short_names
 from muc_score.analysis.run import Run
 from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
-from muc_score.reports.blocks import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, tally_data
+from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 
 TITLES = {
     "meta_slot": "META SLOT",

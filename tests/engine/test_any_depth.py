@@ -16,9 +16,8 @@ from muc_score.engine.judge import LiteralJudge
 from muc_score.engine.message import MessagePair
 from muc_score.engine.rules import MATCHINGS
 from muc_score.reports.html.page import page
-from muc_score.schema.fill import Fill
 from muc_score.schema.kinds import Kind
-from muc_score.schema.node import Message, Node
+from muc_score.schema.node import Fill, Message, Node
 from muc_score.schema.types import ObjectType, Schema, Slot
 from tests.support import ROOT, counts
 

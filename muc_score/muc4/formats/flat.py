@@ -19,7 +19,7 @@ from muc_score.muc4.templates.slots import LABELS, SLOTS
 from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
 from muc_score.muc4.templates.values import BLANKS, Ambiguity
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 _SLOT_IDS = ("message-id", "template-id", *SLOTS)
 _LAST_SLOT = len(LABELS) - 1

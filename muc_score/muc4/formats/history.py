@@ -3,9 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from muc_score.collector import collector_paused
 from muc_score.errors import InputError, at, plain, unknown
 from muc_score.formats.files import PathLike, Text, has_content, read_text, write_file
+from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history_fills import NIL, fill_expression, read_fill
 from muc_score.muc4.formats.lisp import Parenthesized, Symbol, read_lisp, unexpected, write_lisp

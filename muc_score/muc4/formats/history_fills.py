@@ -12,7 +12,7 @@ from muc_score.muc4.templates.history import Expression
 from muc_score.muc4.templates.notation import quote, unquote
 from muc_score.muc4.templates.slots import NAME, SLOTS
 from muc_score.muc4.templates.values import NULL_TAG, read_values
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 NIL = Symbol("nil")
 

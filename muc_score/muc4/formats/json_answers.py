@@ -18,20 +18,18 @@ from muc_score.formats.answers import (
     usual_id_field,
 )
 from muc_score.formats.files import Text
-from muc_score.formats.json_file import Record, field_key, opens_with
-from muc_score.formats.json_structure import check_structure
+from muc_score.formats.json_file import Record, check_structure, field_key, opens_with
 from muc_score.formats.python_data import as_data
 from muc_score.formats.records import records_of
-from muc_score.formats.sides import Side, fields_for, side_of
 from muc_score.formats.sources import Input
 from muc_score.formats.stored import check_version
-from muc_score.formats.wrappers import TEXT_FIELDS, is_wrapper
+from muc_score.formats.words import TEXT_FIELDS, Side, fields_for, is_wrapper, side_of
 from muc_score.limits import Limit
 from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import is_known_field, is_standard_field
 from muc_score.muc4.formats.object_data import FORMAT_VERSION
 from muc_score.muc4.objects.model import Incident, Part
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 _SUGGESTED = ("incidents", "pred_templates", "pred_extracts", "templates", "extracts")
 _CONTENT_NAME = re.compile("(gold.*|pred.*)?(templates|extracts|incidents)")

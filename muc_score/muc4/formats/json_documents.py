@@ -1,29 +1,35 @@
 """MUC-4 answers in JSON as a document, whether they are objects, flat templates or role fillers."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
+
+from msgspec.structs import replace
 
 from muc_score.errors import InputError, plain
 from muc_score.formats.answers import Answer, AnswerReader
 from muc_score.formats.json_file import field_key
+from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import (
     OBJECT_FIELDS,
     ROLE_FIELDS,
     SLOT_NAMED,
     is_known_field,
 )
-from muc_score.muc4.formats.flat_json import flat_templates
 from muc_score.muc4.formats.json_answers import JsonAnswers, items_of
-from muc_score.muc4.formats.object_data import StoryBuilder
-from muc_score.muc4.formats.role_files import role_file
-from muc_score.muc4.formats.role_stories import role_slots, role_stories
+from muc_score.muc4.formats.object_data import StoryBuilder, as_list
+from muc_score.muc4.formats.role_files import role_file, role_slots, role_stories
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.model import Incident, Story
 from muc_score.muc4.objects.roles import MUC_ROLES
-from muc_score.muc4.templates.slots import TYPE
-from muc_score.muc4.templates.template import Template, message_key
+from muc_score.muc4.templates.notation import parse_fill
+from muc_score.muc4.templates.slots import SLOTS, TYPE
+from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
+from muc_score.muc4.templates.values import BLANKS
+from muc_score.schema.node import Fill
+from muc_score.schema.types import Slot
 
 Shape = Literal["objects", "flat", "roles"]
+_FIELDS = {**SLOT_NAMED, "messageid": "message_id", "messagetemplate": "id", "id": "id"}
 
 
 def shape_of(answer: Answer) -> Shape | None:
@@ -111,3 +117,32 @@ def _built(
     except InputError as error:
         reader.refuse(answer, error)
         return [Story(message_id, line=record.line)]
+
+
+def flat_templates(message_id: str, items: list[Any], builder: StoryBuilder) -> list[Template]:
+    sizes.TEMPLATES.check(len(items))
+    templates = []
+    for number, item in enumerate(items, start=1):
+        path = f"templates[{number - 1}]"
+        fields = builder.fields(item, _FIELDS, "template", path, odd_field=TYPE)
+        slots = {}
+        for slot in SLOTS.values():
+            listed = as_list(fields.get(slot.id))
+            sizes.FILLS.check(len(listed))
+            fills = [_fill(slot, value, builder, path) for value in listed]
+            if given := tuple([fill for fill in fills if fill.values or fill.tag_forms]):
+                slots[slot.id] = given
+        written = str(fields.get("id") or number).upper()
+        name = written.partition(" ")[0] if slots else NO_INCIDENT
+        name = str(number) if slots and name in BLANKS else name
+        templates.append(Template(message_id, name, slots, "OPTIONAL" in written, builder.line))
+    return templates or [Template(message_id, NO_INCIDENT, line=builder.line)]
+
+
+def _fill(slot: Slot, value: Any, builder: StoryBuilder, path: str) -> Fill:
+    """A string is in the notation of flat files, unless it is a phrase without any quotes."""
+    if type(value) is not str or (slot.kind == "string" and '"' not in value):
+        return builder.fill(slot, value, path)
+    fill, problems = parse_fill(slot.id, value)
+    builder.report(problems, path)
+    return replace(fill, line=builder.line)

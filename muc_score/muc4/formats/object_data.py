@@ -19,7 +19,7 @@ from muc_score.muc4.objects.model import (
 )
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
 from muc_score.muc4.templates.values import ODD_VALUE, Ambiguity, read_values
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.node import Fill, Fills
 from muc_score.schema.types import Slot
 
 FORMAT_VERSION = 1

@@ -1,16 +1,22 @@
-"""Writing stories in a format that ``read`` takes back."""
+"""Writing stories: as a tree to read, or in a format that ``read`` takes back."""
 
+import json
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from muc_score.errors import InputError, unknown
+import msgspec
+
+from muc_score.errors import InputError, plain, unknown
 from muc_score.formats.files import PathLike, Text, write_file
 from muc_score.muc4.formats.flat import read_flat, write_flat
+from muc_score.muc4.formats.object_data import FORMAT_VERSION, story_data
 from muc_score.muc4.formats.reading import Source, convert
 from muc_score.muc4.objects.document import Document, flatten, stories_of
 from muc_score.muc4.objects.model import Incident, Repair, SlotHolder, Story
-from muc_score.schema.fill import Forms
+from muc_score.muc4.templates.notation import format_fill
+from muc_score.muc4.templates.slots import SLOTS
+from muc_score.schema.node import Forms
 
 OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
 
@@ -24,15 +30,13 @@ def serialize(stories: Iterable[Story], to: str) -> str:
         return write_object_xml(stories)
     if to not in OBJECT_FORMATS:
         raise InputError(unknown("format", to, OBJECT_FORMATS))
-    from muc_score.muc4.formats.object_json import write_object_json, write_object_lines
-
     return write_object_json(stories) if to == "json" else write_object_lines(stories)
 
 
 def serialize_as_read(document: Document) -> str:
     """In the format that the document came in. Flat templates are not repaired."""
     if document.format == "roles":
-        from muc_score.muc4.formats.role_stories import write_role_stories
+        from muc_score.muc4.formats.role_files import write_role_stories
 
         return write_role_stories(document)
     if document.format == "flat":
@@ -80,3 +84,34 @@ def write(stories: Source, path: PathLike, to: str | None = None) -> list[Repair
 def format_of(path: PathLike, otherwise: str) -> str:
     suffix = os.path.splitext(path)[1][1:].lower()
     return suffix if suffix in OBJECT_FORMATS else otherwise
+
+
+def write_object_json(stories: Iterable[Story]) -> str:
+    data = {"format_version": FORMAT_VERSION, "stories": list(map(story_data, stories))}
+    return msgspec.json.format(msgspec.json.encode(data), indent=2).decode() + "\n"
+
+
+def write_object_lines(stories: Iterable[Story]) -> str:
+    records = ({"format_version": FORMAT_VERSION} | story_data(story) for story in stories)
+    return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+
+
+def tree(stories: Iterable[Story]) -> str:
+    return "".join(f"{line}\n" for story in stories for line in _story_lines(story))
+
+
+def _story_lines(story: Story) -> Iterator[str]:
+    yield f"Story {plain(story.message_id)}" + ("" if story.incidents else " (no incident)")
+    for name, incident in story.numbered():
+        yield from _object_lines(incident, f"Incident {plain(name)}", "  ")
+        for part in incident.parts:
+            yield from _object_lines(part, type(part).__name__, "    ")
+    for repair in story.repairs:
+        yield f"  Repair at line {repair.line} ({repair.kind}): {repair.action}"
+
+
+def _object_lines(holder: SlotHolder, title: str, indent: str) -> Iterator[str]:
+    yield f"{indent}{title}" + (" (optional)" if holder.optional else "")
+    for slot, fills in holder.slots.items():
+        for fill in fills:
+            yield f"{indent}  {SLOTS[slot].field}: {format_fill(slot, fill)}"

@@ -12,7 +12,7 @@ from muc_score.muc4.objects.referents import Referent
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS
 from muc_score.muc4.templates.template import Template
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS, VOCABULARIES
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.node import Fill, Fills
 from muc_score.schema.types import Slot
 
 # What is true of a referent is true of each group that it is split into.

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from attrs import field, frozen
 
-from muc_score.collector import collector_paused
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Unreadable
 from muc_score.formats.json_file import Record
+from muc_score.jobs import collector_paused
 from muc_score.muc4.objects.convert import convert_message
 from muc_score.muc4.objects.flatten import flatten_story
 from muc_score.muc4.objects.model import Incident, Story

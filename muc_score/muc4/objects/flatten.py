@@ -6,7 +6,7 @@ from muc_score.muc4.objects.model import Incident, Part, Story
 from muc_score.muc4.templates.slots import ID_SLOTS, SLOTS
 from muc_score.muc4.templates.template import NO_INCIDENT, Template
 from muc_score.muc4.templates.values import NULL_TAG
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 
 
 def flatten_story(story: Story) -> list[Template]:

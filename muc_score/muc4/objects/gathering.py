@@ -5,7 +5,7 @@ from collections.abc import Callable
 from muc_score.muc4.objects.referents import Referent, nearest_referent
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import CONFIDENCE, INDIVIDUAL, ORGANIZATION
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 from muc_score.schema.types import Slot
 
 # Records a repair: its kind, the fill that needed it, and what was done.

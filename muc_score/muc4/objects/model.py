@@ -10,7 +10,7 @@ from muc_score.formats.python_data import as_data
 from muc_score.muc4.templates import slots
 from muc_score.muc4.templates.template import Slots
 from muc_score.muc4.templates.values import make_fill
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.node import Fill, Fills
 
 
 @cache

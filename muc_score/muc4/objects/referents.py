@@ -6,7 +6,7 @@ from attrs import Factory, define
 
 from muc_score.muc4.templates.slots import DESCRIPTION, NAME
 from muc_score.muc4.templates.words import content_words, without_premodifiers
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 
 
 @define(eq=False)

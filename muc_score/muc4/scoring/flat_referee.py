@@ -6,7 +6,7 @@ from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.referee import RULED, Muc4Referee
 from muc_score.muc4.scoring.rulings import grade_for_fill, names, rulings_on
 from muc_score.muc4.templates.slots import DESCRIPTION, NAME, SLOTS
-from muc_score.schema.fill import Fill, Fills
+from muc_score.schema.node import Fill, Fills
 from muc_score.schema.types import Slot
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 

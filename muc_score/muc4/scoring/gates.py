@@ -17,7 +17,7 @@ from muc_score.muc4.templates.slots import (
     TYPE_SLOT,
 )
 from muc_score.muc4.templates.words import content_words
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 
 TYPES_DIFFER = "their incident types don't match"
 

@@ -1,32 +1,32 @@
 """A MUC-4 key that is prepared once, and the pairing of its messages with a response's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from attrs import evolve
 
 from muc_score.analysis.run import Pairing
-from muc_score.collector import collector_paused
 from muc_score.engine.coverage import Given, coverage
 from muc_score.engine.message import MessagePair, MessageResult
 from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Layout
 from muc_score.formats.json_file import Record
+from muc_score.jobs import collector_paused
 from muc_score.muc4 import sizes
 from muc_score.muc4.formats.reading import Source, as_document, as_story
 from muc_score.muc4.objects.document import Content, Document
-from muc_score.muc4.objects.model import Story
+from muc_score.muc4.objects.model import Incident, Story
 from muc_score.muc4.schema import MUC4
 from muc_score.muc4.scoring.method import Muc4Method
 from muc_score.muc4.scoring.nodes import Muc4Message, NodeMaker
 from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.scoring.rulings import RulingIndex
 from muc_score.muc4.scoring.settings import Settings
-from muc_score.muc4.scoring.suspicions import suspicions
 from muc_score.muc4.templates.history import History, Pin, Ruling
-from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.slots import TYPE
+from muc_score.muc4.templates.template import Template, message_key
 
 
 class Muc4Key:
@@ -178,3 +178,29 @@ class KeyView:
             )
             digests["history"] = digest((rulings, pins))
         return digests
+
+
+def suspicions(key: Document, response: Document, needs_types: bool) -> Iterator[Note]:
+    if not _has_optional_marks(key) and _has_optional_marks(response):
+        cause = "it has optional fills and the key has none; are key and response swapped?"
+        yield Note(cause, response.name)
+    untyped = [content for content, one in _incidents(response) if TYPE not in one.slots]
+    if untyped and needs_types and any(TYPE in one.slots for _, one in _incidents(key)):
+        first = untyped[0]
+        cause = f"{len(untyped)} incident(s) have no type, so can't align with one that has"
+        file = response.file_of(first.message_id)
+        yield Note(f"{cause}; the first is in the message at line {first.line}", file)
+
+
+def _incidents(document: Document) -> Iterator[tuple[Content, Template | Incident]]:
+    for content in document.messages.values():
+        for incident in content.incidents():
+            yield content, incident
+
+
+def _has_optional_marks(document: Document) -> bool:
+    for _, incident in _incidents(document):
+        for holder in [incident] if isinstance(incident, Template) else [incident, *incident.parts]:
+            if holder.optional or any(f.optional for each in holder.slots.values() for f in each):
+                return True
+    return False

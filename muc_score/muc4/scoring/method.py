@@ -12,8 +12,8 @@ from muc_score.engine.matches import FillMatch, Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tables import Table, slot_table
 from muc_score.engine.tally import Tally
-from muc_score.muc4.analysis.classes import INCIDENT_CLASSES, IncidentClassifier
 from muc_score.muc4.schema import FLAT_MUC4, MUC4
+from muc_score.muc4.scoring.classes import INCIDENT_CLASSES, IncidentClassifier
 from muc_score.muc4.scoring.condition import Condition
 from muc_score.muc4.scoring.flat_referee import FlatReferee
 from muc_score.muc4.scoring.gates import ObjectGate, TemplateGate

@@ -7,8 +7,7 @@ from operator import itemgetter
 
 from muc_score import limits
 from muc_score.engine.judge import Judge, LiteralJudge
-from muc_score.engine.links import Candidates, by_token, every_pair, links_among
-from muc_score.engine.protocols import Link
+from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, links_among
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
 from muc_score.muc4.scoring.guidelines.strings import clues_of
@@ -17,7 +16,7 @@ from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.rulings import grade_for_value
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOTS
-from muc_score.schema.fill import Fill, Fills, Forms
+from muc_score.schema.node import Fill, Fills, Forms
 from muc_score.schema.types import Slot
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from muc_score.muc4.templates.history import History, Pin, Ruling
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 from muc_score.schema.verdict import Grade
 
 # The rulings for one key template: by slot, then by the value of the response fill.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from attrs import field, frozen
 
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 from muc_score.schema.verdict import Grade
 
 # A fill, in the notation of the file that it came from.

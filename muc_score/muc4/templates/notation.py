@@ -11,7 +11,7 @@ from muc_score.muc4.templates.slots import NAME, SLOTS
 from muc_score.muc4.templates.spellings import BLANK_WORDS
 from muc_score.muc4.templates.values import NULL_TAG, read_values
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 # One value and at most one tag, as nine fills in ten have, need no splitting.

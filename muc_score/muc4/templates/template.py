@@ -8,7 +8,7 @@ from attrs import field, frozen
 
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 NO_INCIDENT = "*"
 

@@ -20,7 +20,7 @@ from muc_score.muc4.templates.spellings import (
 )
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.muc4.templates.words import as_typed, form_of
-from muc_score.schema.fill import Fill, Forms
+from muc_score.schema.node import Fill, Forms
 
 BLANKS = frozenset({"", "-", "*"})
 NULL_TAG = ("-",)

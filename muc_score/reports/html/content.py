@@ -11,7 +11,7 @@ from muc_score.analysis.findings import Findings
 from muc_score.analysis.run import Run
 from muc_score.errors import plain
 from muc_score.reports.explain import emptiness, grouped, is_inner, object_title
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")

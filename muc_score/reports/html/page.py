@@ -14,11 +14,11 @@ from muc_score.analysis.explanation import Explanation
 from muc_score.analysis.findings import Findings
 from muc_score.analysis.run import Run
 from muc_score.errors import Note, plain
-from muc_score.reports.blocks import percent
+from muc_score.reports.caveats import abridged
 from muc_score.reports.explain import changes_headline, confusion_table, run_caveats
 from muc_score.reports.html.content import content_json
 from muc_score.reports.html.tables import Element, breakable, four_tables, table_element
-from muc_score.reports.notes import abridged
+from muc_score.reports.render import percent
 
 # In the order in which they depend on each other.
 _SCRIPTS = ("model.js", "words.js", "message.js", "browse.js")

@@ -8,7 +8,7 @@ from lxml.builder import E
 
 from muc_score.analysis.run import Run
 from muc_score.errors import plain
-from muc_score.reports.blocks import Table
+from muc_score.reports.render import Table
 from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table
 
 Element = Any

@@ -1,10 +1,12 @@
-"""Pausing the garbage collector during bulk work."""
+"""What a long job needs: a paused garbage collector, and a way to report its progress."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Protocol, TypeVar
 
 _MANY_OBJECTS = 50_000
+Step = TypeVar("Step")
 
 
 @contextmanager
@@ -24,3 +26,13 @@ def collector_paused() -> Iterator[None]:
                 gc.freeze()
                 gc.unfreeze()
             gc.enable()
+
+
+class Progress(Protocol):
+    """Yields the steps of a job, and may show how far it has come."""
+
+    def __call__(self, steps: Sequence[Step], label: str, /) -> Iterable[Step]: ...
+
+
+def quietly(steps: Sequence[Step], label: str, /) -> Iterable[Step]:
+    return steps

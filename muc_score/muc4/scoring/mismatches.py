@@ -11,7 +11,7 @@ from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.scoring.rulings import rulings_on
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.slots import SLOTS
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 from muc_score.schema.verdict import Grade, Verdict
 
 

@@ -9,7 +9,7 @@ from muc_score.muc4.scoring.gates import ObjectGate
 from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.templates.slots import HUMAN_TARGET, INCIDENT, PHYSICAL_TARGET, SLOTS, TYPE
 from muc_score.muc4.templates.words import content_words
-from muc_score.schema.fill import Fill
+from muc_score.schema.node import Fill
 
 INCIDENT_CLASSES = {
     "missed-incident": "the response has nothing like this incident",

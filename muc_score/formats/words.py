@@ -1,13 +1,27 @@
-"""Choosing between the gold and the predictions, where one record holds both."""
+"""What the name of a field suggests: that it holds a whole answer, one side's, or the text."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
+from muc_score.formats.json_file import field_key
+
+TEXT_FIELDS = ("text", "doctext", "input", "prompt")
+
+_WRAPPER = re.compile(
+    r"(model|raw|llm|gold|pred|predicted|expected)?(data|gold|label|output|completion|pred|predicted|prediction|answer|response"
+    r"|result|reply|extraction|expected|reference|groundtruth|generation|generatedtext|json)s?"
+    r"(json|output|answer|data|parse)?"
+)
 Side = Literal["key", "response"]
 
 _PREFIX: dict[Side, str] = {"key": "gold", "response": "pred"}
 _OTHER: dict[Side, Side] = {"key": "response", "response": "key"}
+
+
+def is_wrapper(name: str) -> bool:
+    return _WRAPPER.fullmatch(field_key(name)) is not None
 
 
 @lru_cache(256)
