@@ -15,17 +15,19 @@ def collector_paused() -> Iterator[None]:
 
     Left on, the collector walks them again and again, which adds half to the time of a large run.
     """
-    was_on = gc.isenabled()
+    if not gc.isenabled():
+        # Another thread may have paused it. Only whoever does so may turn it on again.
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_on:
-            if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
-                # This files the new objects as old ones, to spare them a walk in each generation.
-                gc.freeze()
-                gc.unfreeze()
-            gc.enable()
+        if gc.get_count()[0] > _MANY_OBJECTS and not gc.get_freeze_count():
+            # This files the new objects as old ones, to spare them a walk in each generation.
+            gc.freeze()
+            gc.unfreeze()
+        gc.enable()
 
 
 class Progress(Protocol):

@@ -56,6 +56,14 @@ def test_a_large_run_leaves_the_collector_as_it_was():
     assert (gc.isenabled(), gc.get_freeze_count()) == (True, frozen)
 
 
+def test_a_thread_that_finds_the_collector_paused_does_not_leave_it_off(monkeypatch):
+    with monkeypatch.context() as patch:
+        # The other thread turns it on again just after this one has looked.
+        patch.setattr(gc, "isenabled", lambda: False)
+        assert muc_score.score([{"a": 1}], [{"a": 1}]).overall.f1 == 1
+    assert gc.isenabled()
+
+
 def test_lists_inside_lists_are_refused_once_they_have_taken_too_many_steps(monkeypatch):
     monkeypatch.setattr(limits, "STEPS", evolve(limits.STEPS, most=5000))
 
