@@ -4,7 +4,7 @@ from pathlib import Path
 
 import muc_score
 from benchmarks.generate import flat
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.reading import as_document
 from muc_score.muc4.templates.slots import SLOTS
@@ -31,7 +31,7 @@ def flat_text(*templates):
 
 
 def document(text):
-    return as_document(Input("file", [Text("file", text)]))
+    return as_document(Input("file", [TextFile("file", text)]))
 
 
 def message(*templates):

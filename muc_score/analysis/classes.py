@@ -66,12 +66,12 @@ class Classifier:
             if fill.is_loss:
                 self._lost.append(_Lost(fill, match, parent, member, is_repeat))
         for child, repeats in zip(match.children, _repeats(match.children), strict=True):
-            is_single = self._schema.types[child.kind].arrangement is Arrangement.SINGLE
+            is_single = self._schema.types[child.type].arrangement is Arrangement.SINGLE
             self._gather(child, match, member if is_single else child, is_repeat or repeats)
 
     def _rejected_in(self, lost: _Lost) -> int | None:
         """The list in which the fill's object found no partner. Its neighbours were considered."""
-        is_list = self._schema.types[lost.match.kind].arrangement is Arrangement.LIST
+        is_list = self._schema.types[lost.match.type].arrangement is Arrangement.LIST
         return id(lost.parent) if is_list and not lost.match.is_aligned else None
 
     def _class_of(self, lost: _Lost) -> str:

@@ -20,7 +20,7 @@ from muc_score.analysis.significance import (
     resampled_f1,
     sampled_p_values,
 )
-from muc_score.engine.assignment import Pairs
+from muc_score.engine.assignment import Assignment
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, unknown
 
@@ -206,7 +206,7 @@ def _mean_counts(seeds: Sequence[Measurement], ids: list[str]) -> Array:
 
 
 def _p_values(
-    counts: Array, pairs: Pairs, shuffles: int, random: np.random.Generator
+    counts: Array, pairs: Assignment, shuffles: int, random: np.random.Generator
 ) -> list[tuple[float, bool]]:
     """Each pair's p-value, and whether it is exact."""
     sampled = sampled_p_values(counts, pairs, shuffles, random) if pairs else []
@@ -219,7 +219,7 @@ def _p_values(
 
 def _tests(
     ranked: Sequence[System],
-    pairs: Pairs,
+    pairs: Assignment,
     counts: Array,
     resampled: Array,
     p_values: list[tuple[float, bool]],

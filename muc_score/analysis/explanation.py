@@ -85,7 +85,7 @@ def explain_message(result: Run, message: MessageResult) -> Explanation:
 
     def place(match: Match) -> tuple[object, ...]:
         """By type, then the key's in their order, then the spurious ones in theirs."""
-        return position[match.kind], match.key is None, _NUMBER.sub(_padded, match.node.label)
+        return position[match.type], match.key is None, _NUMBER.sub(_padded, match.node.label)
 
     def listed(siblings: Sequence[Match], depth: int, where: str | None) -> list[_Waiting]:
         why = reasons(message, siblings, where) if where and not absence else {}
@@ -97,7 +97,7 @@ def explain_message(result: Run, message: MessageResult) -> Explanation:
     objects = []
     while waiting:
         match, depth, reason = waiting.pop()
-        if match.fills or match.kind != schema.root.name:
+        if match.fills or match.type != schema.root.name:
             objects.append(_object(match, depth, reason, schema, classes))
         if match.children:
             waiting += listed(match.children, depth + 1, "here" if match.is_aligned else None)
@@ -119,7 +119,7 @@ def fill_records(result: Run) -> list[dict[str, Any]]:
         for match in message.scored:
             place = {
                 "message_id": message.id,
-                "object": match.kind,
+                "object": match.type,
                 "key_id": match.key.label if match.key else None,
                 "response_id": match.response.label if match.response else None,
             }
@@ -149,7 +149,7 @@ def _object(
         status = "spurious" if match.response else "missing" if match.counts else "optional"
     fills = sorted(match.fills, key=lambda fill: schema.slots[fill.slot].number)
     return ExplainedObject(
-        match.kind,
+        match.type,
         status,
         match.key.label if match.key else None,
         match.response.label if match.response else None,

@@ -10,10 +10,10 @@ from muc_score.engine.judge import Judge, LiteralJudge
 from muc_score.engine.judges import signed_name
 from muc_score.engine.matches import FillMatch, Match
 from muc_score.engine.message import MessageResult
-from muc_score.engine.rules import MATCHINGS, IdGate, KindReferee
+from muc_score.engine.rules import NESTED_CONDITIONS, IdGate, KindReferee
 from muc_score.engine.tables import Table
 from muc_score.errors import InputError, unknown
-from muc_score.schema.types import Condition, ObjectType, Schema
+from muc_score.schema.types import AnyCondition, ObjectType, Schema
 
 JUDGES: Mapping[str, Judge] = {LiteralJudge.name: LiteralJudge()}
 
@@ -27,7 +27,7 @@ class Method:
     error_classes: Mapping[str, str] = ERROR_CLASSES
 
     def __init__(
-        self, schema: Schema, condition: Condition, judge: Judge, is_exact: bool = False
+        self, schema: Schema, condition: AnyCondition, judge: Judge, is_exact: bool = False
     ) -> None:
         self._is_exact = is_exact
         self.schema = schema
@@ -37,7 +37,7 @@ class Method:
     def under(self, condition: Any) -> "Method":
         return Method(self.schema, self.condition_named(condition), self.judge, self._is_exact)
 
-    def condition_named(self, condition: Any) -> Condition:
+    def condition_named(self, condition: Any) -> AnyCondition:
         name = getattr(condition, "name", condition)
         if name not in self.schema.conditions:
             raise InputError(unknown("condition", str(name), self.schema.conditions))
@@ -46,7 +46,7 @@ class Method:
     @cached_property
     def aligner(self) -> Aligner:
         referee = KindReferee(self.schema, self.judge)
-        gate = IdGate(self.schema, referee, MATCHINGS[self.condition.name].needs_ids)
+        gate = IdGate(self.schema, referee, NESTED_CONDITIONS[self.condition.name].needs_ids)
         return Aligner(self.schema, gate, referee)
 
     @cached_property

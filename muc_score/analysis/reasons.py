@@ -26,8 +26,8 @@ class Refusal:
 
 def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]]:
     """For each type with an unaligned object, its matches with a key and with a response."""
-    for kind in dict.fromkeys(match.kind for match in matches if not match.is_aligned):
-        own = [match for match in matches if match.kind == kind]
+    for kind in dict.fromkeys(match.type for match in matches if not match.is_aligned):
+        own = [match for match in matches if match.type == kind]
         yield [match for match in own if match.key], [match for match in own if match.response]
 
 
@@ -43,7 +43,7 @@ def refusals(message: MessageResult) -> Iterator[Refusal]:
         ):
             if first.key and second.response and not (first.is_aligned and second.is_aligned):
                 reason = message.aligner.refusal(first.key, second.response) or otherwise
-                yield Refusal(first.key.label, second.response.label, reason, first.kind)
+                yield Refusal(first.key.label, second.response.label, reason, first.type)
 
 
 def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> dict[int, str]:
@@ -73,7 +73,7 @@ def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side
     def name(of: Match, its_side: str) -> str:
         node = of.key if its_side == "key" else of.response
         assert node
-        return f"{its_side} {aligner.schema.name_of(node.kind, node.label)}"
+        return f"{its_side} {aligner.schema.name_of(node.type, node.label)}"
 
     weighed = [
         (aligner.refusal(*pair(other)), aligner.likeness(*pair(other)), other) for other in others

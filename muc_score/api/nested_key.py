@@ -9,7 +9,7 @@ from muc_score.analysis.run import Pairing
 from muc_score.api.nested_settings import NestedSettings
 from muc_score.engine.coverage import Given, coverage
 from muc_score.engine.message import MessagePair
-from muc_score.engine.rules import MATCHINGS
+from muc_score.engine.rules import NESTED_CONDITIONS
 from muc_score.engine.signature import digest
 from muc_score.errors import InputError, Note, at
 from muc_score.formats.answers import Answer, AnswerReader, Layout, lone_answer
@@ -153,7 +153,7 @@ class NestedKey:
     def _method(self, extra: list[Field]) -> Method:
         if not extra and "method" in vars(self):
             return self.method
-        schema = schema_of(self.root, [*self._key_extra, *extra], conditions=MATCHINGS)
+        schema = schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)
         return Method(
             schema, self._settings.condition, self._settings.judge, self._settings.choices.exact
         )
@@ -203,7 +203,7 @@ class NestedKey:
         outermost = [
             field.path
             for (owner, name), field in builder.extra.items()
-            if (field.leaf or field.part)
+            if (field.leaf or field.branch)
             and not field.declaration
             and owner.name in self.method.schema.types
         ]

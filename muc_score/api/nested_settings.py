@@ -12,7 +12,7 @@ from muc_score.analysis.method import JUDGES
 from muc_score.api.arguments import Arguments
 from muc_score.engine.judge import Judge
 from muc_score.engine.judges import choose_judge
-from muc_score.engine.rules import MATCHINGS, Matching
+from muc_score.engine.rules import NESTED_CONDITIONS, NestedCondition
 from muc_score.errors import InputError, at, unknown
 from muc_score.formats.answers import Layout
 from muc_score.formats.code import anchored, is_reference, load_reference
@@ -21,8 +21,8 @@ from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
 from muc_score.nested.declaration import Declaration, root_declaration
-from muc_score.nested.plan import Part
-from muc_score.nested.planner import Choices
+from muc_score.nested.plan import Branch
+from muc_score.nested.planner import Overrides
 from muc_score.nested.scored import Scored
 
 
@@ -30,13 +30,13 @@ from muc_score.nested.scored import Scored
 class NestedSettings:
     declaration: Declaration | None
     schema_name: str
-    choices: Choices
-    condition: Matching
+    choices: Overrides
+    condition: NestedCondition
     judge: Judge
     key_layout: Layout
     response_layout: Layout
 
-    def check_paths(self, chosen: set[str], root: Part) -> None:
+    def check_paths(self, chosen: set[str], root: Branch) -> None:
         """Settings for a field that doesn't exist would silently do nothing."""
         paths = [field.path for part in root.walk() for field in part.fields.values()]
         for path, scored in self.choices.fields.items():
@@ -62,7 +62,7 @@ def nested_settings(given: Arguments, file: Config) -> NestedSettings:
     return NestedSettings(
         declaration,
         name,
-        Choices(file.setting("exact", given.exact, False, bool), fields, ignore),
+        Overrides(file.setting("exact", given.exact, False, bool), fields, ignore),
         file.setting("condition", given.condition, "id", _condition),
         choose_judge(given.judge, file, JUDGES),
         *given.layouts(file),
@@ -101,8 +101,10 @@ def _without_indexes(path: str) -> str:
     return re.sub(r"\[[\d*]*\]", "", path).removeprefix("record.")
 
 
-def _condition(given: Any) -> Matching:
+def _condition(given: Any) -> NestedCondition:
     name = str(getattr(given, "name", given))
-    if name not in MATCHINGS:
-        raise InputError(f"for a schema other than MUC-4, {unknown('condition', name, MATCHINGS)}")
-    return MATCHINGS[name]
+    if name not in NESTED_CONDITIONS:
+        raise InputError(
+            f"for a schema other than MUC-4, {unknown('condition', name, NESTED_CONDITIONS)}"
+        )
+    return NESTED_CONDITIONS[name]

@@ -18,7 +18,7 @@ from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, unknown
 from muc_score.formats.json_file import Record
 from muc_score.jobs import collector_paused
-from muc_score.schema.types import Condition, Schema
+from muc_score.schema.types import AnyCondition, Schema
 
 
 class Result:
@@ -95,7 +95,7 @@ class Result:
         return fill_records(self)
 
     @property
-    def condition(self) -> Condition:
+    def condition(self) -> AnyCondition:
         return self.method.condition
 
     @property

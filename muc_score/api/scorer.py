@@ -13,7 +13,7 @@ from muc_score.errors import InputError
 from muc_score.formats.config import ConfigSource, read_config
 from muc_score.formats.python_data import as_data
 from muc_score.jobs import collector_paused
-from muc_score.schema.types import Condition
+from muc_score.schema.types import AnyCondition
 
 
 class Scorer:
@@ -53,7 +53,7 @@ class Scorer:
         key: Any,
         *,
         schema: Any = None,
-        condition: str | Condition | None = None,
+        condition: str | AnyCondition | None = None,
         judge: str | Judge | None = None,
         exact: bool | None = None,
         ignore: Iterable[str] | None = None,

@@ -7,7 +7,7 @@ smallest list of each row's column, where "none" ranks last.
 from collections import Counter
 from collections.abc import Callable
 
-from muc_score.engine.assignment import Pairs, assign
+from muc_score.engine.assignment import Assignment, assign
 from muc_score.limits import Limit
 
 # What a pair adds to p_num and to r_num.
@@ -19,7 +19,7 @@ Reachable = dict[Gain, int]
 _GOLD_TEMPLATES = Limit(18, "gold templates in a document, for an exact `gtt` search")
 
 
-def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Pairs:
+def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Assignment:
     pairs = _first_best_sum(table)
     if all(p == r for row in table for p, r in row):
         # F1 then rises with the sum.
@@ -51,7 +51,7 @@ def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Pairs:
     ]
 
 
-def _first_best_sum(table: Table) -> Pairs:
+def _first_best_sum(table: Table) -> Assignment:
     """The best p_num + r_num. The tie rule is one digit a row, below the gain."""
     base = len(table[0]) + 1
     scale = base ** len(table)
@@ -106,7 +106,7 @@ def _reachable(
 
 def _first_pairing(
     options: list[dict[int, Gain]], reachable: list[Reachable], left: int, targets: list[Gain]
-) -> Pairs:
+) -> Assignment:
     """Give each row in turn the first column that still lets the rest reach a target."""
     pairs = []
     for row, (choices, later) in enumerate(zip(options, reachable[1:], strict=True)):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from muc_score import limits
-from muc_score.engine.assignment import Pairs, assign, assign_in_order
+from muc_score.engine.assignment import Assignment, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
@@ -21,7 +21,7 @@ _LIST, _ORDERED, _MAP = Arrangement.LIST, Arrangement.ORDERED, Arrangement.MAP
 _BULK_STEPS, _PAIRS_PER_STEP = 3000, 8
 
 
-class _Found(dict[tuple[int, int], Pairs]):
+class _Found(dict[tuple[int, int], Assignment]):
     """The pairs found while parents were weighed, by the identities of their lists of children.
 
     Lists inside lists multiply, so the steps that it took to find them are counted too.
@@ -63,7 +63,7 @@ class Aligner:
 
     def refusal(self, key: Node, response: Node) -> str | None:
         """Why two objects may not align, or None if they may."""
-        arrangement = self.schema.types[key.kind].arrangement
+        arrangement = self.schema.types[key.type].arrangement
         if arrangement is _MAP and key.entry != response.entry:
             return "their keys differ"
         if reason := self.gate.refusal(key, response):
@@ -88,9 +88,11 @@ class Aligner:
         for kind, responses in response.children.items():
             if kind not in key.children:
                 children += map(spurious, responses)
-        return Match(key.kind, key, response, True, self._fills.matches(key, response), children)
+        return Match(key.type, key, response, True, self._fills.matches(key, response), children)
 
-    def _matches(self, keys: Nodes, responses: Nodes, pairs: Pairs, found: _Found) -> list[Match]:
+    def _matches(
+        self, keys: Nodes, responses: Nodes, pairs: Assignment, found: _Found
+    ) -> list[Match]:
         partners = dict(pairs)
         matches = []
         for row, key in enumerate(keys):
@@ -123,7 +125,7 @@ class Aligner:
         responses: Nodes,
         found: _Found,
         with_gain: bool,
-    ) -> tuple[Pairs, int]:
+    ) -> tuple[Assignment, int]:
         """The best pairs of two lists and, if it is asked for, their gain."""
         needs_credit = self._needs_credit(arrangement)
         if arrangement is _MAP:
@@ -149,13 +151,13 @@ class Aligner:
             pairs = _undisputed(gains) or self._assigned(gains, keys, responses)
         return pairs, sum([gains[pair] for pair in pairs]) if with_gain else 0
 
-    def _assigned(self, gains: _Gains, keys: Nodes, responses: Nodes) -> Pairs:
+    def _assigned(self, gains: _Gains, keys: Nodes, responses: Nodes) -> Assignment:
         rows, columns = self._in_order(keys), self._in_order(responses)
         return [(rows[row], columns[at]) for row, at in assign(_weights(gains, rows, columns))]
 
     def _best_in_bulk(
         self, arrangement: Arrangement, keys: Nodes, responses: Nodes, found: _Found
-    ) -> tuple[Pairs, int]:
+    ) -> tuple[Assignment, int]:
         from muc_score.engine.bulk import Problem, best_pairs
 
         is_ordered, needs_credit = arrangement is _ORDERED, self._needs_credit(arrangement)
@@ -197,7 +199,7 @@ def _steps(key: Node) -> int:
     return len(key.slots) + 2
 
 
-def _same_entries(keys: Nodes, responses: Nodes) -> Pairs:
+def _same_entries(keys: Nodes, responses: Nodes) -> Assignment:
     named: dict[str, list[int]] = {}
     for column, response in enumerate(responses):
         named.setdefault(response.entry, []).append(column)
@@ -208,7 +210,7 @@ def _weights(gains: _Gains, rows: Sequence[int], columns: Sequence[int]) -> list
     return [[gains.get((row, column), -PAIR) + PAIR for column in columns] for row in rows]
 
 
-def _undisputed(gains: _Gains) -> Pairs | None:
+def _undisputed(gains: _Gains) -> Assignment | None:
     """Each key's favourite, if it has just one and no other key wants it. No tie is left then."""
     best: dict[int, tuple[int, int | None]] = {}
     for (row, column), gain in gains.items():
@@ -220,7 +222,7 @@ def _undisputed(gains: _Gains) -> Pairs | None:
     return pairs if len({column for _, column in pairs}) == len(best) else None
 
 
-def _compete(pairs: Pairs) -> bool:
+def _compete(pairs: Assignment) -> bool:
     if len(pairs) < 2:
         return False
     return len(dict(pairs)) < len(pairs) or len({column for _, column in pairs}) < len(pairs)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import inf
 from typing import Any
 
-Pairs = list[tuple[int, int]]
+Assignment = list[tuple[int, int]]
 
 
-def assign(weights: Sequence[Sequence[int]]) -> Pairs:
+def assign(weights: Sequence[Sequence[int]]) -> Assignment:
     """The (row, column) pairs with the largest total weight, in row order.
 
     Weights must not be negative. A pair of weight 0 is not allowed.
@@ -28,7 +28,7 @@ def assign(weights: Sequence[Sequence[int]]) -> Pairs:
     return [(row, column) for row, column in pairs if weights[row][column]]
 
 
-def assign_in_order(weights: Sequence[Sequence[int]]) -> Pairs:
+def assign_in_order(weights: Sequence[Sequence[int]]) -> Assignment:
     """The same, among the assignments in which no two pairs cross."""
     best = [[0] * (len(weights[0]) + 1)]
     for line in weights:
@@ -39,7 +39,7 @@ def assign_in_order(weights: Sequence[Sequence[int]]) -> Pairs:
     return traced(best)
 
 
-def traced(best: Any) -> Pairs:
+def traced(best: Any) -> Assignment:
     """The pairs behind a table of the best totals for each two prefixes."""
     pairs = []
     row, column = len(best) - 1, len(best[0]) - 1

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from muc_score import limits
-from muc_score.engine.assignment import Pairs
+from muc_score.engine.assignment import Assignment
 from muc_score.engine.dense import Weights, assign_dense, assign_dense_in_order
 from muc_score.engine.protocols import Referee
 from muc_score.engine.weights import parts_of
@@ -53,7 +53,7 @@ class _Column:
         self.fill_numbers.append(number)
 
 
-def best_pairs(problem: Problem, referee: Referee[Any]) -> tuple[Pairs, int]:
+def best_pairs(problem: Problem, referee: Referee[Any]) -> tuple[Assignment, int]:
     """The best pairs, and their gain."""
     limits.PAIRS.check(len(problem.keys) * len(problem.responses))
     wanted, given = _columns(problem.keys), _columns(problem.responses)

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from muc_score.engine.assignment import Pairs, traced
+from muc_score.engine.assignment import Assignment, traced
 
 Weights = NDArray[np.int64]
 
 _FAR = np.iinfo(np.int64).max // 2
 
 
-def assign_dense(weights: Weights) -> Pairs:
+def assign_dense(weights: Weights) -> Assignment:
     """The pairs with the largest total weight. A pair of weight 0 is not allowed."""
     if weights.shape[0] > weights.shape[1]:
         return sorted((row, at) for at, row in assign_dense(np.ascontiguousarray(weights.T)))
@@ -71,7 +71,7 @@ def _augment(
         column_of[row], column = column, column_of[row]
 
 
-def assign_dense_in_order(weights: Weights) -> Pairs:
+def assign_dense_in_order(weights: Weights) -> Assignment:
     """The same, among the assignments in which no two pairs cross."""
     best = np.zeros((weights.shape[0] + 1, weights.shape[1] + 1), np.int64)
     for row, line in enumerate(weights):

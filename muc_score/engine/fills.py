@@ -12,7 +12,7 @@ from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
 from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Forms, Node
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Verdict
 
-FillPairs = list[tuple[int, int, Verdict]]
+GradedPairs = list[tuple[int, int, Verdict]]
 
 _OUTCOME_OF_GRADE = (Outcome.INCORRECT, Outcome.PARTIAL, Outcome.CORRECT)
 _MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTIONAL
@@ -76,7 +76,7 @@ class FillAligner:
                 matches.append(FillMatch(slot, _SPURIOUS, None, fill))
         return matches
 
-    def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> FillPairs:
+    def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
         is_ordered = slot in self._ordered_slots
         if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
             return _pairs_by_form(wanted, given)
@@ -100,7 +100,7 @@ class FillAligner:
             for row, column in (assign_in_order if is_ordered else assign)(weights)
         ]
 
-    def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> FillPairs:
+    def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
         """Each fill stands as an object of its own."""
         from muc_score.engine.bulk import Problem, best_pairs
 
@@ -122,7 +122,7 @@ def _are_simple(wanted: Fills, given: Fills) -> bool:
     return True
 
 
-def _pairs_by_form(wanted: Fills, given: Fills) -> FillPairs:
+def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
     """Where only equal forms earn credit, looking them up finds the best pairs."""
     waiting: dict[Forms, list[int]] = {}
     for column in reversed(range(len(given))):

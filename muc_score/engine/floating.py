@@ -21,19 +21,19 @@ def floated(root: Match, aligner: Aligner) -> list[Match]:
     keys: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
     parents: dict[str, list[Match]] = {kind: [] for kind in schema.floating}
     for parent in walk([root]):
-        for kind in {child.kind for child in parent.children} & keys.keys():
+        for kind in {child.type for child in parent.children} & keys.keys():
             parents[kind].append(parent)
         for kind, siblings in parent.key.children.items() if parent.key else ():
             if kind in keys:
                 keys[kind] += [_alone(node, not parent.counts) for node in siblings]
     responses: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
     for node in root.response.walk():
-        if node.kind in responses:
-            responses[node.kind].append(_alone(node, False))
+        if node.type in responses:
+            responses[node.type].append(_alone(node, False))
 
     matches = [_without(root, keys.keys())]
     for kind in schema.floating:
-        nested = [child for one in parents[kind] for child in one.children if child.kind == kind]
+        nested = [child for one in parents[kind] for child in one.children if child.type == kind]
         is_list = schema.types[kind].arrangement is Arrangement.LIST
         if is_list and _cannot_move(parents[kind], nested):
             matches += nested
@@ -55,5 +55,5 @@ def _alone(node: Node, is_excused: bool) -> Node:
 
 
 def _without(match: Match, kinds: Collection[str]) -> Match:
-    kept = [_without(child, kinds) for child in match.children if child.kind not in kinds]
-    return Match(match.kind, match.key, match.response, match.counts, match.fills, kept)
+    kept = [_without(child, kinds) for child in match.children if child.type not in kinds]
+    return Match(match.type, match.key, match.response, match.counts, match.fills, kept)

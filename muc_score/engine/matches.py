@@ -44,7 +44,7 @@ class Match(Struct, eq=False, gc=False):
     A match does not count if it is optional and missing, or inside one that is.
     """
 
-    kind: str
+    type: str
     key: Node | None
     response: Node | None
     counts: bool
@@ -81,7 +81,7 @@ def missing(key: Node, counts: bool = True) -> Match:
         for fill in wanted
     ]
     children = [missing(child, counts) for each in key.children.values() for child in each]
-    return Match(key.kind, key, None, counts, fills, children)
+    return Match(key.type, key, None, counts, fills, children)
 
 
 def spurious(response: Node) -> Match:
@@ -91,4 +91,4 @@ def spurious(response: Node) -> Match:
         for fill in given
     ]
     children = [spurious(child) for each in response.children.values() for child in each]
-    return Match(response.kind, None, response, True, fills, children)
+    return Match(response.type, None, response, True, fills, children)

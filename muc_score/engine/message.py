@@ -101,7 +101,7 @@ def _aligned(aligner: Aligner, key: Node, response: Node, pins: Pinned) -> Match
         elif given:
             pinned.append(spurious(given))
     rest = aligner.match(replace(key, children=keys), replace(response, children=responses))
-    return Match(key.kind, key, response, True, rest.fills, [*pinned, *rest.children])
+    return Match(key.type, key, response, True, rest.fills, [*pinned, *rest.children])
 
 
 def _take(children: dict[str, list[Node]], label: str | None) -> Node | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from typing import Protocol, TypeVar
 
 from muc_score import limits
-from muc_score.engine.assignment import Pairs
+from muc_score.engine.assignment import Assignment
 from muc_score.schema.node import Fill, Fills, Node
 from muc_score.schema.verdict import Grade, Verdict
 
@@ -24,7 +24,9 @@ class Gate(Protocol[NodeT_contra]):
     def needs_credit(self) -> bool:
         """Whether two objects of a list also need some fill inside them to earn credit."""
 
-    def admitted(self, keys: Sequence[NodeT_contra], responses: Sequence[NodeT_contra]) -> Pairs:
+    def admitted(
+        self, keys: Sequence[NodeT_contra], responses: Sequence[NodeT_contra]
+    ) -> Assignment:
         """The positions of the objects that may pair, in the keys' order. All are of one type."""
 
     def id_slots(self, key: NodeT_contra) -> Sequence[str]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from attrs import frozen
 
-from muc_score.engine.assignment import Pairs
+from muc_score.engine.assignment import Assignment
 from muc_score.engine.judge import Judge, LiteralJudge
 from muc_score.engine.protocols import Link, by_token, every_link
 from muc_score.limits import CACHE_SIZE
@@ -14,7 +14,7 @@ from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 
 
 @frozen
-class Matching:
+class NestedCondition:
     """A condition for any schema. Objects in lists need a fill in common, and perhaps their IDs."""
 
     name: str
@@ -22,9 +22,13 @@ class Matching:
     free_floating: bool = False
 
 
-MATCHINGS = {
+NESTED_CONDITIONS = {
     one.name: one
-    for one in (Matching("id", True), Matching("any", False), Matching("free", True, True))
+    for one in (
+        NestedCondition("id", True),
+        NestedCondition("any", False),
+        NestedCondition("free", True, True),
+    )
 }
 
 
@@ -97,7 +101,7 @@ class IdGate:
         self._verdict = referee.verdict
         self._needs_ids = needs_ids
 
-    def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Pairs:
+    def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Assignment:
         id_slots = self.id_slots(keys[0])
         return [
             (row, column)
@@ -111,7 +115,7 @@ class IdGate:
         return slot and f"their IDs in {self._schema.slots[slot].field} don't match"
 
     def id_slots(self, key: Node) -> tuple[str, ...]:
-        return self._schema.types[key.kind].id_slots if self._needs_ids else ()
+        return self._schema.types[key.type].id_slots if self._needs_ids else ()
 
     def _wrong_id(self, id_slots: Sequence[str], key: Node, response: Node) -> str | None:
         for slot in id_slots:

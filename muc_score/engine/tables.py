@@ -31,11 +31,11 @@ def meta_table(matches: Iterable[Match], schema: Schema) -> Table:
     """
     tallies: dict[str, list[Tally]] = defaultdict(list)
     for match in matches:
-        if match.kind == schema.root.name and match.key and match.response:
-            tallies[match.kind].append(_has_anything(match.key, match.response))
+        if match.type == schema.root.name and match.key and match.response:
+            tallies[match.type].append(_has_anything(match.key, match.response))
         elif match.counts:
             outcome = _RIGHT if match.is_aligned else _MISSED if match.key else _SPURIOUS
-            tallies[match.kind].append(outcome)
+            tallies[match.type].append(outcome)
     return {kind: Tally.total(tallies[kind]) for kind in schema.types}
 
 
@@ -56,7 +56,7 @@ def slot_table(matches: Iterable[Match], schema: Schema, slots: Iterable[str]) -
     for match in matches:
         if not match.counts:
             continue
-        objects[match.kind] += 1
+        objects[match.type] += 1
         for fill in match.fills:
             outcome = fill.outcome
             if outcome is optional:
@@ -75,7 +75,7 @@ def slot_table(matches: Iterable[Match], schema: Schema, slots: Iterable[str]) -
                     counter.keyed += 1
     holders = {slot: objects[kind] for kind, one in schema.types.items() for slot in one.slots}
     return {
-        slot: counter.tally(holders[slot], schema.slots[slot].choices)
+        slot: counter.tally(holders[slot], schema.slots[slot].vocabulary_size)
         for slot, counter in counters.items()
     }
 

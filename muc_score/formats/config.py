@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from muc_score.errors import InputError, Note, unknown
 from muc_score.formats.code import is_reference
-from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.files import PathLike, TextFile, read_text
 
 # False is for no file at all.
 ConfigSource = PathLike | Literal[False] | None
@@ -37,10 +37,10 @@ class Config:
     """The settings in a file, checked for their names and types."""
 
     def __init__(
-        self, text: Text | None = None, table: Any = None, was_found: bool = False
+        self, text: TextFile | None = None, table: Any = None, was_found: bool = False
     ) -> None:
         self._was_found = was_found
-        self._text = text or Text("", "")
+        self._text = text or TextFile("", "")
         self.name = self._text.name
         self.table = self.checked(_TOOL, {} if table is None else table, _SETTINGS)
 

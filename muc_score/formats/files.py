@@ -31,7 +31,7 @@ class NotTextError(InputError):
     """A file that is binary, or in an encoding that is not read."""
 
 
-class Text(NamedTuple):
+class TextFile(NamedTuple):
     """The content of a file, with ``\\n`` for every line end, and its name for messages."""
 
     name: str
@@ -41,7 +41,7 @@ class Text(NamedTuple):
         return self.content.count("\n", 0, max(offset, 0)) + 1
 
 
-def read_text(path: PathLike) -> Text:
+def read_text(path: PathLike) -> TextFile:
     """Read a file or pipe, or standard input for ``-``."""
     name = os.fspath(path)
     try:
@@ -70,7 +70,7 @@ def read_text(path: PathLike) -> Text:
     if "\r" in content:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
     # Joined files carry byte-order marks in the middle, and old editors end with Ctrl-Z.
-    return Text(name, content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a"))
+    return TextFile(name, content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a"))
 
 
 def _read_within_limit(stream: BinaryIO, name: str, known_size: int = 0) -> bytes:

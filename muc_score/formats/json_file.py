@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 
 _ANYTHING = msgspec.json.Decoder()
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
@@ -130,9 +130,9 @@ class Record(Struct, gc=False):
             if (decoder is _FIELDS and not _are_all_there(raw, value)) or (
                 decoder is _ANYTHING and may_repeat_fields(bytes(raw), value)
             ):
-                check_structure(Text(self.file, bytes(raw).decode()), first_line=self.line)
+                check_structure(TextFile(self.file, bytes(raw).decode()), first_line=self.line)
         except RecursionError:
-            check_structure(Text(self.file, self.siblings.data.decode()))
+            check_structure(TextFile(self.file, self.siblings.data.decode()))
             raise self.error("nested too deeply") from None
         except (msgspec.DecodeError, UnicodeError) as error:
             raise self.error(f"not valid JSON: {_cause_of(error)}") from None
@@ -161,7 +161,7 @@ def _are_all_there(written: Raw, fields: Mapping[str, Raw]) -> bool:
     return not fields or _OBJECT_END.fullmatch(view, end) is not None
 
 
-def json_values(text: Text, allow_broken_lines: bool = False) -> list[Record]:
+def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record]:
     """The values at the top of a file: one, or one a line."""
     data = text.content.encode(errors="replace")
     try:
@@ -172,7 +172,7 @@ def json_values(text: Text, allow_broken_lines: bool = False) -> list[Record]:
         if "NaN" in content or "Infinity" in content:
             content = _STRING_OR_NAN.sub(_as_json, content)
         if content != text.content:
-            return json_values(Text(text.name, content), allow_broken_lines)
+            return json_values(TextFile(text.name, content), allow_broken_lines)
         if allow_broken_lines and (records := _line_by_line(text, data)):
             return records
         raise
@@ -184,7 +184,7 @@ def _as_json(found: re.Match[str]) -> str:
     return found[1] or (f'"{found[2]}"' if found[2] else "null")
 
 
-def _line_by_line(text: Text, data: bytes) -> list[Record]:
+def _line_by_line(text: TextFile, data: bytes) -> list[Record]:
     """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
     lines = [line.strip() for line in data.split(b"\n") if line.strip()]
     siblings = Siblings(text.name, data, list(map(Raw, lines)), None)
@@ -205,7 +205,7 @@ def _line_by_line(text: Text, data: bytes) -> list[Record]:
 
 
 @contextmanager
-def decoding(text: Text) -> Iterator[None]:
+def decoding(text: TextFile) -> Iterator[None]:
     """Turn the errors of decoding a whole file into ours."""
     try:
         yield
@@ -241,7 +241,7 @@ class _Container:
 
 
 def check_structure(
-    text: Text, limit_inside: LimitInside = lambda outer, name: None, first_line: int = 1
+    text: TextFile, limit_inside: LimitInside = lambda outer, name: None, first_line: int = 1
 ) -> None:
     """Refuse deep nesting, endless lists, and a field given twice, of which one would be lost."""
     enclosing = [_Container(None)]

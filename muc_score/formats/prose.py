@@ -3,7 +3,7 @@
 import re
 
 from muc_score.errors import InputError, Note, excerpt
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 
 _JSON_START = re.compile(
     r"""^[^\S\n]*+(?: \{ \s*+ ["'}\w] | \[ \s*+ [][{"] | \[ [-\d.,\ ]*+ \] $ | " .* " $ )""",
@@ -14,18 +14,18 @@ _LONGEST_CLOSING_REMARK = 2000
 _FENCE = re.compile(r"^[^\S\n]*+```.*", re.MULTILINE)
 
 
-def has_json(text: Text) -> bool:
+def has_json(text: TextFile) -> bool:
     return _JSON_START.search(text.content) is not None
 
 
-def json_in(text: Text) -> tuple[Text, list[Note]]:
+def json_in(text: TextFile) -> tuple[TextFile, list[Note]]:
     found = _JSON_START.search(text.content)
     if found is None:
         raise not_data(text, "not JSON")
     return peeled(text, found.start())
 
 
-def not_data(text: Text, complaint: str) -> InputError:
+def not_data(text: TextFile, complaint: str) -> InputError:
     first = re.search(r"\S.*", text.content)
     if first is None:
         return InputError("the file is empty", text.name, 1)
@@ -33,7 +33,7 @@ def not_data(text: Text, complaint: str) -> InputError:
     return InputError(cause, text.name, text.line_at(first.start()))
 
 
-def peeled(text: Text, start: int) -> tuple[Text, list[Note]]:
+def peeled(text: TextFile, start: int) -> tuple[TextFile, list[Note]]:
     """The data that begins at ``start``, with its line numbers kept, and notes on the rest."""
     content = text.content
     end = _end_of_data(content, start)
@@ -45,7 +45,7 @@ def peeled(text: Text, start: int) -> tuple[Text, list[Note]]:
         if (prose := _FENCE.sub("", outside).strip())
     ]
     data = "\n" * content.count("\n", 0, start) + _FENCE.sub("", content[start:end])
-    return Text(text.name, data), notes
+    return TextFile(text.name, data), notes
 
 
 def _end_of_data(content: str, start: int) -> int:

@@ -8,7 +8,7 @@ from msgspec import Raw
 
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Layout
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import Record, Siblings, json_values
 from muc_score.formats.prose import json_in
 from muc_score.formats.python_data import as_data
@@ -47,12 +47,12 @@ def records_of(
     return Records(records, notes)
 
 
-def plain_records(text: Text) -> Iterator[tuple[Record, dict[str, Any]]]:
+def plain_records(text: TextFile) -> Iterator[tuple[Record, dict[str, Any]]]:
     """Each line or item of an array, with its fields. What is no object has none."""
     for value in json_values(json_in(text)[0]):
         for record in value.members() if value.is_list else [value]:
             yield record, record.decoded(record.value) if record.is_object else {}
 
 
-def _broken_file(text: Text, cause: str) -> Record:
+def _broken_file(text: TextFile, cause: str) -> Record:
     return Record(b"", Siblings(text.name, b"", [Raw(b"")], None), fault=cause)

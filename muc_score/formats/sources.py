@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from attrs import Factory, frozen
 
 from muc_score.errors import InputError, Note
-from muc_score.formats.files import NotTextError, PathLike, Text, read_text
+from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 
 
 @frozen
@@ -15,7 +15,7 @@ class Input:
     """The texts of some files or, if there are none, data. A pipe can be read only once."""
 
     name: str
-    texts: list[Text] = Factory(list)
+    texts: list[TextFile] = Factory(list)
     data: Any = None
     notes: list[Note] = Factory(list)
     is_folder: bool = False
@@ -39,13 +39,13 @@ def _is_path(item: object) -> bool:
     return os.path.exists(item) or (not any(mark in item for mark in "{[\n") and bool(item))
 
 
-def has_json_suffix(text: Text) -> bool:
+def has_json_suffix(text: TextFile) -> bool:
     return text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
 
 
 def load(
     source: Any,
-    is_data: Callable[[Text], bool],
+    is_data: Callable[[TextFile], bool],
     locate: Callable[[PathLike], list[PathLike]] = lambda path: [path],
 ) -> Input:
     """``is_data`` picks the files of a folder, and ``locate`` those that a name stands for."""
@@ -70,11 +70,11 @@ def load(
 
 
 class Folder(NamedTuple):
-    texts: list[Text]
+    texts: list[TextFile]
     notes: list[Note]
 
 
-def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) -> Folder:
+def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[TextFile], bool]) -> Folder:
     """The files of one kind, and a note that names the rest. Hidden files don't count."""
     wanted, skipped = [], []
     for name in sorted(os.listdir(folder)):
@@ -91,7 +91,7 @@ def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[Text], bool]) 
     return Folder(wanted, [Note(cause, os.fspath(folder))] if skipped else [])
 
 
-def _text_at(path: str) -> Text | None:
+def _text_at(path: str) -> TextFile | None:
     try:
         return read_text(path) if os.path.isfile(path) else None
     except NotTextError:

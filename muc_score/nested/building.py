@@ -8,8 +8,8 @@ from attrs import evolve
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.nested.inference import by_position
-from muc_score.nested.plan import BARE, Field, Leaf, Part
-from muc_score.nested.planner import Choices, Planner, is_object
+from muc_score.nested.plan import BARE, Branch, Field, Leaf
+from muc_score.nested.planner import Overrides, Planner, is_object
 from muc_score.nested.root_shape import as_record
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
 from muc_score.schema.kinds import Doubtful, Kind, Text, written
@@ -30,13 +30,13 @@ class Builder:
     schema does not score, and ``doubts`` the values that have two readings.
     """
 
-    def __init__(self, root: Part, choices: Choices, is_key: bool) -> None:
+    def __init__(self, root: Branch, choices: Overrides, is_key: bool) -> None:
         self._root = root
         self._is_key = is_key
         self._map_keys = Kind() if choices.exact else Text()
         self._has_optional = False
         self.planner = Planner(choices)
-        self.extra: dict[tuple[Part, str], Field] = {}
+        self.extra: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
         self.doubts: list[str] = []
 
@@ -46,28 +46,30 @@ class Builder:
         )
         return node or Node(self._root.name, "", {}, NO_CHILDREN)
 
-    def _node(self, part: Part, data: dict[str, Any], label: str, entry: str = "") -> Node | None:
+    def _node(
+        self, branch: Branch, data: dict[str, Any], label: str, entry: str = ""
+    ) -> Node | None:
         """An object whose fields are all blank is no object."""
         slots: _Slots = {}
         children: _Children = {}
-        fields = part.fields
+        fields = branch.fields
         for name, value in data.items():
             field = fields.get(name)
             if type(value) is str and field and (leaf := field.leaf):
                 if fills := leaf.known.get(value) or self._string_fills(leaf, value):
                     slots[leaf.id] = fills
             elif value is not None and name != OPTIONAL:
-                self._add(part, name, value, label, slots, children)
+                self._add(branch, name, value, label, slots, children)
         if not slots and not children:
             return None
-        node = Node(part.name, label, slots, children or NO_CHILDREN, False, entry)
+        node = Node(branch.name, label, slots, children or NO_CHILDREN, False, entry)
         if self._is_key and (OPTIONAL in data or self._has_optional):
             self._has_optional = True
             node.optional = data.get(OPTIONAL) is True or not node.required_fills()
         return node
 
     def _add(
-        self, owner: Part, name: str, value: Any, label: str, slots: _Slots, children: _Children
+        self, owner: Branch, name: str, value: Any, label: str, slots: _Slots, children: _Children
     ) -> None:
         field = (
             self.extra.get((owner, name))
@@ -85,9 +87,9 @@ class Builder:
         nodes: list[Node] = []
         for position, item in enumerate(value if is_list else (value,)):
             if type(item) is list or (type(item) is dict and ALTERNATIVES not in item):
-                if field.part is None and is_blank(item):
+                if field.branch is None and is_blank(item):
                     continue
-                if field.part is None:
+                if field.branch is None:
                     field = self._widened(owner, name, field, [[item]] if is_list else [item])
                 nodes += self._objects(field, item, f"{label}[{position}]" if is_list else label)
             elif item is not None and item != "":
@@ -100,25 +102,25 @@ class Builder:
                 # Which fills pair off as incorrect must not depend on their order.
                 fills.sort(key=_forms)
             slots[field.leaf.id] = tuple(fills)
-        if nodes and field.part:
+        if nodes and field.branch:
             limits.LIST_LENGTH.check(len(nodes))
-            children[field.part.name] = nodes
+            children[field.branch.name] = nodes
 
     def _objects(self, field: Field, item: Any, label: str) -> list[Node]:
-        assert field.part is not None
+        assert field.branch is not None
         data = by_position(item) if type(item) is list else item
         if not field.is_map:
-            node = self._node(field.part, data, label)
+            node = self._node(field.branch, data, label)
             return [node] if node else []
         nodes = []
         # Constrained decoding can't write a map, so there it is a list of keys and values.
         is_pair = label.endswith("]") and data.keys() == {"key", "value"}
         for key, value in [(str(data["key"]), data["value"])] if is_pair else data.items():
-            is_bare = not is_object(value) or field.part.fields.keys() == {BARE}
-            name = self._map_keys.form(key) if field.part.arrangement is Arrangement.MAP else ""
+            is_bare = not is_object(value) or field.branch.fields.keys() == {BARE}
+            name = self._map_keys.form(key) if field.branch.arrangement is Arrangement.MAP else ""
             place = f"{label}.{key}" if label else key
             if key != OPTIONAL and (
-                node := self._node(field.part, {BARE: value} if is_bare else value, place, name)
+                node := self._node(field.branch, {BARE: value} if is_bare else value, place, name)
             ):
                 node.optional |= self._is_key and data.get(OPTIONAL) is True
                 nodes.append(node)
@@ -158,23 +160,23 @@ class Builder:
             (Fill(tuple(by_form.values()), tuple(by_form), optional=optional),) if by_form else ()
         )
 
-    def _unknown(self, owner: Part, name: str, value: Any) -> Field | None:
+    def _unknown(self, owner: Branch, name: str, value: Any) -> Field | None:
         declaration = owner.declaration.field(name) if owner.declaration and name != BARE else None
         field = self.planner.field(owner, name, declaration, [] if declaration else [None])
         if declaration is None and not owner.is_open and name != BARE and not field.is_ignored:
             if not is_blank(value):
                 self.left_out[field.path] = None
             return None
-        # Its leaf and part are planned once a value needs them, so that no empty row appears.
-        self.extra[owner, name] = evolve(field, leaf=None, part=None)
+        # Its leaf and branch are planned once a value needs them, so that no empty row appears.
+        self.extra[owner, name] = evolve(field, leaf=None, branch=None)
         return self.extra[owner, name]
 
-    def _widened(self, owner: Part, name: str, field: Field, found: list[Any]) -> Field:
+    def _widened(self, owner: Branch, name: str, field: Field, found: list[Any]) -> Field:
         """The field, with a place for a shape that the key never has there."""
         planned = self.planner.field(owner, name, field.declaration, found)
-        if field.part is None and planned.part is not None:
-            planned.part.fields.clear()
-            field = evolve(field, part=planned.part, is_map=planned.is_map)
+        if field.branch is None and planned.branch is not None:
+            planned.branch.fields.clear()
+            field = evolve(field, branch=planned.branch, is_map=planned.is_map)
         self.extra[owner, name] = evolve(field, leaf=field.leaf or planned.leaf)
         return self.extra[owner, name]
 
@@ -182,5 +184,5 @@ class Builder:
 def _is_one_tuple(field: Field, items: list[Any]) -> bool:
     if field.is_tuple:
         return True
-    is_positional = field.part is not None and field.part.is_positional and field.leaf is None
+    is_positional = field.branch is not None and field.branch.is_positional and field.leaf is None
     return is_positional and not any(type(item) is list or is_object(item) for item in items)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from muc_score.nested.declaration import OPEN_SETTING, JsonSchema
-from muc_score.nested.plan import BARE, Field, Leaf, Part
+from muc_score.nested.plan import BARE, Branch, Field, Leaf
 from muc_score.nested.scored import KEYWORD
 from muc_score.schema.kinds import written
 
@@ -11,7 +11,7 @@ _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 _JSON_TYPES = {"number": "number", "boolean": "boolean"}
 
 
-def editable_schema(root: Part) -> JsonSchema:
+def editable_schema(root: Branch) -> JsonSchema:
     """Passed back as it is, it gives the same scores."""
     schema = _Editable().object(root)
     if root.is_open:
@@ -19,7 +19,7 @@ def editable_schema(root: Part) -> JsonSchema:
     return {"$schema": _DRAFT} | schema
 
 
-def strict_schema(root: Part) -> JsonSchema:
+def strict_schema(root: Branch) -> JsonSchema:
     """Every field is required and none is a union: a blank is an empty list."""
     schema = _Strict().object(root)
     return schema if schema["type"] == "object" else closed_object({"items": schema})
@@ -39,20 +39,20 @@ def list_of(item: JsonSchema, description: str = "") -> JsonSchema:
 
 
 class _Editable:
-    def object(self, part: Part) -> JsonSchema:
-        if part.fields.keys() == {BARE}:
-            return self._field(part.fields[BARE])
-        fields = {name: self._field(one) for name, one in part.fields.items() if name != BARE}
-        if part.is_positional and all(name.isdecimal() for name in fields):
+    def object(self, branch: Branch) -> JsonSchema:
+        if branch.fields.keys() == {BARE}:
+            return self._field(branch.fields[BARE])
+        fields = {name: self._field(one) for name, one in branch.fields.items() if name != BARE}
+        if branch.is_positional and all(name.isdecimal() for name in fields):
             return {"type": "array", "prefixItems": list(fields.values())}
         return {"type": "object", "properties": fields}
 
     def _field(self, field: Field) -> JsonSchema:
         shapes = [_value(field.leaf)] if field.leaf else []
-        if field.part and field.is_map:
-            shapes.append({"type": "object", "additionalProperties": self.object(field.part)})
-        elif field.part:
-            shapes.append(self.object(field.part))
+        if field.branch and field.is_map:
+            shapes.append({"type": "object", "additionalProperties": self.object(field.branch)})
+        elif field.branch:
+            shapes.append(self.object(field.branch))
         schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes} if shapes else {}
         schema = list_of(schema) if field.is_list else schema
         settings = field.scored.settings()
@@ -63,24 +63,26 @@ class _Editable:
 
 
 class _Strict:
-    def object(self, part: Part) -> JsonSchema:
-        if part.fields.keys() == {BARE}:
-            return self._field(part.fields[BARE], is_required=False)
+    def object(self, branch: Branch) -> JsonSchema:
+        if branch.fields.keys() == {BARE}:
+            return self._field(branch.fields[BARE], is_required=False)
         return closed_object(
             {
-                name: self._field(field, bool(part.declaration and part.declaration.requires(name)))
-                for name, field in part.fields.items()
-                if name != BARE and (field.leaf or field.part)
+                name: self._field(
+                    field, bool(branch.declaration and branch.declaration.requires(name))
+                )
+                for name, field in branch.fields.items()
+                if name != BARE and (field.leaf or field.branch)
             }
         )
 
     def _field(self, field: Field, is_required: bool) -> JsonSchema:
         is_list = field.is_list
-        if field.part and field.is_map:
-            schema = closed_object({"key": {"type": "string"}, "value": self.object(field.part)})
+        if field.branch and field.is_map:
+            schema = closed_object({"key": {"type": "string"}, "value": self.object(field.branch)})
             is_list = True
-        elif field.part:
-            schema = self.object(field.part)
+        elif field.branch:
+            schema = self.object(field.branch)
         else:
             schema = _value(field.leaf) if field.leaf else {"type": "string"}
             is_list |= not is_required or "null" in (

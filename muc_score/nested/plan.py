@@ -21,7 +21,7 @@ class Leaf:
     """A slot. ``known`` has the fills of the key's strings, which a response mostly repeats."""
 
     id: str
-    owner: "Part"
+    owner: "Branch"
     field: str
     kind: Kind
     natural_kind: str
@@ -31,12 +31,12 @@ class Leaf:
 
 
 @define(eq=False)
-class Part:
+class Branch:
     """A type of object. In an ``is_open`` one, a response's unknown fields are spurious."""
 
     name: str
     path: str
-    parent: "Part | None"
+    parent: "Branch | None"
     arrangement: Arrangement
     declaration: Declaration | None
     is_open: bool
@@ -47,25 +47,25 @@ class Part:
     def depth(self) -> int:
         return 0 if self.parent is None else self.parent.depth + 1
 
-    def walk(self) -> Iterator["Part"]:
+    def walk(self) -> Iterator["Branch"]:
         yield self
         for field in self.fields.values():
-            if field.part:
-                yield from field.part.walk()
+            if field.branch:
+                yield from field.branch.walk()
 
 
 @define(eq=False)
 class Field:
-    """Single values in a field go to its ``leaf``, and objects to its ``part``. It may have both.
+    """Single values in a field go to its ``leaf``, and objects to its ``branch``. It may have both.
 
-    If ``is_map``, each entry of an object is one of the part. If ``is_tuple``, a list is one.
+    If ``is_map``, each entry of an object is one of the branch. If ``is_tuple``, a list is one.
     """
 
     path: str
     scored: Scored
     declaration: Declaration | None = None
     leaf: Leaf | None = None
-    part: Part | None = None
+    branch: Branch | None = None
     is_list: bool = False
     is_map: bool = False
     is_tuple: bool = False
@@ -75,16 +75,19 @@ class Field:
         return bool(self.scored.ignore)
 
 
-def schema_of(root: Part, extra: Iterable[Field] = (), **others: Any) -> Schema:
+def schema_of(root: Branch, extra: Iterable[Field] = (), **others: Any) -> Schema:
     """``extra`` are the fields that only a response has. They come last, in order of path."""
-    fields = [field for part in root.walk() for field in part.fields.values()]
+    fields = [field for branch in root.walk() for field in branch.fields.values()]
     fields += sorted(extra, key=lambda field: field.path)
     leaves = {field.leaf.id: field.leaf for field in fields if field.leaf}
-    parts = {part.name: part for part in (*root.walk(), *(one.part for one in fields if one.part))}
-    own: dict[str, list[Leaf]] = {name: [] for name in parts}
+    branches = {
+        branch.name: branch
+        for branch in (*root.walk(), *(one.branch for one in fields if one.branch))
+    }
+    own: dict[str, list[Leaf]] = {name: [] for name in branches}
     for leaf in leaves.values():
         own[leaf.owner.name].append(leaf)
-    types = {name: _type_of(part, own[name]) for name, part in parts.items()}
+    types = {name: _type_of(branch, own[name]) for name, branch in branches.items()}
     in_order = [leaf for each in own.values() for leaf in each]
     slots = {
         leaf.id: Slot(number, leaf.id, leaf.id, leaf.kind.name, leaf.owner.name, leaf.field)
@@ -95,12 +98,12 @@ def schema_of(root: Part, extra: Iterable[Field] = (), **others: Any) -> Schema:
     return Schema(types, slots, kinds=kinds, ordered_slots=ordered, **others)
 
 
-def _type_of(part: Part, leaves: list[Leaf]) -> ObjectType:
-    is_listed = part.arrangement in (Arrangement.LIST, Arrangement.ORDERED)
+def _type_of(branch: Branch, leaves: list[Leaf]) -> ObjectType:
+    is_listed = branch.arrangement in (Arrangement.LIST, Arrangement.ORDERED)
     return ObjectType(
-        part.name,
-        part.parent.name if part.parent else None,
+        branch.name,
+        branch.parent.name if branch.parent else None,
         tuple(leaf.id for leaf in leaves),
         tuple(leaf.id for leaf in leaves if leaf.scored.id and is_listed),
-        part.arrangement,
+        branch.arrangement,
     )

@@ -17,7 +17,7 @@ from muc_score.nested.inference import (
     kind_of,
     sample_of,
 )
-from muc_score.nested.plan import BARE, ROOT, Field, Leaf, Part
+from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.scored import AS_DECLARED, Scored
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
 from muc_score.schema.kinds import Kind
@@ -31,7 +31,7 @@ _IGNORED = Scored(ignore=True)
 
 
 @frozen
-class Choices:
+class Overrides:
     """What a user has chosen, apart from the schema. ``fields`` are by path."""
 
     exact: bool = False
@@ -46,7 +46,7 @@ class Planner:
     and ``chosen`` the paths of the choices that applied.
     """
 
-    def __init__(self, choices: Choices) -> None:
+    def __init__(self, choices: Overrides) -> None:
         self._choices = choices
         self._unused_fields = 0
         self.undeclared: list[str] = []
@@ -55,9 +55,9 @@ class Planner:
 
     def root(
         self, declaration: Declaration | None, contents: list[Any], id_field: str | None
-    ) -> Part:
+    ) -> Branch:
         is_open = declaration is None or declaration.is_open
-        root = Part(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
+        root = Branch(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
         if declaration is None:
             is_bare = any(type(content) is list and not is_blank(content) for content in contents)
         else:
@@ -82,7 +82,7 @@ class Planner:
         return root
 
     def _set_metadata_aside(
-        self, root: Part, declaration: Declaration, found: Mapping[str, list[Any]]
+        self, root: Branch, declaration: Declaration, found: Mapping[str, list[Any]]
     ) -> None:
         for name, values in found.items():
             is_declared = name in declaration.names or declaration.entries
@@ -90,19 +90,19 @@ class Planner:
                 root.fields[name] = Field(name, _IGNORED)
                 self.metadata.append(name)
 
-    def _add_fields(self, part: Part, found: Mapping[str, list[Any]]) -> None:
-        declared = part.declaration.names if part.declaration else []
+    def _add_fields(self, branch: Branch, found: Mapping[str, list[Any]]) -> None:
+        declared = branch.declaration.names if branch.declaration else []
         for name in (*declared, *found):
-            if name in part.fields:
+            if name in branch.fields:
                 continue
-            with at(about=f"at {_path_of(part, name)}"):
-                declaration = part.declaration and part.declaration.field(name)
-            if declaration is None and not part.is_open:
-                self.undeclared.append(_path_of(part, name))
-            part.fields[name] = self.field(part, name, declaration, found.get(name, []))
+            with at(about=f"at {_path_of(branch, name)}"):
+                declaration = branch.declaration and branch.declaration.field(name)
+            if declaration is None and not branch.is_open:
+                self.undeclared.append(_path_of(branch, name))
+            branch.fields[name] = self.field(branch, name, declaration, found.get(name, []))
 
     def field(
-        self, owner: Part, name: str, declaration: Declaration | None, found: list[Any]
+        self, owner: Branch, name: str, declaration: Declaration | None, found: list[Any]
     ) -> Field:
         """The plan for one field, given the values that it has."""
         limits.NESTING.check(owner.depth + 1)
@@ -125,8 +125,8 @@ class Planner:
             element and not element.is_recursive and self._unused_fields < _MOST_UNUSED_FIELDS
         )
         if has_objects or (element and element.is_object and may_unfold):
-            self._add_part(field, owner, name, element, sample)
-        if sample.values or declared_kind or not (field.part or (element and element.is_object)):
+            self._add_branch(field, owner, name, element, sample)
+        if sample.values or declared_kind or not (field.branch or (element and element.is_object)):
             field.leaf = self._leaf(
                 field, owner, name, element, declared_kind or kind_of(sample.values)
             )
@@ -150,7 +150,7 @@ class Planner:
         return scored
 
     def _leaf(
-        self, field: Field, owner: Part, name: str, element: Declaration | None, natural: str
+        self, field: Field, owner: Branch, name: str, element: Declaration | None, natural: str
     ) -> Leaf:
         slot = field.path or "value"
         kind = Kind() if self._choices.exact else field.scored.make_kind(natural)
@@ -158,8 +158,8 @@ class Planner:
             slot, owner, "value" if name == BARE else name, kind, natural, field.scored, element
         )
 
-    def _add_part(
-        self, field: Field, owner: Part, name: str, element: Declaration | None, sample: Sample
+    def _add_branch(
+        self, field: Field, owner: Branch, name: str, element: Declaration | None, sample: Sample
     ) -> None:
         declares_fields = bool(element and (element.names or element.is_list))
         entries = element.entries if element and not declares_fields else None
@@ -171,7 +171,7 @@ class Planner:
         if field.is_map:
             path = f"{field.path}.*".removeprefix(".")
             arrangement = Arrangement.LIST if field.scored.ignore_keys else Arrangement.MAP
-            field.part = Part(
+            field.branch = Branch(
                 path,
                 path,
                 owner,
@@ -180,7 +180,7 @@ class Planner:
                 not (entries and entries.names) or _is_open(owner),
             )
             self._add_entries(
-                field.part,
+                field.branch,
                 [value for one in sample.objects for key, value in one.items() if key != OPTIONAL],
             )
             return
@@ -191,16 +191,16 @@ class Planner:
         is_positional = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
         row = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
         is_open = _is_open(owner) or is_positional or not declares_fields
-        field.part = Part(row, path, owner, arrangement, element, is_open, is_positional)
-        self._add_fields(field.part, columns([*sample.objects, *map(by_position, sample.rows)]))
+        field.branch = Branch(row, path, owner, arrangement, element, is_open, is_positional)
+        self._add_fields(field.branch, columns([*sample.objects, *map(by_position, sample.rows)]))
 
-    def _add_entries(self, part: Part, values: list[Any]) -> None:
-        declaration = part.declaration
+    def _add_entries(self, branch: Branch, values: list[Any]) -> None:
+        declaration = branch.declaration
         if declaration is None or declaration.names:
-            self._add_fields(part, columns(filter(is_object, values)))
+            self._add_fields(branch, columns(filter(is_object, values)))
             values = [value for value in values if value is not None and not is_object(value)]
-        if values or not part.fields:
-            part.fields[BARE] = self.field(part, BARE, declaration, values)
+        if values or not branch.fields:
+            branch.fields[BARE] = self.field(branch, BARE, declaration, values)
 
 
 def is_object(value: Any) -> bool:
@@ -215,11 +215,11 @@ def unwrapped_list(content: Any, known: Collection[str]) -> Any:
     return lists[0] if len(lists) == 1 else content
 
 
-def _is_open(part: Part) -> bool:
-    return part.is_open if part.parent is None else _is_open(part.parent)
+def _is_open(branch: Branch) -> bool:
+    return branch.is_open if branch.parent is None else _is_open(branch.parent)
 
 
-def _path_of(owner: Part, name: str) -> str:
+def _path_of(owner: Branch, name: str) -> str:
     if name == BARE:
         return owner.path
     # Quotes keep the field "a.b" apart from the field b of the object a.

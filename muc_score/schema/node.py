@@ -60,12 +60,12 @@ Fills = tuple[Fill, ...]
 class Node(Struct, eq=False, gc=False):
     """One extracted object: its fills by slot id, and the objects inside it by type.
 
-    ``kind`` names its ``ObjectType``, and ``label`` tells a reader which object it is. Blank slots
+    ``type`` names its ``ObjectType``, and ``label`` tells a reader which object it is. Blank slots
     and empty lists are left out. A response may leave out an ``optional`` object at no cost.
     In a map, ``entry`` is the form of its key.
     """
 
-    kind: str
+    type: str
     label: str
     slots: Mapping[str, Fills]
     children: Mapping[str, Sequence["Node"]]
@@ -127,7 +127,7 @@ class Message:
         pooled: dict[str, list[Fill]] = {}
         _pool(self.tree, False, pooled)
         slots = {slot: tuple(fills) for slot, fills in pooled.items()}
-        return Node(self.tree.kind, self.tree.label, slots, NO_CHILDREN)
+        return Node(self.tree.type, self.tree.label, slots, NO_CHILDREN)
 
 
 def _pool(node: Node, is_optional: bool, pooled: dict[str, list[Fill]]) -> None:

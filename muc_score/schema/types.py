@@ -16,8 +16,8 @@ class Slot:
 
     ``id`` is unique in the schema, and ``number`` is its position there. ``owner`` is the type of
     object that has the slot, and ``field`` its name in that object. ``kind`` names how its values
-    are compared. ``refers_to`` lists the slots that a fill's tag may name, and ``choices`` is the
-    size of its vocabulary, if that is closed.
+    are compared. ``refers_to`` lists the slots that a fill's tag may name, and ``vocabulary_size``
+    is 0 unless its values are a closed set.
     """
 
     number: int
@@ -27,7 +27,7 @@ class Slot:
     owner: str
     field: str
     refers_to: tuple[str, ...] = ()
-    choices: int = 0
+    vocabulary_size: int = 0
 
     @property
     def holds_phrases(self) -> bool:
@@ -59,7 +59,7 @@ class ObjectType:
     arrangement: Arrangement = Arrangement.LIST
 
 
-class Condition(Protocol):
+class AnyCondition(Protocol):
     """A named rule for which objects may align. Each schema has its own."""
 
     @property
@@ -88,7 +88,7 @@ class Schema:
 
     types: Mapping[str, ObjectType]
     slots: Mapping[str, Slot]
-    conditions: Mapping[str, Condition] = field(factory=dict)
+    conditions: Mapping[str, AnyCondition] = field(factory=dict)
     kinds: Mapping[str, Kind] = field(factory=dict)
     ordered_slots: frozenset[str] = frozenset()
     rows: Mapping[str, tuple[str, ...]] | None = None

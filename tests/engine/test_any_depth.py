@@ -14,7 +14,7 @@ from muc_score.analysis.method import Method
 from muc_score.analysis.run import Pairing
 from muc_score.engine.judge import LiteralJudge
 from muc_score.engine.message import MessagePair
-from muc_score.engine.rules import MATCHINGS
+from muc_score.engine.rules import NESTED_CONDITIONS
 from muc_score.reports.html.page import page
 from muc_score.schema.kinds import Kind
 from muc_score.schema.node import Fill, Message, Node
@@ -33,7 +33,7 @@ SCHOOL = Schema(
         for parent, level in zip([None, *LEVELS], LEVELS, strict=False)
     },
     SLOTS,
-    MATCHINGS,
+    NESTED_CONDITIONS,
     dict.fromkeys(SLOTS, Kind()),
 )
 
@@ -57,7 +57,7 @@ class OneMessage:
 
 
 def result_of(key, response):
-    method = Method(SCHOOL, MATCHINGS["id"], LiteralJudge())
+    method = Method(SCHOOL, NESTED_CONDITIONS["id"], LiteralJudge())
     pair = MessagePair(Message("M", node(key)), Message("M", node(response)), method.flat_aligner)
     return muc_score.Result(Pairing("response", [pair], OneMessage(), method))
 

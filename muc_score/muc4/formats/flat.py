@@ -9,7 +9,7 @@ from attrs import Factory, define
 
 from muc_score import limits
 from muc_score.errors import InputError, Note, excerpt, plain
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4 import sizes
 from muc_score.muc4.formats.flat_layout import Spacing
@@ -218,7 +218,7 @@ class _Reader:
         self.notes.append(Note(cause, self.name, line))
 
 
-def read_flat(text: Text, is_lenient: bool = False) -> Document:
+def read_flat(text: TextFile, is_lenient: bool = False) -> Document:
     reader = _Reader(text.name, is_lenient)
     reader.read(_lines(text.content))
     return Document(tuple(reader.templates), text.name, tuple(reader.notes), format="flat")

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator
 
 from muc_score.errors import InputError, at, plain, unknown
-from muc_score.formats.files import PathLike, Text, has_content, read_text, write_file
+from muc_score.formats.files import PathLike, TextFile, has_content, read_text, write_file
 from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history_fills import NIL, fill_expression, read_fill
@@ -46,7 +46,7 @@ def stored_history(path: PathLike) -> History:
     return _history(read_text(path)) if has_content(path) else History()
 
 
-def _history(text: Text) -> History:
+def _history(text: TextFile) -> History:
     expressions, comments = read_lisp(text)
     lists = [expression for expression in expressions if isinstance(expression, Parenthesized)]
     if not lists and expressions != [NIL]:

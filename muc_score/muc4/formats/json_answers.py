@@ -17,7 +17,7 @@ from muc_score.formats.answers import (
     lone_answer,
     usual_id_field,
 )
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import Record, check_structure, field_key, opens_with
 from muc_score.formats.python_data import as_data
 from muc_score.formats.records import records_of
@@ -178,7 +178,7 @@ class Muc4Dialect:
 
     def decoded(self, record: Record, content: Any) -> Any:
         if type(content) is Raw and len(content) > _SUSPICIOUS_BYTES:
-            text = Text(record.file, bytes(content).decode())
+            text = TextFile(record.file, bytes(content).decode())
             check_structure(text, _limit_inside, record.line)
         return record.decoded(content)
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.muc4.templates.history import Expression
 from muc_score.muc4.templates.notation import quote
 
@@ -28,7 +28,7 @@ class Parenthesized(tuple[Expression, ...]):
     line = 0
 
 
-def read_lisp(text: Text) -> tuple[list[Expression], list[str]]:
+def read_lisp(text: TextFile) -> tuple[list[Expression], list[str]]:
     """The top-level expressions of a file, and its comments."""
     comments = []
     items: list[Expression] = []

@@ -8,7 +8,7 @@ from lxml import etree
 
 from muc_score import limits
 from muc_score.errors import InputError, Note, at, excerpt, plain
-from muc_score.formats.files import Text
+from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import field_key
 from muc_score.formats.stored import check_version
 from muc_score.muc4 import sizes
@@ -32,7 +32,7 @@ _ATTRIBUTES = ("message_id", "id", "optional")
 _DECLARATION = re.compile(r"<\?xml[^>]*>", re.IGNORECASE)
 
 
-def read_object_xml(text: Text, is_lenient: bool) -> Document:
+def read_object_xml(text: TextFile, is_lenient: bool) -> Document:
     root = _parse(text)
     notes: list[Note] = []
     builder = StoryBuilder(is_lenient, notes)
@@ -58,7 +58,7 @@ def read_object_xml(text: Text, is_lenient: bool) -> Document:
     return Document(tuple(stories), text.name, tuple(notes), format="xml")
 
 
-def _parse(text: Text) -> Element:
+def _parse(text: TextFile) -> Element:
     if (doctype := text.content.find("<!DOCTYPE")) >= 0:
         cause = "a DOCTYPE is refused: DTDs and entities are never read"
         raise InputError(cause, text.name, text.line_at(doctype))

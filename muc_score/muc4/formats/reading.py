@@ -7,7 +7,7 @@ from attrs import evolve
 
 from muc_score.errors import InputError
 from muc_score.formats.answers import Layout
-from muc_score.formats.files import PathLike, Text
+from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.sources import Input
 from muc_score.formats.words import Side
 from muc_score.jobs import collector_paused
@@ -68,7 +68,7 @@ def has_own_objects(source: Input) -> bool:
     return not items or any(isinstance(item, Document | Template | Story) for item in items)
 
 
-def _parse(text: Text, layout: Layout) -> Document:
+def _parse(text: TextFile, layout: Layout) -> Document:
     """The readers are imported on demand, to keep each quick to start."""
     if layout.field:
         raise InputError(f"{layout.option} is for JSON, and this file is not", text.name)

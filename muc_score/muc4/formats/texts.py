@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from muc_score.errors import InputError, Note, plain, some_messages
 from muc_score.formats.answers import usual_id_field
-from muc_score.formats.files import PathLike, Text, read_text
+from muc_score.formats.files import PathLike, TextFile, read_text
 from muc_score.formats.records import plain_records
 from muc_score.formats.sources import read_folder
 from muc_score.formats.words import TEXT_FIELDS
@@ -68,7 +68,7 @@ def without_dateline(message: str) -> str:
     return _DATELINE.sub("", message, count=1).strip()
 
 
-def _files(path: PathLike) -> list[Text]:
+def _files(path: PathLike) -> list[TextFile]:
     if not os.path.isdir(path):
         return [read_text(path)]
     texts = read_folder(path, "texts", _has_messages).texts
@@ -76,25 +76,25 @@ def _files(path: PathLike) -> list[Text]:
     return [text for text in texts if not _is_rendition(text, by_name)]
 
 
-def _has_messages(text: Text) -> bool:
+def _has_messages(text: TextFile) -> bool:
     return _is_archive_text(text) or (syntax_of(text) == "json" and 'text"' in text.content)
 
 
-def _is_rendition(text: Text, by_name: Mapping[str, Text]) -> bool:
+def _is_rendition(text: TextFile, by_name: Mapping[str, TextFile]) -> bool:
     """Whether this is ``NAME.SUFFIX``, with no message that the file ``NAME`` beside it lacks."""
 
-    def ids(file: Text) -> set[str]:
+    def ids(file: TextFile) -> set[str]:
         return {message_key(message_id) for message_id, _, _ in _messages(file)}
 
     original = by_name.get(os.path.splitext(text.name)[0], text)
     return original is not text and ids(text) <= ids(original)
 
 
-def _is_archive_text(text: Text) -> bool:
+def _is_archive_text(text: TextFile) -> bool:
     return _ID_LINE.search(text.content) is not None and syntax_of(text) != "flat"
 
 
-def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
+def _messages(text: TextFile) -> Iterator[tuple[str, str, int]]:
     if _is_archive_text(text):
         starts = list(_ID_LINE.finditer(text.content))
         ends = [start.start() for start in starts[1:]] + [len(text.content)]
@@ -111,7 +111,7 @@ def _messages(text: Text) -> Iterator[tuple[str, str, int]]:
         yield os.path.splitext(os.path.basename(text.name))[0], text.content, 1
 
 
-def _json_messages(text: Text) -> Iterator[tuple[str, str, int]]:
+def _json_messages(text: TextFile) -> Iterator[tuple[str, str, int]]:
     for record, fields in plain_records(text):
         id_field = usual_id_field(tuple(fields))
         body = next((fields[name] for name in TEXT_FIELDS if type(fields.get(name)) is str), None)

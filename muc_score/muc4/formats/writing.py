@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from muc_score.errors import InputError, plain, unknown
-from muc_score.formats.files import PathLike, Text, write_file
+from muc_score.formats.files import PathLike, TextFile, write_file
 from muc_score.muc4.formats.flat import read_flat, write_flat
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, story_data
 from muc_score.muc4.formats.reading import Source, convert
@@ -48,7 +48,7 @@ def flat_losses(stories: Iterable[Story]) -> list[Repair]:
     """A repair for each incident that would not come back from a flat file as it is."""
     repairs = []
     for story in stories:
-        (again,) = stories_of(read_flat(Text("", write_flat(flatten([story])))))
+        (again,) = stories_of(read_flat(TextFile("", write_flat(flatten([story])))))
         for (name, incident), reread in zip(story.numbered(), again.incidents, strict=True):
             changed = _contents(incident) - _contents(reread)
             if kinds := ", ".join(sorted({kind for kind, *_ in changed})):

@@ -67,7 +67,7 @@ class IncidentClassifier:
         for key, response in self._aligned:
             self._partners[True, key.label] = response
             self._partners[False, response.label] = key
-        self._loose = [m for m in self._matches if m.kind != INCIDENT and not m.is_aligned]
+        self._loose = [m for m in self._matches if m.type != INCIDENT and not m.is_aligned]
         unaligned = [match for match in incidents if not match.is_aligned]
         self._causes = {_place(match): self._cause(match, unaligned) for match in unaligned}
 
@@ -120,7 +120,7 @@ class IncidentClassifier:
     def _any_same(self, own: list[Muc4Node], others: list[Muc4Node], own_is_key: bool) -> bool:
         keys, responses = (own, others) if own_is_key else (others, own)
         return any(
-            key.kind == response.kind and self._gate.ids_match(key, response)
+            key.type == response.type and self._gate.ids_match(key, response)
             for key in keys
             for response in responses
         )
@@ -132,7 +132,7 @@ class IncidentClassifier:
         partner = self._partners.get(place)
         if cause := self._causes.get(place):
             return cause
-        if match.kind == INCIDENT:
+        if match.type == INCIDENT:
             return f"{side}-incident"
         for twin in self._loose:
             elsewhere = _place(twin)

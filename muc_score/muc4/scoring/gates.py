@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from muc_score.engine.assignment import Pairs
+from muc_score.engine.assignment import Assignment
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.condition import CONDITIONS, Condition, checks
 from muc_score.muc4.scoring.nodes import Muc4Node
@@ -56,8 +56,8 @@ class ObjectGate:
             for slot in _tested_slots(kind, check)
         ]
 
-    def admitted(self, keys: Sequence[Muc4Node], responses: Sequence[Muc4Node]) -> Pairs:
-        is_part = keys[0].kind in PART_KINDS
+    def admitted(self, keys: Sequence[Muc4Node], responses: Sequence[Muc4Node]) -> Assignment:
+        is_part = keys[0].type in PART_KINDS
         may_align = self.objects_may_align if is_part else self.incidents_may_align
         return [
             (row, column)
@@ -77,8 +77,8 @@ class ObjectGate:
     def refusal(self, key: Muc4Node, response: Muc4Node) -> str | None:
         if self.admitted([key], [response]):
             return None
-        if key.kind in PART_KINDS:
-            tests = (_IN_WORDS[check] for check in self._object_checks.get(key.kind, ()))
+        if key.type in PART_KINDS:
+            tests = (_IN_WORDS[check] for check in self._object_checks.get(key.type, ()))
             return (
                 f"they don't match in {' or '.join(tests) or 'anything that the condition tests'}"
             )
@@ -91,10 +91,10 @@ class ObjectGate:
         return f"they have no {', and no '.join(tests)}"
 
     def objects_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
-        if self._passes(self._object_checks.get(key.kind, []), key, response):
+        if self._passes(self._object_checks.get(key.type, []), key, response):
             return True
         return not any(
-            slot in key.all_slots or slot in response.all_slots for slot in ID_SLOTS[key.kind]
+            slot in key.all_slots or slot in response.all_slots for slot in ID_SLOTS[key.type]
         )
 
     def incident_types_match(self, key: Muc4Node, response: Muc4Node) -> bool:
@@ -103,7 +103,7 @@ class ObjectGate:
         return self._types_match(TYPE, key, response)
 
     def ids_match(self, key: Muc4Node, response: Muc4Node) -> bool:
-        for slots in _ID_GROUPS[key.kind]:  # noqa: SIM110 (a generator costs more than the test)
+        for slots in _ID_GROUPS[key.type]:  # noqa: SIM110 (a generator costs more than the test)
             if self._ids_match(slots, key, response):
                 return True
         return False
@@ -138,7 +138,7 @@ class ObjectGate:
             if check == "id":
                 passed = self.ids_match(key, response)
             elif check == "type":
-                passed = self._types_match(TYPE_SLOT[key.kind], key, response)
+                passed = self._types_match(TYPE_SLOT[key.type], key, response)
             else:
                 passed = any(self._earns_credit(slot, key, response) for slot in response.all_slots)
             if passed:

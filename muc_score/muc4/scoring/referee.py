@@ -158,7 +158,7 @@ class Muc4Referee:
         if not rulings or literal.grade == _CORRECT:
             return verdict
         # A ruling displaces the judge, unless it may have been about a tag.
-        key_has_tag = slot == DESCRIPTION and node.kind == HUMAN_TARGET and NAME in node.all_slots
+        key_has_tag = slot == DESCRIPTION and node.type == HUMAN_TARGET and NAME in node.all_slots
         if not key_has_tag and any(not ruling.response.tag_forms for ruling in rulings):
             verdict = literal
         ruled = RULED[grade_for_value(rulings, key)]
