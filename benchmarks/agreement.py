@@ -12,7 +12,7 @@ from tabulate import tabulate
 
 import muc_score
 from benchmarks import data
-from muc_score.engine.tables import tally_fills
+from muc_score.engine.fills import tally_fills
 from muc_score.muc4.templates.history import Pin
 from muc_score.muc4.templates.slots import SLOTS
 

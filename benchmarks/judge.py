@@ -17,7 +17,6 @@ from benchmarks import data
 from muc_score import Grade
 from muc_score.muc4.scoring.flat_referee import FlatReferee
 from muc_score.muc4.templates.slots import SLOTS
-from muc_score.muc4.templates.template import message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.muc4.templates.words import content_words
 
@@ -30,12 +29,12 @@ def is_held_out(message_id):
 
 def verdicts(test_set, judge="guidelines"):
     """Each ruling, with the best verdict that its response fill gets against the key's slot."""
-    prepared = muc_score.Scorer(test_set, judge=judge, config=False).key
-    referee, key = FlatReferee(prepared.referee), prepared.view_for(prepared.document)
+    result = muc_score.score(test_set, test_set, judge=judge, config=False)
+    referee = FlatReferee(result.task.referee)
     for ruling in muc_score.read_history(test_set).rulings:
         grades = [
             referee.verdict(ruling.slot, fill, ruling.response, template).grade
-            for template in key.messages[message_key(ruling.message_id)].templates
+            for template in result.message(ruling.message_id).key.templates
             if template.label == ruling.template_id
             for fill in template.slots.get(ruling.slot, ())
         ]
@@ -48,15 +47,15 @@ def agreement(pairs):
 
 def run_together(key_name, pairs_per_slot=2000):
     """For each slot, the grades of a key's string run together with an unrelated one."""
-    key = muc_score.Scorer(key_name, config=False).key
-    referee = key.referee
+    key = muc_score.read(key_name)
+    referee = muc_score.Scorer(key, config=False).key.task.referee
     rng, grades = random.Random(0), {}
 
     def words(fill):
         return {word for form in fill.forms for word in content_words(form, PREMODIFIERS)}
 
     for slot in STUFFED_SLOTS:
-        fills = [fill for one in key.document for fill in one.slots.get(slot, ()) if fill.values]
+        fills = [fill for one in key for fill in one.slots.get(slot, ()) if fill.values]
         grades[slot] = []
         while len(grades[slot]) < 2 * pairs_per_slot:
             wanted, other = rng.sample(fills, 2)

@@ -19,10 +19,9 @@ if TYPE_CHECKING:
     from muc_score.api.evaluation import compare as compare
     from muc_score.api.result import Result as Result
     from muc_score.api.reward import Reward as Reward
-    from muc_score.api.schemas import json_schema as json_schema
     from muc_score.api.scorer import Scorer as Scorer
+    from muc_score.api.scorer import json_schema as json_schema
     from muc_score.api.scorer import score as score
-    from muc_score.engine.judge import Judge as Judge
     from muc_score.engine.tally import Tally as Tally
     from muc_score.errors import InputError as InputError
     from muc_score.muc4.formats.download import fetch as fetch
@@ -55,6 +54,7 @@ if TYPE_CHECKING:
     from muc_score.schema.types import Slot as Slot
     from muc_score.schema.verdict import Grade as Grade
     from muc_score.schema.verdict import Verdict as Verdict
+    from muc_score.scoring.judges import Judge as Judge
 
 _EXPORTS = {
     "analysis.changes": "changes",
@@ -63,9 +63,8 @@ _EXPORTS = {
     "api.evaluation": "check compare",
     "api.result": "Result",
     "api.reward": "Reward",
-    "api.schemas": "json_schema",
-    "api.scorer": "Scorer score",
-    "engine.judge": "Judge",
+    "api.scorer": "Scorer json_schema score",
+    "scoring.judges": "Judge",
     "engine.tally": "Tally",
     "errors": "InputError",
     "muc4.formats.download": "fetch",

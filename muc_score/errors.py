@@ -1,7 +1,7 @@
 """How problems with input are worded and raised."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Self
 
@@ -82,3 +82,8 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 def some_messages(ids: list[str], most: int = 3) -> str:
     shown = ids[:most] + ["..."] * (len(ids) > most)
     return f"{len(ids)} message{'s' * (len(ids) != 1)} ({', '.join(shown)})"
+
+
+def listed(names: Collection[str], most: int = 8) -> str:
+    rest = len(names) - most
+    return ", ".join(list(names)[:most]) + (f" and {rest} more" if rest > 0 else "")

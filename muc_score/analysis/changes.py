@@ -6,12 +6,12 @@ from itertools import zip_longest
 
 from attrs import frozen
 
-from muc_score.analysis.run import Run
-from muc_score.engine.matches import FillMatch, Outcome
+from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.message import MessageResult
 from muc_score.errors import InputError
 from muc_score.jobs import collector_paused
 from muc_score.schema.node import Forms
+from muc_score.scoring.scores import Scores
 
 # From best to worst. An optional fill that is left out is as good as a right one.
 _RANKS = {
@@ -46,7 +46,7 @@ class FillChange:
 
 
 @collector_paused()
-def changes(before: Run, after: Run) -> list[FillChange]:
+def changes(before: Scores, after: Scores) -> list[FillChange]:
     """The differences between two results under one key and the same settings.
 
     Raises:

@@ -4,13 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from attrs import frozen
 
-from muc_score.analysis.classes import ABSENCES, UNREADABLE
-from muc_score.analysis.run import Run
-from muc_score.engine.matches import FillMatch
+from muc_score.analysis.changes import FillChange, changes
+from muc_score.engine.fills import FillMatch, tally_fills
 from muc_score.engine.message import MessageResult
-from muc_score.engine.tables import tally_fills
 from muc_score.engine.tally import Tally
-from muc_score.jobs import collector_paused
+from muc_score.jobs import Progress, collector_paused, quietly
+from muc_score.scoring.scores import ABSENCES, MISSING_MESSAGE, UNREADABLE, Scores
 
 
 @frozen
@@ -38,24 +37,24 @@ class ErrorClass:
     losses: tuple[Loss, ...]
 
 
-def classified(result: Run, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
+def classified(result: Scores, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
     """Each fill of a message that lost credit, and its class."""
     if result.absence(message) == UNREADABLE:
         return [
             (fill, UNREADABLE) for match in message.scored for fill in match.fills if fill.is_loss
         ]
-    return result.method.losses(message)
+    return result.task.losses(message)
 
 
 @collector_paused()
-def diagnose(result: Run) -> list[ErrorClass]:
+def diagnose(result: Scores, progress: Progress = quietly) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
 
     Their PAR, INC, SPU and MIS add up to those of ``result.overall``.
     """
-    descriptions = {**result.method.error_classes, **ABSENCES}
+    descriptions = {**result.task.error_classes, **ABSENCES}
     losses: dict[str, list[Loss]] = {name: [] for name in descriptions}
-    for message in result.messages:
+    for message in progress(result.messages, "Scoring"):
         for fill, name in classified(result, message):
             losses[name].append(Loss(message.id, name, fill))
     at_stake = result.overall.pos + result.overall.act
@@ -113,3 +112,39 @@ def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
             spellings.setdefault((fill.slot, fill.key.forms, fill.response.forms), []).append(spelt)
     found = [Confusion(*min(each), len(each)) for each in spellings.values()]
     return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))
+
+
+@frozen
+class Against:
+    """An earlier run, and how this one differs from it."""
+
+    name: str
+    overall: Tally
+    changes: list[FillChange]
+
+
+@frozen
+class Findings:
+    """``f1_per_cost`` turns a cost into a share of F. ``absent_cost`` is the missing messages'."""
+
+    classes: list[ErrorClass]
+    slots: list[SlotLoss]
+    confusions: list[Confusion]
+    f1_per_cost: float
+    absent_cost: float
+    against: Against | None
+
+
+def findings_of(
+    result: Scores, earlier: Scores | None = None, *, progress: Progress = quietly
+) -> Findings:
+    classes, overall = diagnose(result, progress), result.overall
+    absent = (one for one in result.messages if result.absence(one) == MISSING_MESSAGE)
+    return Findings(
+        classes,
+        loss_by_slot(classes),
+        confusions(classes),
+        1 / max(overall.pos + overall.act, 1),
+        sum(message.overall.ratios.lost for message in absent),
+        Against(earlier.name, earlier.overall, changes(earlier, result)) if earlier else None,
+    )

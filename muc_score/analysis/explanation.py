@@ -8,13 +8,14 @@ from attrs import frozen
 
 from muc_score.analysis.diagnosis import classified
 from muc_score.analysis.reasons import Refusal, reasons, refusals
-from muc_score.analysis.run import Run
-from muc_score.engine.matches import FillMatch, Match, Outcome
+from muc_score.engine.fills import FillMatch, Outcome
+from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
 from muc_score.jobs import collector_paused
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
+from muc_score.scoring.scores import Scores
 
 # A match that is yet to be listed, its depth, and why it has no partner.
 _Waiting = tuple[Match, int, str | None]
@@ -72,14 +73,14 @@ class Explanation:
     absence: str | None = None
 
 
-def explain(result: Run, message_id: str) -> Explanation:
+def explain(result: Scores, message_id: str) -> Explanation:
     """Explain the overall score of one message."""
     return explain_message(result, result.message(message_id))
 
 
-def explain_message(result: Run, message: MessageResult) -> Explanation:
+def explain_message(result: Scores, message: MessageResult) -> Explanation:
     classes = {id(fill): name for fill, name in classified(result, message)}
-    schema = result.method.schema
+    schema = result.task.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
     absence = result.absence(message)
 
@@ -112,7 +113,7 @@ def _padded(number: re.Match[str]) -> str:
 
 
 @collector_paused()
-def fill_records(result: Run) -> list[dict[str, Any]]:
+def fill_records(result: Scores) -> list[dict[str, Any]]:
     records = []
     for message in result.messages:
         classes = {id(fill): name for fill, name in classified(result, message)}

@@ -2,17 +2,16 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
-from typing import Any, Protocol
+from typing import Any
 
 from attrs import frozen
 
-from muc_score.engine.signature import signature
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, excerpt
 from muc_score.formats.answers import value_at
 from muc_score.formats.json_file import Record
-from muc_score.jobs import Progress
 from muc_score.schema.kinds import written
+from muc_score.scoring.signature import signature
 
 _NO_VALUE = "(none)"
 
@@ -40,13 +39,6 @@ class Measurement:
     @property
     def signature(self) -> str:
         return signature(self.depends_on)
-
-
-class Metric(Protocol):
-    """A way to score responses against one key. Comparing and checking know no more than this."""
-
-    def measure(self, responses: Sequence[Any], progress: Progress) -> list[Measurement]:
-        """The counts of each response, for every message."""
 
 
 def short_names(names: Sequence[str]) -> dict[str, str]:

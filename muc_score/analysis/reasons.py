@@ -33,16 +33,14 @@ def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]
 
 def refusals(message: MessageResult) -> Iterator[Refusal]:
     otherwise = (
-        _PINNED
-        if message.pair.pins
-        else "they may align, but another pairing earns at least as much"
+        _PINNED if message.pins else "they may align, but another pairing earns at least as much"
     )
     for keyed, given in _lists(message.root.children):
         for first, second in (
             product(keyed, given) if len(keyed) * len(given) <= _MOST_PAIRS else ()
         ):
             if first.key and second.response and not (first.is_aligned and second.is_aligned):
-                reason = message.aligner.refusal(first.key, second.response) or otherwise
+                reason = message.aligners.nested.refusal(first.key, second.response) or otherwise
                 yield Refusal(first.key.label, second.response.label, reason, first.type)
 
 
@@ -63,7 +61,7 @@ def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> di
 
 
 def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side: str) -> str:
-    aligner = message.aligner
+    aligner = message.aligners.nested
 
     def pair(other: Match) -> tuple[Node, Node]:
         key, response = (match.key, other.response) if match.key else (other.key, match.response)
@@ -83,7 +81,7 @@ def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side
     if refusal:
         taken = f" That pairs with {rival}." if rival else ""
         return f"The nearest is {name(nearest, side)}, but {refusal}.{taken}"
-    if message.pair.pins:
+    if message.pins:
         return f"It could pair with {name(nearest, side)}, but {_PINNED}."
     if rival:
         lost = f"that went to {rival}, which earns at least as much in all"

@@ -8,12 +8,11 @@ from attrs import evolve
 
 from muc_score.analysis.baseline import read_baseline, write_baseline
 from muc_score.analysis.regression import CheckResult, check_measurement, check_thresholds
-from muc_score.api.metrics import metrics_for
+from muc_score.api.metrics import measure
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike
 from muc_score.formats.sources import paths_in
 from muc_score.jobs import Progress, collector_paused, quietly
-from muc_score.muc4.formats.sniffing import load_muc4
 
 if TYPE_CHECKING:
     from muc_score.analysis.comparison import Comparison
@@ -54,13 +53,11 @@ def compare(
     if not named or not names:
         raise InputError("comparing takes at least one response and one metric")
     design = Design(shuffles, seed, alpha, against, by)
-    metrics = metrics_for(names, key, settings)
-    # A pipe can be read only once, however many metrics there are.
-    sources = [load_muc4(source) for _, source in named]
+    measurements = measure(names, key, [source for _, source in named], settings, progress)
     comparisons = []
-    for name, one in metrics.items():
+    for name, each in measurements.items():
         systems: dict[object, System] = {}
-        for position, measured in enumerate(one.measure(sources, progress)):
+        for position, measured in enumerate(each):
             given = named[position][0]
             system = System(given or measured.name or f"response {position + 1}", bool(given), [])
             systems.setdefault(given or position, system).seeds.append(measured)
@@ -110,7 +107,7 @@ def check(
     check_thresholds(max_drop, fail_under)
     if baseline is None and (update or fail_under is None):
         raise InputError("there is nothing to check against: give --baseline or --fail-under")
-    (current,) = metrics_for([metric], key, settings)[metric].measure([response], progress)
+    (current,) = measure([metric], key, [response], settings, progress)[metric]
     earlier = None if baseline is None or update else read_baseline(baseline, current)
     result = check_measurement(current, earlier, max_drop, fail_under)
     if baseline is not None and update and result.passed:

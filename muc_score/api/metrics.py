@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from muc_score.analysis.measurement import Measurement, Metric, by_field, by_value
+from muc_score.analysis.measurement import Measurement, by_field, by_value
 from muc_score.api.result import Result
 from muc_score.api.scorer import Scorer
-from muc_score.engine.matches import Match
-from muc_score.engine.tables import TOTAL, tally_fills
+from muc_score.engine.matches import cells_of, walk
+from muc_score.engine.message import Alignment
+from muc_score.engine.tables import TOTAL, ratios_of
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, unknown
 from muc_score.jobs import Progress
@@ -18,110 +19,102 @@ from muc_score.schema.types import Arrangement, Schema
 
 _OBJECT_METRICS = ("overall", "flat")
 _CEAF_SETTINGS = ("texts", "shared_only", "id_field", "key_field", "response_field", "strict")
+_TABLES = {"nested": "object", "floating": "ff_object", "flat": "pseudo"}
 
 
-class _Results:
-    """The two object metrics read the same results."""
-
-    def __init__(self, scorer: Scorer) -> None:
-        self._scorer = scorer
-        self._results: list[Result] = []
-
-    def of(self, responses: Sequence[Any]) -> list[Result]:
-        self._results = self._results or self._scorer.score_many(responses)
-        return self._results
-
-
-class ObjectMetric:
-    """The overall score or, for ``flat``, PSEUDO TOT."""
-
-    def __init__(self, results: _Results, is_flat: bool) -> None:
-        self._results = results
-        self._is_flat = is_flat
-
-    def measure(self, responses: Sequence[Any], progress: Progress) -> list[Measurement]:
-        return [self._measure(result, progress) for result in self._results.of(responses)]
-
-    def _measure(self, result: Result, progress: Progress) -> Measurement:
-        messages = {}
-        for message in progress(result.messages, "Scoring"):
-            messages[message.id] = _ratios(message.flat if self._is_flat else message.scored)
-        depends_on = result.depends_on
-        if self._is_flat:
-            depends_on = {"metric": "flat"} | depends_on
-            del depends_on["condition"]
-        rows = self._rows(result, "tot")
-        return Measurement(
-            result.name,
-            rows.pop(TOTAL),
-            rows,
-            messages,
-            depends_on,
-            result.notes,
-            result.missing_messages,
-            result.method.schema.message_key,
-            result.unreadable,
-            result.unreadable_messages,
-            partial(self._breakdown, result, rows, messages),
-        )
-
-    def _rows(self, result: Result, by: str) -> dict[str, Ratios]:
-        floats = result.condition.free_floating
-        table = "pseudo" if self._is_flat else "ff_object" if floats else "object"
-        return {name: tally.ratios for name, tally in result.table(f"{table}_{by}").items()}
-
-    def _breakdown(
-        self, result: Result, rows: dict[str, Ratios], messages: dict[str, Ratios], by: str
-    ) -> dict[str, Ratios]:
-        if by == "object":
-            return rows
-        if by in ("slot", "role"):
-            return self._rows(result, "slots")
-        if by == "count":
-            schema = result.method.schema
-            return by_value(
-                (_top_level(one.pair.key.tree, schema), messages[one.id]) for one in result.messages
-            )
-        if by == "type":
-            typed = [result.method.by_type(message, self._is_flat) for message in result.messages]
-            if None not in typed:
-                return by_value(
-                    (label, _ratios([match])) for each in typed for label, match in each or ()
-                )
-        return by_field(by, ((result.record_of(name), one) for name, one in messages.items()))
-
-
-def _ratios(matches: Sequence[Match]) -> Ratios:
-    return tally_fills(fill for match in matches for fill in match.fills).ratios
-
-
-def _top_level(node: Node, schema: Schema) -> int:
-    """How many objects stand in the outermost lists."""
-    count = 0
-    for kind, children in node.children.items():
-        is_single = schema.types[kind].arrangement is Arrangement.SINGLE
-        count += sum(_top_level(one, schema) for one in children) if is_single else len(children)
-    return count
-
-
-def metrics_for(names: Sequence[str], key: Any, settings: dict[str, Any]) -> dict[str, Metric]:
-    """Metrics for one list of responses. Settings that are None were not given."""
+def measure(
+    metrics: Sequence[str],
+    key: Any,
+    responses: Sequence[Any],
+    settings: dict[str, Any],
+    progress: Progress,
+) -> dict[str, list[Measurement]]:
+    """For each metric, the counts of each response. Settings that are None were not given."""
     given = {setting: value for setting, value in settings.items() if value is not None}
-    key = load_muc4(key)
-    metrics: dict[str, Metric] = {}
-    if of_objects := [name for name in names if name in _OBJECT_METRICS]:
-        results = _Results(Scorer(key, **{name: given[name] for name in given if name != "texts"}))
-        metrics |= {name: ObjectMetric(results, name == "flat") for name in of_objects}
-    if others := [name for name in names if name not in _OBJECT_METRICS]:
-        from muc_score.ceaf.measurement import CeafMetric
-        from muc_score.ceaf.metrics import METRICS
-        from muc_score.ceaf.scorer import CeafScorer
+    # A pipe can be read only once, however many metrics there are.
+    key, responses = load_muc4(key), list(map(load_muc4, responses))
+    of_objects = [name for name in metrics if name in _OBJECT_METRICS]
+    measured: dict[str, list[Measurement]] = {}
+    if others := [name for name in metrics if name not in _OBJECT_METRICS]:
+        from muc_score.ceaf import METRICS, CeafScorer
 
         for name in others:
             if name not in METRICS:
                 raise InputError(unknown("metric", name, (*_OBJECT_METRICS, *METRICS)))
         if not of_objects and (unused := given.keys() - {*_CEAF_SETTINGS, "config"}):
             raise InputError(f"the metric {others[0]} does not use {' or '.join(sorted(unused))}")
-        scorer = CeafScorer(key, **{name: given[name] for name in _CEAF_SETTINGS if name in given})
-        metrics |= {name: CeafMetric(scorer, name) for name in others}
-    return {name: metrics[name] for name in names}
+        ceaf = CeafScorer(key, **{name: given[name] for name in _CEAF_SETTINGS if name in given})
+        for name in others:
+            results = (ceaf.score(one, name) for one in progress(responses, "Scoring"))
+            measured[name] = [result.measurement() for result in results]
+    if of_objects:
+        scorer = Scorer(key, **{name: given[name] for name in given if name != "texts"})
+        for result in scorer.score_many(responses):
+            for name in of_objects:
+                measured.setdefault(name, []).append(_measurement(result, name, progress))
+    return {name: measured[name] for name in metrics}
+
+
+def _measurement(result: Result, metric: str, progress: Progress) -> Measurement:
+    alignment: Alignment = "flat" if metric == "flat" else result.task.aligners.scored
+    result.count([alignment], progress)
+    messages = {one.id: ratios_of(one.cells(alignment)) for one in result.messages}
+    depends_on = result.depends_on
+    if metric == "flat":
+        depends_on = {"metric": "flat"} | depends_on
+        del depends_on["condition"]
+    rows = _rows(result, alignment, "tot")
+    return Measurement(
+        result.name,
+        rows.pop(TOTAL),
+        rows,
+        messages,
+        depends_on,
+        result.notes,
+        result.missing_messages,
+        result.task.schema.message_key,
+        result.unreadable,
+        result.unreadable_messages,
+        partial(_breakdown, result, alignment, rows, messages),
+    )
+
+
+def _rows(result: Result, alignment: Alignment, by: str) -> dict[str, Ratios]:
+    table = result.table(f"{_TABLES[alignment]}_{by}")
+    return {name: tally.ratios for name, tally in table.items()}
+
+
+def _breakdown(
+    result: Result,
+    alignment: Alignment,
+    rows: dict[str, Ratios],
+    messages: dict[str, Ratios],
+    by: str,
+) -> dict[str, Ratios]:
+    task, schema = result.task, result.task.schema
+    if by == "object":
+        return rows
+    if by in ("slot", "role"):
+        return _rows(result, alignment, "slots")
+    if by == "count":
+        return by_value(
+            (_top_level(one.key.tree, schema), messages[one.id]) for one in result.messages
+        )
+    if by == "type" and task.by_type:
+        typed = (
+            pair for one in result.messages for pair in task.by_type(walk(one.roots(alignment)))
+        )
+        return by_value(
+            (label, ratios_of(cells_of([one], schema.root.name))) for label, one in typed
+        )
+    records = (task.key.records[name] for name in result.coverage.names)
+    return by_field(by, zip(records, messages.values(), strict=True))
+
+
+def _top_level(node: Node, schema: Schema) -> int:
+    """How many objects stand in the outermost lists."""
+    count = 0
+    for name, children in node.children.items():
+        is_single = schema.types[name].arrangement is Arrangement.SINGLE
+        count += sum(_top_level(one, schema) for one in children) if is_single else len(children)
+    return count

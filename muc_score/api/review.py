@@ -13,8 +13,8 @@ from muc_score.formats.files import PathLike, locked, refuse_read_only
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history, write_history
 from muc_score.muc4.formats.reading import Source
-from muc_score.muc4.scoring.key import Muc4Key
 from muc_score.muc4.scoring.mismatches import Mismatch, open_mismatches
+from muc_score.muc4.scoring.task import Muc4Task
 from muc_score.muc4.templates.history import Ruling
 from muc_score.muc4.templates.template import message_key
 
@@ -28,10 +28,9 @@ class Review:
         refuse_read_only(os.fspath(path))
         self._path = path
         scorer = Scorer(key, history=stored_history(path), **settings)
-        assert isinstance(scorer.key, Muc4Key), "any other key refuses a history"
-        document = scorer.key.read_response(response)
-        result = scorer.score(document)
-        self._view, self._referee = scorer.key.view_for(document), scorer.key.referee
+        result = scorer.score(response)
+        assert isinstance(result.task, Muc4Task), "any other task refuses a history"
+        self._task, self._referee = result.task, result.task.referee
         self.notes = result.notes
         self.message_ids = [message.id for message in result.messages]
         self._messages = {message_key(message.id): message for message in result.messages}
@@ -88,5 +87,5 @@ class Review:
             write_history(evolve(stored, rulings=tuple(rulings)), self._path)
         name = message_key(message_id)
         own = [ruling for ruling in rulings if message_key(ruling.message_id) == name]
-        afresh = self._view.with_rulings(self._messages[name].pair, own)
+        afresh = self._task.with_rulings(self._messages[name], own)
         self._open[name] = open_mismatches(afresh, self._referee)

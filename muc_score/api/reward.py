@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from muc_score.api.scorer import Scorer
-from muc_score.engine.message import MessageResult
+from muc_score.engine.tables import ratios_of
 from muc_score.errors import InputError
 from muc_score.formats.answers import ID_FIELDS
 
@@ -22,7 +22,7 @@ class Reward(Scorer):
     """
 
     __name__ = "muc_score"
-    _default_muc4_condition = "target"
+    _is_for_training = True
 
     def __call__(
         self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **others: Any
@@ -36,7 +36,7 @@ class Reward(Scorer):
             message_id = next((others[name] for name in ID_FIELDS if name in others), None)
         if message_id is None or isinstance(message_id, str):
             raise InputError("a reward needs a list of ids: give the data set a column message_id")
-        ids, completions = list(map(self._known, message_id)), list(completions)
+        ids, completions = list(map(self.key.known, message_id)), list(completions)
         if len(ids) != len(completions):
             raise InputError(f"there are {len(completions)} completions but {len(ids)} ids")
         return list(map(self._reward, ids, completions))
@@ -48,11 +48,7 @@ class Reward(Scorer):
                 > _LONGEST_COMPLETION
             ):
                 return 0.0
-            pairing = self.key.pair_message(message_id, completion, forgives_slips=True)
-            method = pairing.method
-            (pair,) = pairing.pairs
-            return MessageResult(
-                pair, method.aligner, method.condition.free_floating
-            ).overall.reward
+            (message,) = self.score_message(message_id, completion).messages
+            return ratios_of(message.cells(message.aligners.scored)).reward
         except (InputError, RecursionError):
             return 0.0

@@ -3,17 +3,14 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from attrs import evolve
-
-from muc_score.api.arguments import Arguments
-from muc_score.api.choice import open_key
+from muc_score.api.key import Key, with_schema_read
 from muc_score.api.result import Result
-from muc_score.engine.judge import Judge
-from muc_score.errors import InputError
-from muc_score.formats.config import ConfigSource, read_config
-from muc_score.formats.python_data import as_data
+from muc_score.errors import Note
+from muc_score.formats.sources import Input
 from muc_score.jobs import collector_paused
 from muc_score.schema.types import AnyCondition
+from muc_score.scoring.judges import Judge
+from muc_score.scoring.settings import ConfigSource, Settings
 
 
 class Scorer:
@@ -45,7 +42,7 @@ class Scorer:
         InputError: A file or setting can't be used. The message gives file, line and cause.
     """
 
-    _default_muc4_condition = "muc4"
+    _is_for_training = False
 
     @collector_paused()
     def __init__(
@@ -68,25 +65,8 @@ class Scorer:
         shared_only: bool = False,
         config: ConfigSource = None,
     ) -> None:
-        given = Arguments(
-            schema=schema,
-            condition=condition,
-            judge=judge,
-            exact=exact,
-            ignore=ignore,
-            fields=fields,
-            id_field=id_field,
-            key_field=key_field,
-            response_field=response_field,
-            strict=strict,
-            history=history,
-            premodifiers=premodifiers,
-            slots=slots,
-        )
-        file = read_config(config)
-        self.key = open_key(key, given, file, self._default_muc4_condition)
-        self.shared_only = shared_only
-        self._notes = file.notes
+        given = {name: value for name, value in locals().items() if name not in ("self", "key")}
+        self.key = Key(key, Settings.merged(**given, for_training=self._is_for_training))
 
     @collector_paused()
     def score(self, response: Any) -> Result:
@@ -95,14 +75,13 @@ class Scorer:
         A key message that it lacks is scored as empty, and so is an answer that can't be read. A
         message that the key lacks is an error, unless ``shared_only`` is set.
         """
-        pairing = self.key.pair(response, self.shared_only)
-        return Result(evolve(pairing, notes=[*self._notes, *pairing.notes]))
+        return self.key.score(response)
 
     def score_many(self, responses: Iterable[Any]) -> list[Result]:
         """Score several responses. A history with pinned pairs is refused, as they fit only one."""
         responses = list(responses)
         if len(responses) > 1:
-            self.key.check_fits_several()
+            self.key.task.check_fits_several()
         return [self.score(response) for response in responses]
 
     def score_message(self, message_id: str | int, incidents: Any) -> Result:
@@ -113,13 +92,7 @@ class Scorer:
         Raises:
             InputError: The answer is None or unreadable. ``Reward`` gives those 0 instead.
         """
-        return Result(self.key.pair_message(self._known(message_id), incidents))
-
-    def _known(self, message_id: str | int) -> str:
-        name = str(as_data(message_id))
-        if name not in self.key:
-            raise InputError(f"the message {name} is not in the key", self.key.name)
-        return name
+        return self.key.score(Input("", data=incidents, message_id=self.key.known(message_id)))
 
 
 def score(key: Any, response: Any, **settings: Any) -> Result:
@@ -128,3 +101,33 @@ def score(key: Any, response: Any, **settings: Any) -> Result:
     To score several responses, make one ``Scorer``, which prepares the key only once.
     """
     return Scorer(key, **settings).score(response)
+
+
+def json_schema(key: Any = None, *, strict: bool = False, **settings: Any) -> dict[str, Any]:
+    """The schema that a key would be scored by: MUC-4's, a declared one, or the one inferred.
+
+    Args:
+        key: As for ``Scorer``. It may be left out if ``schema`` is given, or for MUC-4.
+        strict: Give a schema of one answer, for the constrained decoding of a language model.
+        settings: Those of ``Scorer``.
+    """
+    return described_schema(key, strict, Settings.merged(**settings))[0]
+
+
+def described_schema(
+    key: Any, strict: bool, settings: Settings
+) -> tuple[dict[str, Any], list[Note]]:
+    from muc_score.muc4.prompt import shipped_schema
+    from muc_score.nested.export import editable_schema, strict_schema
+    from muc_score.nested.task import NestedTask, declared_plan
+
+    root, notes = None, settings.notes
+    if key is not None:
+        opened = Key(key, settings)
+        if isinstance(opened.task, NestedTask):
+            root, notes = opened.task.root, opened.notes
+    elif (settings := with_schema_read(settings)).schema not in (None, "muc4"):
+        root = declared_plan(settings)
+    if root is None:
+        return shipped_schema(strict), notes
+    return strict_schema(root) if strict else editable_schema(root), notes

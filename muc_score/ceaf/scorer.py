@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from attrs import evolve, frozen
 
-from muc_score.analysis.measurement import by_field, by_value, grouped
+from muc_score.analysis.measurement import Measurement, by_field, by_value, grouped
 from muc_score.ceaf.entities import (
     TYPE_ROW,
     UNTYPED,
@@ -21,16 +21,13 @@ from muc_score.ceaf.entities import (
 from muc_score.ceaf.metrics import METRICS, metric_named
 from muc_score.ceaf.sources import RoleSource, grounded_gold, load_roles, reduce_document
 from muc_score.engine.assignment import best_total
-from muc_score.engine.coverage import Coverage, Given, coverage
-from muc_score.engine.signature import digest, signature, subset_field
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, at, excerpt
-from muc_score.formats.answers import Layout
-from muc_score.formats.json_file import Record
-from muc_score.formats.sources import paths_in
+from muc_score.formats.answers import Options
+from muc_score.formats.sources import Input, paths_in
 from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import is_data_set
-from muc_score.muc4.formats.json_answers import read_json_answer
+from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.role_files import RoleFile, role_file
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document
@@ -38,8 +35,12 @@ from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
 from muc_score.muc4.schema import MUC4
 from muc_score.muc4.templates.slots import TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
+from muc_score.scoring.coverage import Coverage, coverage
+from muc_score.scoring.signature import digest, signature, subset_field
 
 MICRO = "micro"
+
+_KEY, _RESPONSE = Options("key"), Options("response")
 
 
 class _Gold:
@@ -47,11 +48,11 @@ class _Gold:
 
     def __init__(self, file: RoleFile) -> None:
         self.file = file
-        self.types = {template.type for each in file.documents.values() for template in each}
+        self.types = {template.type for each in file.contents.values() for template in each}
         self.is_typed = any(self.types)
         self.documents = {
             name: _prepared(_distinct(templates), self.is_typed)
-            for name, templates in file.documents.items()
+            for name, templates in file.contents.items()
         }
 
     @cached_property
@@ -61,7 +62,7 @@ class _Gold:
         if not encoded.isascii():
             spaced = {
                 name: _prepared(_distinct(templates), self.is_typed, keep_spaces=True)
-                for name, templates in self.file.documents.items()
+                for name, templates in self.file.contents.items()
             }
             encoded = msgspec.json.encode(spaced, order="sorted")
         return digest(encoded)
@@ -81,12 +82,12 @@ class CeafResult:
         self.unreadable_messages = tuple(covered.unreadable)
         self._gold = gold
         self._names = covered.names
-        self._predictions = predictions.documents
+        self._predictions = predictions.contents
         # Gold without any template says nothing about types, so the predictions decide.
         self._is_typed = (
             gold.is_typed
             if gold.types
-            else any(template.type for each in predictions.documents.values() for template in each)
+            else any(template.type for each in predictions.contents.values() for template in each)
         )
         self._needs_pooling = metric == "grit" and not predictions.is_pooled
         self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
@@ -117,11 +118,10 @@ class CeafResult:
         file = self._gold.file
         if by == "count":
             return by_value(
-                (len(file.documents[name]), self.documents[file.ids[name]]) for name in self._names
+                (len(file.contents[name]), self.documents[file.ids[name]]) for name in self._names
             )
-        records = {name: place for name, place in file.places.items() if isinstance(place, Record)}
         return by_field(
-            by, ((records.get(name), self.documents[file.ids[name]]) for name in self._names)
+            by, ((file.records[name], self.documents[file.ids[name]]) for name in self._names)
         )
 
     @cached_property
@@ -138,6 +138,22 @@ class CeafResult:
     def signature(self) -> str:
         """One line to cite with the score."""
         return signature(self.depends_on)
+
+    def measurement(self) -> Measurement:
+        """As comparing and checking see it."""
+        return Measurement(
+            self.name,
+            self.micro,
+            self.breakdown("role"),
+            self.documents,
+            self.depends_on,
+            self.notes,
+            self.missing_messages,
+            MUC4.message_key,
+            self.unreadable,
+            self.unreadable_messages,
+            self.breakdown,
+        )
 
     def _count(self, names: list[str]) -> Counts:
         add, counts, gold = metric_named(self.metric), no_counts(), self._gold
@@ -171,9 +187,9 @@ class CeafScorer:
         response_field: str | None = None,
         strict: bool = False,
     ) -> None:
-        self._layout = Layout("response", id_field, response_field, strict)
+        self._layout = Options("response", id_field, response_field, strict=strict)
         self.shared_only = shared_only
-        self._source = load_roles(gold, Layout("key", id_field, key_field), None)
+        self._source = load_roles(gold, Options("key", id_field, key_field), None)
         names = paths_in(gold)
         if texts is None and names and all(is_data_set(name, "texts") for name in names):
             texts = names
@@ -210,10 +226,7 @@ class CeafScorer:
             cause = f"GRIT's format has no templates, so its metric is grit, not {metric}"
             raise InputError(cause, file.name)
         gold = self._gold(pool=metric == "grit")
-        given = Given(
-            predictions.name, predictions.ids, predictions.place_of, predictions.unreadable
-        )
-        covered = coverage(gold.file.ids, given, MUC4, self.shared_only)
+        covered = coverage(gold.file, predictions, MUC4, self.shared_only)
         return CeafResult(gold, predictions, covered, metric)
 
     def _gold(self, pool: bool) -> _Gold:
@@ -222,8 +235,8 @@ class CeafScorer:
             if isinstance(file, Document):
                 file = grounded_gold(file, self._texts, pool)
             elif pool and not file.is_pooled:
-                documents = {name: [pooled(each)] for name, each in file.documents.items()}
-                file = evolve(file, documents=documents)
+                documents = {name: [pooled(each)] for name, each in file.contents.items()}
+                file = evolve(file, contents=documents)
             self._golds[pool] = _Gold(file)
         return self._golds[pool]
 
@@ -245,12 +258,12 @@ def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     They are read as files are. ``reward`` on the result is F1. Where neither side has an entity,
     the templates' types decide it.
     """
-    wanted = role_file(read_json_answer("gold", gold, Layout("key")), None)
-    read = read_json_answer("predicted", predicted, Layout("response"), wanted.roles)
-    given = role_file(read, wanted.roles)
+    wanted = role_file(read_json_answers(Input("", data=gold, message_id="gold"), _KEY), None)
+    source = Input("", data=predicted, message_id="predicted")
+    given = role_file(read_json_answers(source, _RESPONSE, wanted.roles), wanted.roles)
     if given.unreadable:
         raise InputError(given.unreadable[0].note.cause)
-    sides = [_distinct(*wanted.documents.values()), *given.documents.values()]
+    sides = [_distinct(*wanted.contents.values()), *given.contents.values()]
     types = [[template.type for template in side if template.type] for side in sides]
     if metric == "grit":
         # A single template without a type is in GRIT's own shape, and so is pooled already.
@@ -304,7 +317,7 @@ def _type_notes(gold: _Gold, predictions: RoleFile) -> list[Note]:
     if not gold.is_typed:
         return []
     known = " / ".join([*gold.types, *VOCABULARIES[TYPE]]).lower()
-    types = Counter(template.type for each in predictions.documents.values() for template in each)
+    types = Counter(template.type for each in predictions.contents.values() for template in each)
     return [
         Note(
             f"{count} template(s) have the unknown type {excerpt(label)}, which matches nothing",

@@ -5,7 +5,7 @@ from typing import Any
 
 from muc_score.ceaf.entities import pooled
 from muc_score.errors import InputError, some_messages
-from muc_score.formats.answers import Answer, Layout
+from muc_score.formats.answers import Answer, Options
 from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.field_names import role_key
 from muc_score.muc4.formats.json_answers import read_json_answers
@@ -22,12 +22,14 @@ _ROUND_BRACKETS = str.maketrans("[]", "()")
 
 
 @collector_paused()
-def load_roles(source: RoleSource, layout: Layout, roles: list[str] | None) -> RoleFile | Document:
+def load_roles(
+    source: RoleSource, options: Options, roles: list[str] | None
+) -> RoleFile | Document:
     """Role-filler templates as they are, and anything else as a document still to be reduced."""
     loaded = load_muc4(source)
     if has_own_objects(loaded) or not all(is_json(text, loaded) for text in loaded.texts):
-        return as_document(loaded, layout)
-    read = read_json_answers(loaded, layout, roles or ())
+        return as_document(loaded, options)
+    read = read_json_answers(loaded, options, roles or ())
     if any(map(_is_objects, read.answers)):
         return json_document(read)
     return role_file(read, roles)
@@ -42,15 +44,20 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
     """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
     spellings = {role_key(role): role for role in roles}
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
-    file = RoleFile(
-        document.name, list(slots), notes=list(document.notes), unreadable=list(document.unreadable)
+    sheet = document.sheet()
+    contents = {
+        name: [reduce_template(one, slots) for one in content.templates() if one.is_incident]
+        for name, content in sheet.contents.items()
+    }
+    return RoleFile(
+        sheet.name,
+        contents,
+        sheet.ids,
+        sheet.records,
+        sheet.notes,
+        sheet.unreadable,
+        roles=[*slots],
     )
-    for name, content in document.messages.items():
-        file.ids[name] = content.message_id
-        file.places[name] = document.file_of(name), content.line
-        incidents = [template for template in content.templates() if template.is_incident]
-        file.documents[name] = [reduce_template(template, slots) for template in incidents]
-    return file
 
 
 def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleFile:
@@ -59,12 +66,10 @@ def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleF
     messages = by_message_key(read_texts(texts))
     if lacking := [written for name, written in file.ids.items() if name not in messages]:
         raise InputError(f"the texts lack {some_messages(lacking)} of this key", key.name)
-    for name, templates in file.documents.items():
+    for name, templates in file.contents.items():
         split = list(map(_split_at_slashes, templates))
         text = document_text(messages[name])
-        file.documents[name] = [
-            _grounded(one, text) for one in ([pooled(split)] if pool else split)
-        ]
+        file.contents[name] = [_grounded(one, text) for one in ([pooled(split)] if pool else split)]
     file.is_pooled = pool
     return file
 
@@ -74,14 +79,14 @@ def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, ob
 
     Mentions have no offsets. Optional templates and fills become required.
     """
-    file = grounded_gold(as_document(key, Layout("key")), texts)
+    file = grounded_gold(as_document(key, Options("key")), texts)
     return {
         file.ids[name]: [
             {"incident_type": label}
             | {role: [list(entity) for entity in roles.get(role, ())] for role in MUC_ROLES}
             for label, roles in templates
         ]
-        for name, templates in file.documents.items()
+        for name, templates in file.contents.items()
     }
 
 

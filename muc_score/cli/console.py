@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
@@ -65,9 +65,3 @@ def progress(steps: Sequence[Step], label: str, /) -> Iterator[Step]:
                     bar.update(1)
             return
         yield step
-
-
-def work_through(steps: Sequence[Step], label: str, work: Callable[[Step], object]) -> None:
-    """Do now, with progress shown, what would otherwise be done when it is first needed."""
-    for step in progress(steps, label):
-        work(step)

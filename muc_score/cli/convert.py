@@ -7,11 +7,11 @@ import click
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import Note
-from muc_score.formats.config import read_config
 from muc_score.muc4.formats.reading import read
 from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize, tree
 from muc_score.muc4.objects.document import stories_of
-from muc_score.muc4.scoring.settings import resolve_settings
+from muc_score.muc4.scoring.settings import chosen_premodifiers
+from muc_score.scoring.settings import Settings
 
 
 @click.command("convert")
@@ -27,8 +27,8 @@ from muc_score.muc4.scoring.settings import resolve_settings
 def command(file: str, to: str | None, output: str | None, strict: bool, verbose: bool) -> None:
     """Convert templates to nested objects, or back."""
     document = read(file)
-    config = read_config()
-    stories = stories_of(document, resolve_settings(config, judge="literal").premodifiers)
+    config = Settings.merged()
+    stories = stories_of(document, chosen_premodifiers(config))
     to = to or format_of(output or "", otherwise="tree")
     needed = [repair for story in stories for repair in story.repairs]
     needed += flat_losses(stories) if to == "flat" else []

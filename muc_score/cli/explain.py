@@ -6,11 +6,11 @@ from typing import Any
 import click
 from attrs import evolve
 
+from muc_score.analysis.diagnosis import findings_of
 from muc_score.analysis.explanation import Explanation, explain_message
-from muc_score.analysis.findings import findings_of
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
-from muc_score.cli.console import progress, say, show, show_notes, show_pieces, work_through
+from muc_score.cli.console import progress, say, show, show_notes, show_pieces
 from muc_score.errors import Note
 from muc_score.reports.data import render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
@@ -51,8 +51,7 @@ def command(
     bodies = {**result.texts, **bodies}
     notes = [*(note for one in (whole, *others) for note in one.notes), *text_notes]
     show_notes(notes, verbose)
-    work_through(result.messages, "Scoring", lambda one: one.scored_roots)
-    findings = findings_of(result, *earlier)
+    findings = findings_of(result, *earlier, progress=progress)
 
     def explanations() -> Iterator[Explanation]:
         """One at a time, as a large run's would not fit in memory."""

@@ -5,9 +5,10 @@ from typing import Any
 
 import click
 
-from muc_score.api.schemas import described_schema
+from muc_score.api.scorer import described_schema
 from muc_score.cli import options
 from muc_score.cli.console import show, show_notes
+from muc_score.scoring.settings import Settings
 
 
 @click.command("schema")
@@ -23,6 +24,6 @@ def command(key: str | None, strict: bool, output: str | None, **settings: Any) 
 
     Without a key or --schema, it is MUC-4's.
     """
-    schema, notes = described_schema(key, strict, settings)
+    schema, notes = described_schema(key, strict, Settings.merged(**settings))
     show_notes(notes, verbose=False)
     show(json.dumps(schema, indent=2, ensure_ascii=False), output)

@@ -6,7 +6,8 @@ import click
 
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
-from muc_score.cli.console import show, show_notes, work_through
+from muc_score.cli.console import progress, show, show_notes
+from muc_score.jobs import quietly
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.render import render
 from muc_score.reports.score import conditions_report, score_data, score_records, score_report
@@ -40,16 +41,15 @@ def command(
     """
     side_by_side = condition == "all"
     scorer = Scorer(key, condition=None if side_by_side else condition, **settings)
-    runs = [
-        [result.under(each) for each in result.method.schema.conditions]
-        if side_by_side
-        else [result]
-        for result in scorer.score_many(responses)
-    ]
+    runs = []
+    for result in progress(scorer.score_many(responses), "Scoring"):
+        result.count(progress=progress if len(responses) == 1 else quietly)
+        others = [result.under(each) for each in result.task.schema.conditions if side_by_side]
+        for other in others:
+            other.count()
+        runs.append(others or [result])
     results = [result for run in runs for result in run]
     show_notes((note for result in results for note in result.notes), verbose)
-    messages = [message for result in results for message in result.messages]
-    work_through(messages, "Scoring", lambda message: (message.floating_roots, message.flat))
 
     if output_format in ("json", "csv"):
         data = [score_data(result, by_slot, official) for result in results]

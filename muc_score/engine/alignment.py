@@ -88,7 +88,7 @@ class Aligner:
         for kind, responses in response.children.items():
             if kind not in key.children:
                 children += map(spurious, responses)
-        return Match(key.type, key, response, True, self._fills.matches(key, response), children)
+        return Match(key.type, key, response, True, children, self._fills)
 
     def _matches(
         self, keys: Nodes, responses: Nodes, pairs: Assignment, found: _Found

@@ -1,21 +1,67 @@
 """Aligning the fills of one slot. Any two may pair, if only as incorrect."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from muc_score.engine.assignment import assign, assign_in_order
-from muc_score.engine.matches import FillMatch, Outcome
 from muc_score.engine.protocols import Referee
+from muc_score.engine.tables import Cell, slot_cell
+from muc_score.engine.tally import Tally
 from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
+from muc_score.limits import CACHE_SIZE
 from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Forms, Node
-from muc_score.schema.verdict import DIFFERENT, EQUAL, Verdict
+from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 
 GradedPairs = list[tuple[int, int, Verdict]]
 
+
+class Outcome(IntEnum):
+    """What became of a fill. The first three are the grades of a pair."""
+
+    INCORRECT = 0
+    PARTIAL = 1
+    CORRECT = 2
+    MISSING = 3
+    SPURIOUS = 4
+    OPTIONAL = 5
+
+
+class FillMatch(Struct, gc=False):
+    """A pair of fills and its verdict, or a fill that was left alone."""
+
+    slot: str
+    outcome: Outcome
+    key: Fill | None
+    response: Fill | None
+    verdict: Verdict | None = None
+
+    @property
+    def is_loss(self) -> bool:
+        return self.outcome is not Outcome.CORRECT and self.outcome is not Outcome.OPTIONAL
+
+
+def alone(slot: str, fill: Fill, *, is_key: bool, counts: bool = True) -> FillMatch:
+    if not is_key:
+        return FillMatch(slot, Outcome.SPURIOUS, None, fill)
+    is_required = counts and not fill.optional
+    return FillMatch(slot, Outcome.MISSING if is_required else Outcome.OPTIONAL, fill, None)
+
+
+def tally_fills(fills: Iterable[FillMatch]) -> Tally:
+    """COR, PAR, INC, SPU and MIS alone."""
+    counts = [0] * len(Outcome)
+    for fill in fills:
+        counts[fill.outcome] += 1
+    inc, par, cor, mis, spu, _ = counts
+    return Tally(cor, par, inc, spu, mis)
+
+
 _OUTCOME_OF_GRADE = (Outcome.INCORRECT, Outcome.PARTIAL, Outcome.CORRECT)
-_MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTIONAL
 
 
 class FillAligner:
@@ -44,39 +90,37 @@ class FillAligner:
                 gain += GAIN[verdict.grade] - (POS if wanted[row].optional else 0)
         return gain
 
-    def matches(self, key: Node, response: Node) -> list[FillMatch]:
-        """What becomes of each of the objects' own fills."""
-        matches = []
+    def count(self, key: Node, response: Node, cells: list[Cell]) -> None:
+        """Add a cell for each of the objects' own slots."""
         for slot, wanted in key.slots.items():
             given = response.slots.get(slot, ())
             if len(wanted) == 1 == len(given):
                 verdict = self._verdict(slot, wanted[0], given[0], key)
-                outcome = _OUTCOME_OF_GRADE[verdict.grade]
-                matches.append(FillMatch(slot, outcome, wanted[0], given[0], verdict))
-            else:
-                matches += self._several(slot, wanted, given, key)
+                cells.append(_pair_cell(slot, len(wanted[0].forms), verdict))
+            elif cell := _cell(slot, wanted, given, self._pairs(slot, wanted, given, key)):
+                cells.append(cell)
         for slot, given in response.slots.items():
             if slot not in key.slots:
-                matches += [FillMatch(slot, _SPURIOUS, None, fill) for fill in given]
-        return matches
+                cells.append(slot_cell(slot, 0, 0, 0, 0, len(given)))
 
-    def _several(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> list[FillMatch]:
-        if not given:
-            return [_left_out(slot, fill) for fill in wanted]
+    def matches(self, key: Node, response: Node) -> list[FillMatch]:
+        """What becomes of each of the objects' own fills."""
         matches = []
-        rows, columns = set(), set()
-        for row, column, verdict in self._pairs(slot, wanted, given, holder):
-            outcome = _OUTCOME_OF_GRADE[verdict.grade]
-            matches.append(FillMatch(slot, outcome, wanted[row], given[column], verdict))
-            rows.add(row)
-            columns.add(column)
-        matches += [_left_out(slot, fill) for row, fill in enumerate(wanted) if row not in rows]
-        for column, fill in enumerate(given):
-            if column not in columns:
-                matches.append(FillMatch(slot, _SPURIOUS, None, fill))
+        for slot in {**key.slots, **response.slots}:
+            wanted, given = key.slots.get(slot, ()), response.slots.get(slot, ())
+            pairs = self._pairs(slot, wanted, given, key)
+            for row, column, verdict in pairs:
+                outcome = _OUTCOME_OF_GRADE[verdict.grade]
+                matches.append(FillMatch(slot, outcome, wanted[row], given[column], verdict))
+            if len(wanted) != len(pairs) or len(given) != len(pairs):
+                matches += _unpaired(slot, wanted, given, pairs)
         return matches
 
     def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
+        if not wanted or not given:
+            return []
+        if len(wanted) == 1 == len(given):
+            return [(0, 0, self._verdict(slot, wanted[0], given[0], holder))]
         is_ordered = slot in self._ordered_slots
         if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
             return _pairs_by_form(wanted, given)
@@ -104,10 +148,10 @@ class FillAligner:
         """Each fill stands as an object of its own."""
         from muc_score.engine.bulk import Problem, best_pairs
 
-        def alone(fill: Fill) -> Node:
+        def as_object(fill: Fill) -> Node:
             return replace(holder, slots={slot: (fill,)}, children=NO_CHILDREN, optional=False)
 
-        keys, responses = list(map(alone, wanted)), list(map(alone, given))
+        keys, responses = list(map(as_object, wanted)), list(map(as_object, given))
         problem = Problem(keys, responses, self.gain, False, slot in self._ordered_slots)
         return [
             (row, column, self._verdict(slot, wanted[row], given[column], holder))
@@ -139,5 +183,33 @@ def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
     return pairs
 
 
-def _left_out(slot: str, key: Fill) -> FillMatch:
-    return FillMatch(slot, _OPTIONAL if key.optional else _MISSING, key, None)
+def _unpaired(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> list[FillMatch]:
+    rows, columns = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
+    missed = [alone(slot, fill, is_key=True) for at, fill in enumerate(wanted) if at not in rows]
+    extra = [alone(slot, fill, is_key=False) for at, fill in enumerate(given) if at not in columns]
+    return missed + extra
+
+
+@lru_cache(CACHE_SIZE)
+def _pair_cell(slot: str, key_alternatives: int, verdict: Verdict) -> Cell:
+    cor, par, inc = (int(verdict.grade == grade) for grade in reversed(Grade))
+    judged = cor * verdict.judged, par * verdict.judged
+    return slot_cell(slot, key_alternatives, cor, par, inc, 0, 0, *judged)
+
+
+def _cell(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> Cell | None:
+    """None if the slot has nothing that counts."""
+    grades, judged = [0, 0, 0], [0, 0, 0]
+    required = [len(fill.forms) for fill in wanted if not fill.optional]
+    pos, alternatives = len(required), sum(required)
+    for row, _, verdict in pairs:
+        grades[verdict.grade] += 1
+        judged[verdict.grade] += verdict.judged
+        if wanted[row].optional:
+            pos, alternatives = pos + 1, alternatives + len(wanted[row].forms)
+    if not pos and not given:
+        return None
+    (inc, par, cor), (_, ipa, icr) = grades, judged
+    # A ruling may spread one fill of the response over several of the key.
+    spu = len(given) - len({pair[1] for pair in pairs})
+    return slot_cell(slot, alternatives, cor, par, inc, spu, pos - len(pairs), icr, ipa)

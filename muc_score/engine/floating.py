@@ -56,4 +56,4 @@ def _alone(node: Node, is_excused: bool) -> Node:
 
 def _without(match: Match, kinds: Collection[str]) -> Match:
     kept = [_without(child, kinds) for child in match.children if child.type not in kinds]
-    return Match(match.type, match.key, match.response, match.counts, match.fills, kept)
+    return replace(match, children=kept)

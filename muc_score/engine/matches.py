@@ -1,55 +1,29 @@
-"""The record of an alignment: a tree of matches, from which every table and reason is read."""
+"""The record of an alignment: a tree of matches, from which every count and reason is read."""
 
 from collections.abc import Iterable, Sequence
-from enum import IntEnum
 
 from msgspec import Struct
 
+from muc_score.engine.fills import FillAligner, FillMatch, alone
+from muc_score.engine.tables import Cell, object_cell, slot_cell
 from muc_score.schema.node import Fill, Node
-from muc_score.schema.verdict import Verdict
-
-
-class Outcome(IntEnum):
-    """What became of a fill. The first three are the grades of a pair."""
-
-    INCORRECT = 0
-    PARTIAL = 1
-    CORRECT = 2
-    MISSING = 3
-    SPURIOUS = 4
-    OPTIONAL = 5
-
-
-_MISSING, _SPURIOUS, _OPTIONAL = Outcome.MISSING, Outcome.SPURIOUS, Outcome.OPTIONAL
-
-
-class FillMatch(Struct, gc=False):
-    """A pair of fills and its verdict, or a fill that was left alone."""
-
-    slot: str
-    outcome: Outcome
-    key: Fill | None
-    response: Fill | None
-    verdict: Verdict | None = None
-
-    @property
-    def is_loss(self) -> bool:
-        return self.outcome is not Outcome.CORRECT and self.outcome is not Outcome.OPTIONAL
 
 
 class Match(Struct, eq=False, gc=False):
     """A key's object and the response's that stands for it, or an object that has no partner.
 
     An object that only the key has is *missing*, and one that only the response has is *spurious*.
-    A match does not count if it is optional and missing, or inside one that is.
+    A match does not count if it is optional and missing, or inside one that is. A pair of objects
+    has a ``pairer``, which pairs their fills when they are counted or looked at.
     """
 
     type: str
     key: Node | None
     response: Node | None
     counts: bool
-    fills: Sequence[FillMatch]
     children: Sequence["Match"]
+    pairer: FillAligner | None = None
+    _fills: list[FillMatch] | None = None
 
     @property
     def is_aligned(self) -> bool:
@@ -61,6 +35,19 @@ class Match(Struct, eq=False, gc=False):
         node = self.key or self.response
         assert node is not None
         return node
+
+    @property
+    def fills(self) -> list[FillMatch]:
+        """What becomes of each of the objects' own fills."""
+        if self._fills is None and self.pairer and self.key and self.response:
+            self._fills = self.pairer.matches(self.key, self.response)
+        elif self._fills is None:
+            self._fills = [
+                alone(slot, fill, is_key=self.key is not None, counts=self.counts)
+                for slot, fills in self.node.slots.items()
+                for fill in fills
+            ]
+        return self._fills
 
 
 def walk(matches: Iterable[Match], into: list[Match] | None = None) -> list[Match]:
@@ -75,20 +62,40 @@ def walk(matches: Iterable[Match], into: list[Match] | None = None) -> list[Matc
 
 def missing(key: Node, counts: bool = True) -> Match:
     counts = counts and not key.optional
-    fills = [
-        FillMatch(slot, _MISSING if counts and not fill.optional else _OPTIONAL, fill, None)
-        for slot, wanted in key.slots.items()
-        for fill in wanted
-    ]
     children = [missing(child, counts) for each in key.children.values() for child in each]
-    return Match(key.type, key, None, counts, fills, children)
+    return Match(key.type, key, None, counts, children)
 
 
 def spurious(response: Node) -> Match:
-    fills = [
-        FillMatch(slot, _SPURIOUS, None, fill)
-        for slot, given in response.slots.items()
-        for fill in given
-    ]
     children = [spurious(child) for each in response.children.values() for child in each]
-    return Match(response.type, None, response, True, fills, children)
+    return Match(response.type, None, response, True, children)
+
+
+def cells_of(matches: Iterable[Match], root: str) -> tuple[Cell, ...]:
+    """The counts of some matches, without those below them. ``root`` names the root's type."""
+    cells: list[Cell] = []
+    for match in matches:
+        key, response = match.key, match.response
+        if key and response:
+            outcome = _has_anything(key, response) if match.type == root else "cor"
+            cells.append(object_cell(match.type, outcome, match.counts))
+            if match.pairer:
+                match.pairer.count(key, response, cells)
+        elif response:
+            cells.append(object_cell(match.type, "spu"))
+            cells += [slot_cell(s, 0, 0, 0, 0, len(fills)) for s, fills in response.slots.items()]
+        elif key and match.counts:
+            cells.append(object_cell(match.type, "mis"))
+            for slot, fills in key.slots.items():
+                if required := [len(fill.forms) for fill in fills if not fill.optional]:
+                    cells.append(slot_cell(slot, sum(required), 0, 0, 0, 0, len(required)))
+    return tuple(cells)
+
+
+def _has_anything(key: Node, response: Node) -> str:
+    """The root counts whether the response is right that the message has anything in it at all."""
+    if response.slots or response.children:
+        return "cor" if key.slots or key.children else "spu"
+    answers: list[Iterable[Fill | Node]] = [*key.slots.values(), *key.children.values()]
+    is_optional = key.optional or all(one.optional for each in answers for one in each)
+    return "non" if is_optional else "mis"

@@ -1,78 +1,112 @@
 """The alignments of one message."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.floating import floated
-from muc_score.engine.matches import Match, missing, spurious, walk
-from muc_score.engine.tables import tally_fills
+from muc_score.engine.matches import Match, cells_of, missing, spurious, walk
+from muc_score.engine.tables import Cell, tally_of
 from muc_score.engine.tally import Tally
-from muc_score.errors import at
+from muc_score.errors import InputError
 from muc_score.schema.node import Message, Node
 
+Alignment = Literal["nested", "floating", "flat"]
 # The labels of two top-level objects that a person has paired. None leaves the other unpaired.
 Pinned = Sequence[tuple[str | None, str | None]]
 
 
-class MessagePair:
-    """Both sides of a message, and their flat alignment, which no condition changes."""
+class Aligners(NamedTuple):
+    """``scored`` is the alignment that the overall score counts."""
 
-    def __init__(
-        self, key: Message, response: Message, flat_aligner: Aligner, pins: Pinned = ()
-    ) -> None:
-        self.key = key
-        self.response = response
-        self.flat_aligner = flat_aligner
-        self.pins = pins
-
-    @cached_property
-    def flat(self) -> list[Match]:
-        return walk([_aligned(self.flat_aligner, self.key.flat, self.response.flat, self.pins)])
+    nested: Aligner
+    flat: Aligner
+    scored: Alignment
 
 
 class MessageResult:
-    """One message under one condition. Each alignment is made when it is first read.
+    """One message under one condition. Each alignment is made when it is first needed.
 
     ``nested``, ``floating``, ``flat`` and ``scored`` list every match of an alignment, each before
-    those inside it.
+    those inside it. Matches are large, so they can be forgotten. Their counts are kept.
     """
 
-    def __init__(self, pair: MessagePair, aligner: Aligner, free_floating: bool) -> None:
-        self.id = pair.key.id
-        self.pair = pair
-        self.aligner = aligner
-        self.free_floating = free_floating
+    __slots__ = ("_cells", "_roots", "aligners", "key", "pins", "response")
 
-    @cached_property
+    def __init__(
+        self, key: Message, response: Message, aligners: Aligners, pins: Pinned = ()
+    ) -> None:
+        self.key = key
+        self.response = response
+        self.aligners = aligners
+        self.pins = pins
+        self._roots: dict[Alignment, list[Match]] = {}
+        self._cells: dict[Alignment, tuple[Cell, ...]] = {}
+
+    def under(self, aligners: Aligners) -> "MessageResult":
+        other = MessageResult(self.key, self.response, aligners, self.pins)
+        if aligners.flat is self.aligners.flat and "flat" in self._cells:
+            other._cells["flat"] = self._cells["flat"]
+        return other
+
+    def roots(self, alignment: Alignment) -> list[Match]:
+        """The trees of an alignment. The first is that of the message as a whole."""
+        if alignment not in self._roots:
+            self._roots[alignment] = self._align(alignment)
+        return self._roots[alignment]
+
+    def cells(self, alignment: Alignment) -> tuple[Cell, ...]:
+        if alignment not in self._cells:
+            schema = self.aligners.nested.schema
+            if alignment == "floating" and not schema.floating:
+                return self.cells("nested")
+            self._cells[alignment] = cells_of(walk(self.roots(alignment)), schema.root.name)
+        return self._cells[alignment]
+
+    def count(self, alignments: Sequence[Alignment]) -> None:
+        """Count some alignments, and keep none of the matches that it takes."""
+        kept, self._roots = self._roots, dict(self._roots)
+        for alignment in alignments:
+            self.cells(alignment)
+        self._roots = kept
+
+    def _align(self, alignment: Alignment) -> list[Match]:
+        root = self.root if alignment == "floating" else None
+        try:
+            if root:
+                return floated(root, self.aligners.nested)
+            if alignment == "flat":
+                return [_aligned(self.aligners.flat, self.key.flat, self.response.flat, self.pins)]
+            return [_aligned(self.aligners.nested, self.key.tree, self.response.tree, self.pins)]
+        except InputError as error:
+            raise InputError(f"{self.id}: {error.cause}") from None
+
+    @property
+    def id(self) -> str:
+        return self.key.id
+
+    @property
     def root(self) -> Match:
         """The message as a whole, with each object aligned inside its parent."""
-        pair = self.pair
-        with at(about=self.id):
-            return _aligned(self.aligner, pair.key.tree, pair.response.tree, pair.pins)
-
-    @cached_property
-    def floating_roots(self) -> list[Match]:
-        return floated(self.root, self.aligner)
+        return self.roots("nested")[0]
 
     @property
     def nested(self) -> list[Match]:
-        return walk([self.root])
+        return walk(self.roots("nested"))
 
     @property
     def floating(self) -> list[Match]:
-        return walk(self.floating_roots)
+        return walk(self.roots("floating"))
 
     @property
     def flat(self) -> list[Match]:
-        return self.pair.flat
+        return walk(self.roots("flat"))
 
     @property
     def scored_roots(self) -> list[Match]:
-        """The trees of the alignment that the overall score counts."""
-        return self.floating_roots if self.free_floating else [self.root]
+        return self.roots(self.aligners.scored)
 
     @property
     def scored(self) -> list[Match]:
@@ -81,7 +115,7 @@ class MessageResult:
     @property
     def overall(self) -> Tally:
         """The message's share of the overall COR, PAR, INC, SPU and MIS."""
-        return tally_fills(fill for match in self.scored for fill in match.fills)
+        return tally_of(self.cells(self.aligners.scored))
 
 
 def _aligned(aligner: Aligner, key: Node, response: Node, pins: Pinned) -> Match:
@@ -101,7 +135,7 @@ def _aligned(aligner: Aligner, key: Node, response: Node, pins: Pinned) -> Match
         elif given:
             pinned.append(spurious(given))
     rest = aligner.match(replace(key, children=keys), replace(response, children=responses))
-    return Match(key.type, key, response, True, rest.fills, [*pinned, *rest.children])
+    return replace(rest, key=key, response=response, children=[*pinned, *rest.children])
 
 
 def _take(children: dict[str, list[Node]], label: str | None) -> Node | None:

@@ -13,14 +13,6 @@ def is_reference(text: str) -> bool:
     return bool(place) and all(part.isidentifier() for part in name.split("."))
 
 
-def anchored(reference: str, folder: str) -> str:
-    """The reference with a full path, so that it means the same from any working folder."""
-    place, _, name = reference.rpartition(":")
-    if not place.endswith(".py"):
-        return reference
-    return f"{os.path.abspath(os.path.join(folder, place))}:{name}"
-
-
 def load_reference(reference: str, what: str) -> Any:
     """Run the file or import the module, and return what it has under the name."""
     from importlib import import_module

@@ -4,10 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-import msgspec
-
 from muc_score import limits
-from muc_score.formats.json_file import may_repeat_fields
+from muc_score.formats.json_file import decode_json, without_nan
 from muc_score.schema.data import is_blank
 
 _THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
@@ -20,7 +18,6 @@ _OPENING = re.compile(
 )
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|\\?\Z)|[][{}]', re.DOTALL)
 _BROKEN = object()
-_decode = msgspec.json.Decoder().decode
 
 
 class UnreadableError(ValueError):
@@ -49,7 +46,7 @@ def answer_in(completion: str, is_answer: Callable[[Any], bool]) -> Found:
             fault = "its JSON has none of the fields"
     if best is None or fault:
         raise UnreadableError(fault)
-    return Found(best[1], may_repeat_fields(best[0].encode(errors="replace"), best[1]))
+    return Found(best[1], _value_of(best[0], allow_repeats=False) is _BROKEN)
 
 
 def _values_in(completion: str) -> Iterator[tuple[str, Any]]:
@@ -69,14 +66,14 @@ def _values_in(completion: str) -> Iterator[tuple[str, Any]]:
         yield written, _value_of(written)
 
 
-def _value_of(written: str) -> Any:
+def _value_of(written: str, allow_repeats: bool = True) -> Any:
     try:
-        value = _decode(written)
-    except (msgspec.DecodeError, RecursionError, UnicodeError):
+        value = decode_json(without_nan(written).encode(), allow_repeats)
+    except ValueError:
         return _BROKEN
     if isinstance(value, str):
         # JSON inside a JSON string has been encoded twice.
-        return _value_of(value)
+        return _value_of(value, allow_repeats)
     is_shallow = written.count("[") + written.count("{") <= limits.NESTING.most
     return value if is_shallow or _is_within(value, limits.NESTING.most) else _BROKEN
 

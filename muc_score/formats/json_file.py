@@ -3,23 +3,21 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import msgspec
 from attrs import Factory, define
+from jiter import from_json
 from msgspec import Raw, Struct
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.formats.files import TextFile
 
-_ANYTHING = msgspec.json.Decoder()
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])
 _ITEMS = msgspec.json.Decoder(list[Raw])
 _VALUES = msgspec.json.Decoder(Raw)
-_encode = msgspec.json.Encoder().encode
-# Python writes a missing number as NaN and an endless one as Infinity, which are no JSON.
 _STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b|(-?\bInfinity\b)')
 _FIELD_START = re.compile(rb'\s*+[{,]\s*+"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
 _OBJECT_END = re.compile(rb"\s*+}\s*+")
@@ -36,58 +34,23 @@ def field_key(name: str) -> str:
     return re.sub(r"[\s_:-]", "", name).lower()
 
 
-class Siblings:
-    """Undecoded values that follow each other in a file. Their lines are found when first asked."""
-
-    def __init__(
-        self, file: str, data: bytes, raws: Sequence[Raw], parent: "Record | None"
-    ) -> None:
-        self.file = file
-        self.data = data
-        self.raws = raws
-        self.parent = parent
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        """A copy needs the lines, but not the file."""
-        return Siblings, (self.file, b"", (), None), {"places": self.places}
-
-    @cached_property
-    def places(self) -> list[tuple[int, int]]:
-        """The offset and line of each value."""
-        offset, line = (0, 1) if self.parent is None else self.parent.place
-        places, start = [], offset
-        for raw in self.raws:
-            found = max(self.data.find(raw, start), offset)
-            line += self.data.count(b"\n", offset, found)
-            offset, start = found, found + len(raw)
-            places.append((offset, line))
-        return places
-
-
 class Record(Struct, gc=False):
     """A value in a file or in memory, which may be one message or hold several.
 
-    A file's value stays undecoded until it is read. ``name`` is what a mapping or a folder calls
-    the record, and ``fault`` says why a line can't be read.
+    A file's value stays undecoded until it is read, and ``raw`` keeps it so afterwards. ``name``
+    is what a mapping or a folder calls the record, and ``fault`` says why a line can't be read.
+    ``offset`` is where it starts in ``data``, the file, or else its position in a list.
     """
 
     value: Any
-    siblings: Siblings | None = None
-    position: int = 0
+    file: str = ""
+    line: int = 0
     name: str | None = None
     fault: str = ""
-
-    @property
-    def file(self) -> str:
-        return self.siblings.file if self.siblings else ""
-
-    @property
-    def place(self) -> tuple[int, int]:
-        return self.siblings.places[self.position] if self.siblings else (0, 0)
-
-    @property
-    def line(self) -> int:
-        return self.place[1]
+    data: bytes = b""
+    offset: int = 0
+    is_member: bool = False
+    raw: Raw | None = None
 
     @property
     def is_object(self) -> bool:
@@ -98,17 +61,25 @@ class Record(Struct, gc=False):
         return not self.fault and opens_with(self.value) == _LIST
 
     def error(self, cause: str) -> InputError:
-        place = "" if self.siblings or self.name else f"record {self.position + 1}: "
+        place = "" if self.file or self.name else f"record {self.offset + 1}: "
         return InputError(place + cause, self.file, self.line)
+
+    def place(self, *, with_value: bool = False) -> "Record":
+        """As little as is worth keeping once it has been read."""
+        return Record((self.raw or self.value) if with_value else None, self.file, self.line)
+
+    def open(self) -> None:
+        if type(self.value) is Raw and not self.fault:
+            self.raw, self.value = self.value, self.decoded(self.value)
 
     def decoded(self, value: Any) -> Any:
         """This record's value, or one of its fields, as plain data."""
-        return self._decode(_ANYTHING, value) if type(value) is Raw else value
+        return self._decode(decode_json, value) if type(value) is Raw else value
 
     def fields(self) -> Mapping[str, Any]:
         """An object's fields. They stay undecoded, so a reader pays little for those it skips."""
         is_raw = type(self.value) is Raw
-        fields: Mapping[str, Any] = self._decode(_FIELDS, self.value) if is_raw else self.value
+        fields: Mapping[str, Any] = self._decode(_raw_fields, self.value) if is_raw else self.value
         return fields
 
     def members(self, fields: Mapping[str, Any] | None = None) -> list["Record"]:
@@ -118,25 +89,46 @@ class Record(Struct, gc=False):
             names: Sequence[str | None] = list(fields)
             values = list(fields.values())
         else:
-            values = self._decode(_ITEMS, self.value) if type(self.value) is Raw else self.value
+            is_raw = type(self.value) is Raw
+            values = self._decode(_ITEMS.decode, self.value) if is_raw else self.value
             names = [None] * len(values)
-        siblings = self.siblings and Siblings(self.file, self.siblings.data, values, self)
-        return [Record(value, siblings, at, names[at]) for at, value in enumerate(values)]
+        members = _placed(values, self)
+        for member, name in zip(members, names, strict=True):
+            member.name, member.is_member = name, True
+        return members
 
-    def _decode(self, decoder: msgspec.json.Decoder[Any], raw: Raw) -> Any:
-        assert self.siblings is not None
+    def _decode(self, decode: Callable[[Any], Any], raw: Raw) -> Any:
         try:
-            value = decoder.decode(raw)
-            if (decoder is _FIELDS and not _are_all_there(raw, value)) or (
-                decoder is _ANYTHING and may_repeat_fields(bytes(raw), value)
-            ):
-                check_structure(TextFile(self.file, bytes(raw).decode()), first_line=self.line)
-        except RecursionError:
-            check_structure(TextFile(self.file, self.siblings.data.decode()))
-            raise self.error("nested too deeply") from None
-        except (msgspec.DecodeError, UnicodeError) as error:
+            return decode(raw)
+        except (ValueError, RecursionError) as error:
+            check_structure(TextFile(self.file, bytes(raw).decode()), first_line=self.line)
             raise self.error(f"not valid JSON: {_cause_of(error)}") from None
-        return value
+
+
+def _placed(values: Sequence[Any], whole: Record) -> list[Record]:
+    """Records for values that follow each other in the ``whole``, each with its line."""
+    file, data, line, offset = whole.file, whole.data, whole.line, whole.offset
+    if not values or type(values[0]) is not Raw:
+        return [Record(value, file, line, offset=at) for at, value in enumerate(values)]
+    records, start = [], offset
+    for raw in values:
+        found = max(data.find(raw, start), offset)
+        line += data.count(b"\n", offset, found)
+        offset, start = found, found + len(raw)
+        records.append(Record(raw, file, line, None, "", data, offset))
+    return records
+
+
+def decode_json(data: bytes | Raw, allow_repeats: bool = False) -> Any:
+    """Raises ``ValueError``, also for a field that is given twice, since one would be lost."""
+    return from_json(bytes(data), allow_inf_nan=False, catch_duplicate_keys=not allow_repeats)
+
+
+def without_nan(text: str) -> str:
+    """Python writes a missing number as NaN and an endless one as Infinity, which are no JSON."""
+    if "NaN" not in text and "Infinity" not in text:
+        return text
+    return _STRING_OR_NAN.sub(lambda one: one[1] or (f'"{one[2]}"' if one[2] else "null"), text)
 
 
 def opens_with(value: Any) -> int:
@@ -146,19 +138,15 @@ def opens_with(value: Any) -> int:
     return _OBJECT if type(value) is dict else _LIST if type(value) is list else 0
 
 
-def may_repeat_fields(written: bytes, decoded: Any) -> bool:
-    """A decoder keeps only the last of two fields with one name. Counting colons shows that."""
-    return written.count(b":") != _encode(decoded).count(b":")
-
-
-def _are_all_there(written: Raw, fields: Mapping[str, Raw]) -> bool:
-    """Whether undecoded fields, laid end to end, fill their object. A repeated one leaves a gap."""
-    view, end = memoryview(written), 0
+def _raw_fields(written: Raw) -> dict[str, Raw]:
+    """Laid end to end, the fields fill their object. A repeated one leaves a gap."""
+    fields, view, end = _FIELDS.decode(written), memoryview(written), 0
     for value in fields.values():
-        if (name := _FIELD_START.match(view, end)) is None:
-            return False
-        end = name.end() + len(value)
-    return not fields or _OBJECT_END.fullmatch(view, end) is not None
+        name = _FIELD_START.match(view, end)
+        end = name.end() + len(value) if name else len(view)
+    if fields and not _OBJECT_END.fullmatch(view, end):
+        raise ValueError("a field is given twice")
+    return fields
 
 
 def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record]:
@@ -168,34 +156,24 @@ def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record
         with decoding(text):
             raws = _VALUES.decode_lines(data)
     except InputError:
-        content = text.content
-        if "NaN" in content or "Infinity" in content:
-            content = _STRING_OR_NAN.sub(_as_json, content)
+        content = without_nan(text.content)
         if content != text.content:
             return json_values(TextFile(text.name, content), allow_broken_lines)
         if allow_broken_lines and (records := _line_by_line(text, data)):
             return records
         raise
-    siblings = Siblings(text.name, data, raws, None)
-    return [Record(raw, siblings, position) for position, raw in enumerate(raws)]
-
-
-def _as_json(found: re.Match[str]) -> str:
-    return found[1] or (f'"{found[2]}"' if found[2] else "null")
+    return _placed(raws, Record(None, text.name, 1, data=data))
 
 
 def _line_by_line(text: TextFile, data: bytes) -> list[Record]:
     """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
     lines = [line.strip() for line in data.split(b"\n") if line.strip()]
-    siblings = Siblings(text.name, data, list(map(Raw, lines)), None)
-    records = []
-    for position, line in enumerate(lines):
-        fault = ""
+    records = _placed(list(map(Raw, lines)), Record(None, text.name, 1, data=data))
+    for record in records:
         try:
-            _VALUES.decode(line)
+            _VALUES.decode(record.value)
         except (msgspec.DecodeError, RecursionError) as error:
-            fault = f"its line is not valid JSON ({_cause_of(error)})"
-        records.append(Record(Raw(line), siblings, position, fault=fault))
+            record.fault = f"its line is not valid JSON ({_cause_of(error)})"
     whole = sum(record.is_object or record.is_list for record in records)
     is_one_value = lines[0] in (b"[", b"{") or (
         lines[0].endswith((b",", b"[")) and lines[-1][:1] in b"]}"
@@ -220,7 +198,7 @@ def decoding(text: TextFile) -> Iterator[None]:
 
 
 def _cause_of(error: Exception) -> str:
-    return re.sub(r"^JSON is malformed: | \(byte \d+\)", "", str(error))
+    return re.sub(r"^JSON is malformed: | \(byte \d+\)| at line \d+ column \d+", "", str(error))
 
 
 def converted(value: Any, shape: Any, complaint: str = "JSON of an unexpected shape") -> Any:

@@ -8,11 +8,16 @@ from attrs import Factory, frozen
 
 from muc_score.errors import InputError, Note
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
+from muc_score.formats.json_file import Record, json_values
+from muc_score.formats.prose import json_in
 
 
 @frozen
 class Input:
-    """The texts of some files or, if there are none, data. A pipe can be read only once."""
+    """The texts of some files or, if there are none, data. A pipe can be read only once.
+
+    With a ``message_id``, the data is that message's whole answer.
+    """
 
     name: str
     texts: list[TextFile] = Factory(list)
@@ -20,6 +25,7 @@ class Input:
     notes: list[Note] = Factory(list)
     is_folder: bool = False
     paths: list[PathLike] = Factory(list)
+    message_id: str | None = None
 
 
 def paths_in(source: Any) -> list[PathLike]:
@@ -45,7 +51,7 @@ def has_json_suffix(text: TextFile) -> bool:
 
 def load(
     source: Any,
-    is_data: Callable[[TextFile], bool],
+    is_data: Callable[[TextFile], bool] = has_json_suffix,
     locate: Callable[[PathLike], list[PathLike]] = lambda path: [path],
 ) -> Input:
     """``is_data`` picks the files of a folder, and ``locate`` those that a name stands for."""
@@ -96,3 +102,10 @@ def _text_at(path: str) -> TextFile | None:
         return read_text(path) if os.path.isfile(path) else None
     except NotTextError:
         return None
+
+
+def plain_records(text: TextFile) -> Iterator[tuple[Record, dict[str, Any]]]:
+    """Each line or item of an array, with its fields. What is no object has none."""
+    for value in json_values(json_in(text)[0]):
+        for record in value.members() if value.is_list else [value]:
+            yield record, record.decoded(record.value) if record.is_object else {}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, some_messages
-from muc_score.formats.answers import Layout
+from muc_score.formats.answers import Options
 from muc_score.formats.files import PathLike
 from muc_score.muc4.formats.reading import as_document
 from muc_score.muc4.objects.document import Document, stories_of
@@ -51,7 +51,7 @@ class Labels(NamedTuple):
 def read_labels(keys: KeySource, ids: Iterable[str]) -> Labels:
     stories: dict[str, Story] = {}
     for source in [keys] if isinstance(keys, str | os.PathLike | Document) else keys:
-        document = as_document(source, Layout("key"))
+        document = as_document(source, Options("key"))
         for story in stories_of(document):
             if stories.setdefault(message_key(story.message_id), story) != story:
                 cause = f"{story.message_id} is in an earlier key too, with other templates"

@@ -8,7 +8,7 @@ import msgspec
 from muc_score.errors import at, plain
 from muc_score.formats.files import PathLike, read_text, write_file
 from muc_score.formats.json_file import converted
-from muc_score.formats.records import plain_records
+from muc_score.formats.sources import plain_records
 
 Signature = tuple[str, str]
 Triple = tuple[str, str, str]

@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from attrs import asdict
 
-from muc_score.analysis.diagnosis import Confusion, ErrorClass, SlotLoss
+from muc_score.analysis.diagnosis import Against, Confusion, ErrorClass, Findings, SlotLoss
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
-from muc_score.analysis.findings import Against, Findings
-from muc_score.analysis.run import Run
 from muc_score.engine.tally import Tally
 from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
@@ -15,13 +13,14 @@ from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, per
 from muc_score.reports.score import caveats, headline, tally_table
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
+from muc_score.scoring.scores import Scores
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
 _MOST_ROWS = 10
 _MOST_CHANGES = 25
 
 
-def diagnosis_report(result: Run, findings: Findings) -> list[Block]:
+def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
     overall, classes = result.overall, findings.classes
 
     def loss_row(name: str, tally: Tally) -> list[str]:
@@ -55,7 +54,7 @@ def diagnosis_report(result: Run, findings: Findings) -> list[Block]:
     return [*blocks, *_changes_report(result, findings.against), Code(result.signature)]
 
 
-def run_caveats(result: Run, findings: Findings) -> list[str]:
+def run_caveats(result: Scores, findings: Findings) -> list[str]:
     found = caveats(result)
     if findings.absent_cost:
         lost = percent(findings.absent_cost * findings.f1_per_cost, 2)
@@ -74,7 +73,7 @@ def _cut(value: str | None) -> str:
     return "" if value is None else value if len(value) <= 80 else f"{value[:77]}..."
 
 
-def changes_headline(result: Run, against: Against) -> str:
+def changes_headline(result: Scores, against: Against) -> str:
     fixed = sum(change.is_fixed for change in against.changes)
     return (
         f"Against {against.name}, F went from {percent(against.overall.f1, 2)} to "
@@ -84,7 +83,7 @@ def changes_headline(result: Run, against: Against) -> str:
 
 
 def _changes_report(
-    result: Run, against: Against | None, most: int | None = _MOST_CHANGES
+    result: Scores, against: Against | None, most: int | None = _MOST_CHANGES
 ) -> list[Block]:
     if against is None:
         return []
@@ -161,10 +160,10 @@ def why(fill: ExplainedFill) -> str:
 
 
 def message_report(
-    result: Run, explanation: Explanation, text: str | None, against: Against | None
+    result: Scores, explanation: Explanation, text: str | None, against: Against | None
 ) -> list[Block]:
     """``result`` and ``against`` are those of the one message."""
-    schema = result.method.schema
+    schema = result.task.schema
     blocks: list[Block] = [Heading(explanation.message_id)]
     blocks += map(Paragraph, text.split("\n\n") if text else ())
     for title, objects in grouped(explanation, schema):
@@ -202,7 +201,7 @@ def is_inner(explained: ExplainedObject, schema: Schema) -> bool:
     return explained.depth != 1 and explained.kind != schema.root.name
 
 
-def explain_data(result: Run, findings: Findings, explanations: Iterable[Explanation]) -> Data:
+def explain_data(result: Scores, findings: Findings, explanations: Iterable[Explanation]) -> Data:
     def as_text(_owner: object, _field: object, value: object) -> object:
         return str(value) if isinstance(value, Fill) else value
 
@@ -213,7 +212,7 @@ def explain_data(result: Run, findings: Findings, explanations: Iterable[Explana
     against = findings.against
     return {
         "response": result.name,
-        "condition": result.method.condition.name,
+        "condition": result.condition.name,
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "error_classes": [

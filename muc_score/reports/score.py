@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from muc_score.analysis.measurement import short_names
-from muc_score.analysis.run import Run
 from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
+from muc_score.scoring.scores import Scores
 
 TITLES = {
     "meta_slot": "META SLOT",
@@ -29,10 +29,10 @@ def tally_table(title: str, rows: Mapping[str, Tally]) -> Table:
     return Table(headers, [[name, *_cells(tally)] for name, tally in rows.items()])
 
 
-def shown_rows(result: Run, name: str) -> dict[str, Tally]:
+def shown_rows(result: Scores, name: str) -> dict[str, Tally]:
     """A table without its empty rows, unless the schema has a fixed set of them."""
     rows = result.table(name)
-    if result.method.schema.rows:
+    if result.task.schema.rows:
         return rows
     return {row: tally for row, tally in rows.items() if tally.pos or tally.act or row == TOTAL}
 
@@ -60,31 +60,31 @@ def _official_table(title: str, rows: Mapping[str, Tally]) -> Table:
     )
 
 
-def headline(result: Run) -> str:
+def headline(result: Scores) -> str:
     overall = result.overall
-    table = TITLES["ff_object_tot" if result.method.condition.free_floating else "object_tot"]
-    condition = result.method.condition.name
+    table = TITLES["ff_object_tot" if result.condition.free_floating else "object_tot"]
+    condition = result.condition.name
     return (
         f"F {percent(overall.f1, 2)}, recall {percent(overall.recall)}, "
         f"precision {percent(overall.precision)} ({table}, condition {condition})"
     )
 
 
-def caveats(result: Run) -> list[str]:
+def caveats(result: Scores) -> list[str]:
     """What a reader must know to interpret the score."""
     found = unreadable_caveats(result.unreadable_messages)
     if result.missing_messages:
         found.append(
             f"{result.missing_messages} of {len(result.messages)} messages are missing from the "
-            f"response, and are scored as {result.method.schema.empty}."
+            f"response, and are scored as {result.task.schema.empty}."
         )
-    if len(result.method.slots) < len(result.method.schema.slots):
-        found.append(f"Only these slots are scored: {', '.join(result.method.slots)}.")
+    if len(result.task.slots) < len(result.task.schema.slots):
+        found.append(f"Only these slots are scored: {', '.join(result.task.slots)}.")
     return found
 
 
 def score_report(
-    results: Sequence[Run], by_slot: bool = False, official: bool = False
+    results: Sequence[Scores], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
     blocks: list[Block] = []
     for result in results:
@@ -101,7 +101,7 @@ def score_report(
     return blocks
 
 
-def _requested(result: Run, by_slot: bool, official: bool) -> list[Block]:
+def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
     blocks: list[Block] = []
     if by_slot:
         blocks += [
@@ -115,10 +115,10 @@ def _requested(result: Run, by_slot: bool, official: bool) -> list[Block]:
 
 
 def conditions_report(
-    runs: Sequence[Sequence[Run]], by_slot: bool = False, official: bool = False
+    runs: Sequence[Sequence[Scores]], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
     """Each run is one response under several conditions."""
-    conditions = [result.method.condition.name for result in runs[0]]
+    conditions = [result.condition.name for result in runs[0]]
     names = short_names([run[0].name for run in runs])
     blocks: list[Block] = []
     for run in runs if len(runs) == 1 or by_slot or official else []:
@@ -132,9 +132,7 @@ def conditions_report(
             ]
             blocks.append(Table([f"{title} (F)", *conditions], rows))
         blocks += _requested(run[0], False, official)
-        blocks.append(
-            tally_table("OVERALL", {each.method.condition.name: each.overall for each in run})
-        )
+        blocks.append(tally_table("OVERALL", {each.condition.name: each.overall for each in run}))
     summary = []
     for run in runs:
         tallies = [run[0].table("pseudo_tot")[TOTAL], *(result.overall for result in run)]
@@ -145,11 +143,11 @@ def conditions_report(
     return [*blocks, *map(Code, signatures)]
 
 
-def score_data(result: Run, by_slot: bool = False, official: bool = False) -> Data:
+def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
     names = [*TITLES, *(_SLOT_TITLES if by_slot else ()), *["official"] * official]
     return {
         "response": result.name,
-        "condition": result.method.condition.name,
+        "condition": result.condition.name,
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "tables": {
@@ -159,7 +157,7 @@ def score_data(result: Run, by_slot: bool = False, official: bool = False) -> Da
         "messages": len(result.messages),
         "missing_messages": result.missing_messages,
         **unreadable_data(result.unreadable_messages),
-        "slots": result.method.slots,
+        "slots": result.task.slots,
         "notes": result.notes,
     }
 

@@ -1,7 +1,6 @@
 """The one shape that every key and response becomes: a tree of nodes for each message."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 
 from msgspec import Struct
 
@@ -117,11 +116,17 @@ NO_CHILDREN: Mapping[str, Sequence[Node]] = {}
 class Message:
     """What a key or a response says about one text."""
 
+    __slots__ = ("_tree", "id")
+
     def __init__(self, message_id: str, tree: Node) -> None:
         self.id = message_id
-        self.tree = tree
+        self._tree = tree
 
-    @cached_property
+    @property
+    def tree(self) -> Node:
+        return self._tree
+
+    @property
     def flat(self) -> Node:
         """The same answer without its nesting: every fill, pooled by slot."""
         pooled: dict[str, list[Fill]] = {}

@@ -1,5 +1,6 @@
-"""A schema of depth four, built by hand, through the engine, the tables and the reports."""
+"""A schema of depth four through the engine, the tables and the reports."""
 
+import json
 import re
 from itertools import permutations
 
@@ -9,57 +10,24 @@ from hypothesis import strategies as st
 from lxml import html
 
 import muc_score
-from muc_score.analysis.findings import findings_of
-from muc_score.analysis.method import Method
-from muc_score.analysis.run import Pairing
-from muc_score.engine.judge import LiteralJudge
-from muc_score.engine.message import MessagePair
-from muc_score.engine.rules import NESTED_CONDITIONS
-from muc_score.reports.html.page import page
-from muc_score.schema.kinds import Kind
-from muc_score.schema.node import Fill, Message, Node
-from muc_score.schema.types import ObjectType, Schema, Slot
 from tests.support import ROOT, counts
 
 LEVELS = ["school", "grade", "group", "pupil", "prize"]
-SLOTS = {
-    f"{level}.{field}": Slot(2 * depth + n, f"{level}.{field}", field, "exact", level, field)
-    for depth, level in enumerate(LEVELS)
-    for n, field in enumerate(["name", "note"])
-}
-SCHOOL = Schema(
-    {
-        level: ObjectType(level, parent, (f"{level}.name", f"{level}.note"))
-        for parent, level in zip([None, *LEVELS], LEVELS, strict=False)
-    },
-    SLOTS,
-    NESTED_CONDITIONS,
-    dict.fromkeys(SLOTS, Kind()),
-)
 
 
-def node(tree, depth=0, label=""):
+def data(tree, depth=0):
     """A tree is a name, a note and a list of trees."""
     name, note, inner = tree
-    level = LEVELS[depth]
-    values = {f"{level}.name": name, f"{level}.note": note}
-    slots = {slot: (Fill((value,), (value,)),) for slot, value in values.items() if value}
-    children = [node(one, depth + 1, f"{label}/{n}") for n, one in enumerate(inner)]
-    return Node(level, label, slots, {LEVELS[depth + 1]: children} if children else {})
+    below = {LEVELS[depth + 1]: [data(one, depth + 1) for one in inner]} if inner else {}
+    return {"name": name, "note": note, **below}
 
 
-class OneMessage:
-    messages = ("M",)
-
-    @property
-    def digests(self):
-        return {}
+def records(tree):
+    return [{"id": "M", "data": data(tree)}]
 
 
 def result_of(key, response):
-    method = Method(SCHOOL, NESTED_CONDITIONS["id"], LiteralJudge())
-    pair = MessagePair(Message("M", node(key)), Message("M", node(response)), method.flat_aligner)
-    return muc_score.Result(Pairing("response", [pair], OneMessage(), method))
+    return muc_score.score(records(key), records(response), exact=True)
 
 
 def trees(depth=0):
@@ -96,10 +64,11 @@ def school(first, second):
 CHESS = [("chess", "gold", [])]
 
 
-def test_a_prize_given_to_the_wrong_pupil():
+def test_a_prize_given_to_the_wrong_pupil(run, save):
+    prize = ".".join(LEVELS[1:])
     result = result_of(school(CHESS, []), school([], CHESS))
-    assert counts(result.object_tot["prize"]) == [0, 0, 0, 2, 2]
-    assert counts(result.ff_object_tot["prize"]) == [2, 0, 0, 0, 0]
+    assert counts(result.object_tot[prize]) == [0, 0, 0, 2, 2]
+    assert counts(result.ff_object_tot[prize]) == [2, 0, 0, 0, 0]
     assert [tally.cor for tally in result.meta_slot.values()] == [1, 1, 1, 2, 0]
     assert result.under("free").overall.f1 == 1
     classes = muc_score.diagnose(result)
@@ -107,13 +76,17 @@ def test_a_prize_given_to_the_wrong_pupil():
     explanation = muc_score.explain(result, "M")
     assert [one.depth for one in explanation.objects] == [0, 1, 2, 3, 4, 3, 4]
     assert re.search(r"prize +2 +2 +0 +0 +0 +2 +2", str(result))
+    key, response = (
+        save(json.dumps(records(side)), name)
+        for name, side in (("key", school(CHESS, [])), ("response", school([], CHESS)))
+    )
     shown = html.fromstring(
-        "".join(page(result, findings_of(result), [explanation], {}))
+        run("explain", "-k", key, response, "--html", "-").stdout
     ).text_content()
     assert all(word in shown for word in ("wrong-parent", "chess", "prize"))
 
 
-@pytest.mark.parametrize("layer", ["schema", "formats", "engine", "analysis", "reports"])
+@pytest.mark.parametrize("layer", ["schema", "formats", "engine", "scoring", "analysis", "reports"])
 def test_a_general_layer_names_nothing_of_muc_4(layer):
     names = re.compile(
         r"incident|perpetrator|instrument|_target|hum-tgt|phys-tgt|inc-|stor(y|ies)\b", re.I

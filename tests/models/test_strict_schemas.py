@@ -10,7 +10,7 @@ from google.genai import types as gemini
 from openai.lib._pydantic import _ensure_strict_json_schema
 
 import muc_score
-from tests.support import EXAMPLES
+from tests.support import EXAMPLES, KEY, RESPONSE
 
 AWKWARD = [
     {"id": 1, "data": [{"m": {"a1": {"x": 1}}, "t": [["a", "b"]]}]},
@@ -90,3 +90,10 @@ def test_an_answer_in_the_strict_shape_scores_in_full():
     }
     jsonschema.validate(answer, muc_score.json_schema(AWKWARD, strict=True))
     assert muc_score.Reward(AWKWARD)([json.dumps(answer)], message_id=[1]) == [1]
+
+
+@pytest.mark.parametrize("options", [[], ["--strict"]])
+def test_the_schema_printed_for_muc_4_can_be_passed_back(options, run, tmp_path):
+    run("schema", *options, "-o", tmp_path / "schema.json")
+    arguments = "score", "-k", KEY, RESPONSE
+    assert run(*arguments, "--schema", tmp_path / "schema.json").stdout == run(*arguments).stdout

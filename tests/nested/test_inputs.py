@@ -200,8 +200,8 @@ def test_what_a_key_has_beyond_its_schema():
     key = [{"id": 1, "a": "x", "lang": "en", "more": [{"b": 1}]}]
     result = muc_score.score(key, key, schema={"properties": {"id": {}, "a": {"type": "string"}}})
     assert [slot for slot, row in result.object_slots.items() if row.pos] == ["a", "more.b"]
-    assert "metadata: lang" in result.notes[1]
-    assert "--ignore" in result.notes[2]
+    assert "metadata: lang" in result.notes[0]
+    assert "--ignore" in result.notes[1]
     assert (
         muc_score.score(key, [{"id": 1, "a": "x", "c": 1}], ignore=["lang", "more", "c"]).overall.f1
         == 1

@@ -151,7 +151,7 @@ def test_every_lost_point_has_a_path_and_a_class(case, condition):
 @given(cases(), conditions, st.sampled_from(["plain", "id", "tolerance", "ordered", "optional"]))
 def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
     rng, key, response = case
-    slots = list(score(key, response).method.schema.slots)
+    slots = list(score(key, response).task.schema.slots)
     known = [slot for slot in slots if slot in score(key, key).object_slots]
     setting = {"id": {"id": True}, "tolerance": {"tolerance": 1}, "ordered": {"ordered": True}}.get(
         twist

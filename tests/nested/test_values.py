@@ -202,3 +202,27 @@ def test_a_list_of_5000():
     rows = [{"name": f"n{n}", "unit": "kg", "size": n % 7} for n in range(5000)]
     response = [row | {"name": "?"} if n % 10 == 0 else row for n, row in enumerate(rows[::-1])]
     assert counts(score({"rows": rows}, {"rows": response}).overall) == [14_500, 0, 500, 0, 0]
+
+
+def test_a_judge_is_asked_each_question_once():
+    questions = []
+
+    class Judge:
+        name = "mine"
+
+        def compare(self, slot, key, response):
+            questions.append((slot.id, key, response))
+
+    scorer = muc_score.Scorer([{"id": 1, "data": {"items": [A, B]}}], judge=Judge())
+    for extra in ({}, {"note": "new"}, {"other": "new"}):
+        str(scorer.score_message(1, {"items": [B | {"name": "c"}]} | extra).under("any"))
+    assert len(questions) == len(set(questions)) > 0
+
+
+def test_a_message_in_memory_is_read_as_a_file_is():
+    scorer = muc_score.Scorer([{"id": 1, "day": "2026-03-04", "size": 2}], strict=True)
+    with pytest.raises(muc_score.InputError, match="two readings"):
+        scorer.score_message(1, {"day": "03/04/2026"})
+    for completion in ('{"size": 2, "day": NaN}', '{"size": 2, "day": ""}'):
+        assert counts(scorer.score_message(1, completion).overall) == [1, 0, 0, 0, 1]
+    assert scorer.score_message(1, '{"day": "10\\u003a30"}').overall.inc == 1

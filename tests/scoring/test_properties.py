@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks.generate import flat
 from muc_score import CONDITIONS, Tally
+from muc_score.engine.fills import tally_fills
 from muc_score.engine.matches import missing, walk
-from muc_score.engine.tables import tally_fills
 from tests import strategies
 from tests.support import KEY, RESPONSE, counts, document, tables
 
@@ -79,7 +79,7 @@ def test_tallies_add_up(key, response, condition):
 @given(strategies.messages, strategies.messages, conditions)
 def test_incidents_align_as_brute_force_would(key, response, condition):
     (message,) = scored({"M-1": key}, {"M-1": response}, condition).messages
-    aligner, keys = message.aligner, message.pair.key.incidents
+    aligner, keys = message.aligners.nested, message.key.incidents
 
     def worth(matches):
         tally = tally_fills(fill for match in walk(matches) for fill in match.fills)
@@ -93,7 +93,7 @@ def test_incidents_align_as_brute_force_would(key, response, condition):
             for one, other in zip(keys, partners, strict=True)
         ]
 
-    options = permutations(message.pair.response.incidents + [None] * len(keys), len(keys))
+    options = permutations(message.response.incidents + [None] * len(keys), len(keys))
     assert worth(message.root.children) == max(worth(pairing(partners)) for partners in options)
 
 

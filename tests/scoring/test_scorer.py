@@ -40,7 +40,7 @@ def test_incidents_without_a_type_are_no_silent_zero():
     response = [
         Story("DEMO-0004", [Incident(physical_targets=[PhysicalTarget(name="COFFEE MILL")])])
     ]
-    assert "1 incident(s) have no type" in muc_score.score(KEY, response).notes[-1]
+    assert "1 incident(s) have no type" in muc_score.score(KEY, response).notes[-2]
     assert muc_score.score(KEY, response, slots=["phys-tgt-id"]).overall.cor == 1
 
 
@@ -194,4 +194,4 @@ def test_a_pyproject_that_is_merely_found_runs_no_code(found, save, tmp_path):
         muc_score.Scorer(KEY)
     muc_score.Scorer(KEY, judge="literal")
     assert not (tmp_path / "ran").exists()
-    assert muc_score.Scorer(KEY, config=path).key.settings.judge.name == "mine"
+    assert muc_score.Scorer(KEY, config=path).key.task.verdicts.name == "mine"

@@ -12,15 +12,12 @@ from muc_score.formats.answers import (
     ID_FIELDS,
     WHOLE,
     Answer,
-    AnswerReader,
-    Layout,
-    lone_answer,
+    Answers,
+    Options,
     usual_id_field,
 )
 from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import Record, check_structure, field_key, opens_with
-from muc_score.formats.python_data import as_data
-from muc_score.formats.records import records_of
 from muc_score.formats.sources import Input
 from muc_score.formats.stored import check_version
 from muc_score.formats.words import TEXT_FIELDS, Side, fields_for, is_wrapper, side_of
@@ -39,15 +36,6 @@ _SUSPICIOUS_BYTES = 2**20
 _MOST_FIELDS = 50
 
 
-class JsonAnswers(NamedTuple):
-    """``reader`` has the notes and the unreadable answers, and takes further ones."""
-
-    name: str
-    answers: list[Answer]
-    reader: AnswerReader
-    has_other_side: bool
-
-
 class _Names(NamedTuple):
     """A record's fields that are named as answers, and the others that might hold one."""
 
@@ -55,34 +43,24 @@ class _Names(NamedTuple):
     others: list[str]
 
 
-def read_json_answers(source: Input, layout: Layout, roles: Iterable[str] = ()) -> JsonAnswers:
+def read_json_answers(source: Input, options: Options, roles: Iterable[str] = ()) -> Answers:
     """``roles`` are the gold's, by which an answer is known as it is by the standard fields."""
-    dialect = Muc4Dialect(layout, roles)
-    records, notes = records_of(source, layout, dialect.split, keep=(Incident, Part, Fill))
-    reader = AnswerReader(layout, dialect, notes)
-    answers = reader.answers(records, source.name)
+    layout = Muc4Layout(options, roles)
+    read = Answers(source, options, layout)
+    answers = read.answers
     # A record without its predictions must not be scored on the gold beside them.
-    own = next((one.field for one in answers if side_of(one.field) == dialect.side), None)
+    own = next((one.field for one in answers if side_of(one.field) == layout.side), None)
     for answer in answers:
         if answer.unreadable:
             continue
         if answer.id is None:
             raise answer.record.error("a record has no 'message_id' or 'docid'; see --id-field")
-        if own and side_of(answer.field) != dialect.side:
+        if own and side_of(answer.field) != layout.side:
             raise answer.record.error(f"{answer.id}: it has no '{own}', as other records do")
-    if dialect.skipped:
-        names = ", ".join(map(excerpt, list(dialect.skipped)[:10]))
-        reader.notes.append(Note(f"left out the fields beside the incidents: {names}", source.name))
-    return JsonAnswers(source.name, answers, reader, dialect.has_other_side)
-
-
-def read_json_answer(
-    message_id: str, content: Any, layout: Layout, roles: Iterable[str] = ()
-) -> JsonAnswers:
-    """One message's answer in memory. If it is unreadable, that is an error."""
-    reader = AnswerReader(layout, Muc4Dialect(layout, roles))
-    answer = lone_answer(reader, message_id, as_data(content, (Incident, Part, Fill)))
-    return JsonAnswers("", [answer], reader, False)
+    if layout.skipped:
+        names = ", ".join(map(excerpt, list(layout.skipped)[:10]))
+        read.notes.append(Note(f"left out the fields beside the incidents: {names}", source.name))
+    return read
 
 
 def items_of(answer: Answer) -> list[Any]:
@@ -112,10 +90,14 @@ def _wrapper_in(content: dict[str, Any]) -> str | None:
     )
 
 
-class Muc4Dialect:
-    def __init__(self, layout: Layout, roles: Iterable[str]) -> None:
-        self._layout = layout
-        self.side: Side = layout.side or "response"
+class Muc4Layout:
+    """These formats name the field that holds an answer, so each record speaks for itself."""
+
+    keep = (Incident, Part, Fill)
+
+    def __init__(self, options: Options, roles: Iterable[str]) -> None:
+        self._layout = options
+        self.side: Side = options.side or "response"
         self.has_other_side = False
         self.skipped: dict[str, None] = {}
         self._roles = frozenset(map(field_key, roles))
@@ -138,6 +120,9 @@ class Muc4Dialect:
             else:
                 records += value.members(fields)
         return records
+
+    def survey(self, records: list[Record]) -> None:
+        pass
 
     def _are_records(self, members: list[Record]) -> bool:
         return (

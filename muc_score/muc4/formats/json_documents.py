@@ -6,7 +6,7 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from muc_score.errors import InputError, plain
-from muc_score.formats.answers import Answer, AnswerReader
+from muc_score.formats.answers import Answer, Answers
 from muc_score.formats.json_file import field_key
 from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import (
@@ -15,7 +15,7 @@ from muc_score.muc4.formats.field_names import (
     SLOT_NAMED,
     is_known_field,
 )
-from muc_score.muc4.formats.json_answers import JsonAnswers, items_of
+from muc_score.muc4.formats.json_answers import Muc4Layout, items_of
 from muc_score.muc4.formats.object_data import StoryBuilder, as_list
 from muc_score.muc4.formats.role_files import role_file, role_slots, role_stories
 from muc_score.muc4.objects.document import Document
@@ -52,7 +52,7 @@ def shape_of(answer: Answer) -> Shape | None:
     return "objects" if not names.isdisjoint(OBJECT_FIELDS) else None
 
 
-def has_other_roles(read: JsonAnswers) -> bool:
+def has_other_roles(read: Answers) -> bool:
     """Whether these are role-filler templates that list entities in a role which MUC-4 lacks."""
     for answer in read.answers:
         items = items_of(answer)
@@ -63,9 +63,7 @@ def has_other_roles(read: JsonAnswers) -> bool:
     return False
 
 
-def json_document(
-    read: JsonAnswers, plain_shape: Shape = "roles", forgives_slips: bool = False
-) -> Document:
+def json_document(read: Answers, plain_shape: Shape = "roles") -> Document:
     """Answers that don't show their shape have that of the others, or else ``plain_shape``."""
     if not read.answers:
         raise InputError("there are no stories in it", read.name, 1)
@@ -77,36 +75,39 @@ def json_document(
             by_shape[shape or usual].append(answer)
 
     items: list[Template | Story] = []
-    notes, slots = read.reader.notes, None
+    notes, slots = read.notes, None
     if by_shape["roles"]:
-        file = role_file(read._replace(answers=by_shape["roles"]), list(MUC_ROLES))
+        file = role_file(read, list(MUC_ROLES), by_shape["roles"])
         items += role_stories(file)
         slots = role_slots(file) if not by_shape["objects"] + by_shape["flat"] else None
-    builder = StoryBuilder(read.reader.layout.is_lenient, notes)
+    builder = StoryBuilder(read.options.is_lenient, notes)
     for answer in by_shape["objects"]:
-        items += _built(answer, "objects", builder, read.reader)
+        items += _built(answer, "objects", builder, read)
     for answer in by_shape["flat"]:
-        items += _built(answer, "flat", builder, read.reader)
-    builder.finish(forgives_slips)
+        items += _built(answer, "flat", builder, read)
+    builder.finish(read.options.forgives_slips)
 
-    records = {message_key(one.id): one.record for one in read.answers if one.id is not None}
-    first = read.answers[0].record
-    is_lines = first.siblings is not None and first.siblings.parent is None and len(records) > 1
+    is_key, first = read.options.side == "key", read.answers[0].record
+    records = {
+        message_key(one.id): one.record.place(with_value=is_key)
+        for one in read.answers
+        if one.id is not None
+    }
+    is_lines = first.file and not first.is_member and len(records) > 1
     return Document(
         tuple(items),
         read.name,
         tuple(notes),
         slots,
         "roles" if slots else "jsonl" if is_lines else "json",
-        {name: record.file for name, record in records.items()},
-        read.has_other_side,
-        tuple(read.reader.unreadable),
-        records if read.reader.layout.side == "key" else {},
+        records,
+        isinstance(read.layout, Muc4Layout) and read.layout.has_other_side,
+        tuple(read.unreadable),
     )
 
 
 def _built(
-    answer: Answer, shape: str, builder: StoryBuilder, reader: AnswerReader
+    answer: Answer, shape: str, builder: StoryBuilder, reader: Answers
 ) -> Sequence[Template | Story]:
     message_id, record = plain(answer.id or ""), answer.record
     builder.move_to(record.file, record.line)

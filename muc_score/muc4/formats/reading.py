@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.errors import InputError
-from muc_score.formats.answers import Layout
+from muc_score.formats.answers import Answers, Options
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.sources import Input
 from muc_score.formats.words import Side
@@ -21,7 +21,7 @@ from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 # A path or several, a document, or data in any shape that a file could have.
 Source = Any
 
-_NO_SIDE = Layout()
+_NO_SIDE = Options()
 
 
 @collector_paused()
@@ -38,28 +38,44 @@ def read(path: PathLike | Iterable[PathLike], side: Side | None = None) -> Docum
     Raises:
         InputError: The file can't be read as any of these.
     """
-    return as_document(path, Layout(side))
+    return as_document(path, Options(side))
 
 
 @collector_paused()
-def as_document(source: Source, layout: Layout = _NO_SIDE) -> Document:
+def as_document(source: Source, options: Options = _NO_SIDE) -> Document:
     loaded = load_muc4(source)
     data = loaded.data
+    if loaded.message_id is not None:
+        # Whatever the shape of a lone answer, all its slots are scored.
+        loaded = evolve(loaded, data=data.incidents) if isinstance(data, Story) else loaded
+        document = _from_json(loaded, options)
+        return evolve(document, slots=None) if document.slots else document
     if isinstance(data, Document):
-        if layout.side == "key" and data.has_other_side:
+        if options.side == "key" and data.has_other_side:
             cause = 'these are the predictions of a file that has gold too; read it with side="key"'
             raise InputError(cause, data.name)
         return data
     if not loaded.texts:
-        return _in_memory(data, layout)
+        return _in_memory(data, options)
     json_texts = [text for text in loaded.texts if is_json(text, loaded)]
-    documents = [_parse(text, layout) for text in loaded.texts if not is_json(text, loaded)]
+    documents = [_parse(text, options) for text in loaded.texts if not is_json(text, loaded)]
     if json_texts:
         name = loaded.name if len(json_texts) > 1 else json_texts[0].name
-        documents.append(_from_json(Input(name, json_texts, is_folder=loaded.is_folder), layout))
+        documents.append(_from_json(Input(name, json_texts, is_folder=loaded.is_folder), options))
     is_alone = len(documents) == 1 and documents[0].name == loaded.name
     document = documents[0] if is_alone else joined(documents, loaded.name)
     return evolve(document, notes=(*loaded.notes, *document.notes))
+
+
+def as_document_or_roles(source: Input, options: Options) -> Document | Answers:
+    """A role-filler file in JSON stays as it is if its roles are not MUC-4's."""
+    if has_own_objects(source):
+        return as_document(source, options)
+    from muc_score.muc4.formats.json_answers import read_json_answers
+    from muc_score.muc4.formats.json_documents import has_other_roles, json_document
+
+    read = read_json_answers(source, options)
+    return read if has_other_roles(read) else json_document(read)
 
 
 def has_own_objects(source: Input) -> bool:
@@ -68,34 +84,35 @@ def has_own_objects(source: Input) -> bool:
     return not items or any(isinstance(item, Document | Template | Story) for item in items)
 
 
-def _parse(text: TextFile, layout: Layout) -> Document:
+def _parse(text: TextFile, options: Options) -> Document:
     """The readers are imported on demand, to keep each quick to start."""
-    if layout.field:
-        raise InputError(f"{layout.option} is for JSON, and this file is not", text.name)
+    if options.field:
+        raise InputError(f"{options.option} is for JSON, and this file is not", text.name)
     if known_syntax(text) == "flat":
-        return read_flat(text, layout.is_lenient)
+        return read_flat(text, options.is_lenient)
     from muc_score.muc4.formats.object_xml import read_object_xml
 
     data, notes = xml_in(text)
-    document = read_object_xml(data, layout.is_lenient)
+    document = read_object_xml(data, options.is_lenient)
     return evolve(document, notes=(*notes, *document.notes))
 
 
-def _from_json(source: Input, layout: Layout) -> Document:
+def _from_json(source: Input, options: Options) -> Document:
     from muc_score.muc4.formats.json_answers import read_json_answers
     from muc_score.muc4.formats.json_documents import json_document
 
-    return json_document(read_json_answers(source, layout))
+    read = read_json_answers(source, options)
+    return json_document(read, "roles" if source.message_id is None else "objects")
 
 
-def _in_memory(data: Any, layout: Layout) -> Document:
+def _in_memory(data: Any, options: Options) -> Document:
     own: list[Template | Story] = []
     if isinstance(data, list | tuple):
         own = [item for item in data if isinstance(item, Template | Story)]
         data = [item for item in data if not isinstance(item, Template | Story)]
         if not data:
             return Document(tuple(own))
-    document = _from_json(Input("", data=data), layout)
+    document = _from_json(Input("", data=data), options)
     return evolve(document, items=(*own, *document.items))
 
 
@@ -105,16 +122,3 @@ def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[
     ``source`` is a path, or whatever ``read`` returns. Stories pass through unchanged.
     """
     return stories_of(as_document(source), premodifiers)
-
-
-def as_story(message_id: str, answer: Any, layout: Layout, forgives_slips: bool) -> Document:
-    """One message's answer in memory. Whatever its shape, all its slots are scored."""
-    from muc_score.muc4.formats.json_answers import read_json_answer
-    from muc_score.muc4.formats.json_documents import json_document
-
-    content = answer.incidents if isinstance(answer, Story) else answer
-    read = read_json_answer(message_id, content, layout)
-    document = json_document(read, "objects", forgives_slips)
-    if document.unreadable:
-        raise InputError(document.unreadable[0].note.cause)
-    return evolve(document, slots=None) if document.slots else document

@@ -5,10 +5,9 @@ import json
 from attrs import Factory, define
 
 from muc_score.errors import InputError, Note, at, excerpt, plain
-from muc_score.formats.answers import Answer, AnswerReader, Unreadable
-from muc_score.formats.json_file import Record
+from muc_score.formats.answers import Answer, Answers, Sheet
 from muc_score.muc4 import sizes
-from muc_score.muc4.formats.json_answers import JsonAnswers, items_of
+from muc_score.muc4.formats.json_answers import items_of
 from muc_score.muc4.formats.role_templates import TemplateReader
 from muc_score.muc4.objects.document import Document, flatten, stories_of
 from muc_score.muc4.objects.model import Story
@@ -25,38 +24,27 @@ from muc_score.muc4.templates.values import read_values
 
 
 @define
-class RoleFile:
-    """Templates by ``message_key``. Where ``is_pooled``, each document has one, without a type."""
+class RoleFile(Sheet[list[RoleTemplate]]):
+    """Where ``is_pooled``, the file is GRIT's: each document has one template, without a type."""
 
-    name: str
-    roles: list[str]
-    documents: dict[str, list[RoleTemplate]] = Factory(dict)
-    ids: dict[str, str] = Factory(dict)
+    roles: list[str] = Factory(list)
     is_pooled: bool = False
-    notes: list[Note] = Factory(list)
-    unreadable: list[Unreadable] = Factory(list)
-    places: dict[str, Record | tuple[str, int]] = Factory(dict)
-
-    def place_of(self, name: str) -> tuple[str, int]:
-        """The file and line of a document."""
-        place = self.places[name]
-        return (place.file, place.line) if isinstance(place, Record) else place
 
 
-def role_file(read: JsonAnswers, roles: list[str] | None) -> RoleFile:
+def role_file(
+    read: Answers, roles: list[str] | None, answers: list[Answer] | None = None
+) -> RoleFile:
     """Read templates with the gold's roles or, given None, as gold with whatever roles it has."""
     reader = TemplateReader(roles)
-    file = RoleFile(
-        read.name, reader.roles, notes=read.reader.notes, unreadable=read.reader.unreadable
-    )
+    file = RoleFile(read.name, notes=read.notes, unreadable=read.unreadable, roles=reader.roles)
     if not read.answers:
         raise InputError("there are no documents in it", read.name, 1)
     first_with: dict[str, Answer] = {}
     pooled = set()
-    for answer in read.answers:
+    for answer in answers or read.answers:
         if answer.id is not None:
             known = len(reader.ignored)
-            _add(file, answer, answer.id, _templates(answer, reader, read.reader))
+            _add(file, answer, answer.id, _templates(answer, reader, read))
             if len(reader.ignored) > known:
                 first_with |= dict.fromkeys(reader.ignored[known:], answer)
             if not answer.unreadable:
@@ -68,7 +56,7 @@ def role_file(read: JsonAnswers, roles: list[str] | None) -> RoleFile:
         return file
     if roles == [] and not reader.has_seen_a_role:
         # Where the gold lists no role at all, the predictions' own roles count.
-        return role_file(read, None)
+        return role_file(read, None, answers)
     if misspelling := reader.misspelling():
         raise first_with[misspelling[0]].record.error(misspelling[1])
     names = ", ".join(map(excerpt, reader.ignored[:10]))
@@ -79,7 +67,7 @@ def role_file(read: JsonAnswers, roles: list[str] | None) -> RoleFile:
     return file
 
 
-def _templates(answer: Answer, reader: TemplateReader, answers: AnswerReader) -> list[RoleTemplate]:
+def _templates(answer: Answer, reader: TemplateReader, answers: Answers) -> list[RoleTemplate]:
     try:
         templates = reader.templates(items_of(answer))
     except InputError as error:
@@ -92,15 +80,16 @@ def _templates(answer: Answer, reader: TemplateReader, answers: AnswerReader) ->
 
 def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleTemplate]) -> None:
     name = message_key(document_id)
-    if name not in file.documents:
-        file.documents[name] = templates
+    if name not in file.contents:
+        file.contents[name] = templates
         file.ids[name] = plain(document_id)
-        file.places[name] = answer.record
-    elif answer.record.is_list and getattr(file.places[name], "file", None) == answer.record.file:
+        file.records[name] = answer.record
+    elif answer.record.is_list and file.records[name].file == answer.record.file:
         # IterX writes a line for each template, under the same id.
-        file.documents[name] += templates
-        if len(file.documents[name]) > sizes.TEMPLATES.most:
-            sizes.TEMPLATES.check(len(file.documents[name]), *file.place_of(name))
+        file.contents[name] += templates
+        if len(file.contents[name]) > sizes.TEMPLATES.most:
+            first = file.records[name]
+            sizes.TEMPLATES.check(len(file.contents[name]), first.file, first.line)
     else:
         raise answer.record.error(f"{document_id}: repeated document id")
 
@@ -108,8 +97,8 @@ def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleT
 def role_stories(file: RoleFile) -> list[Story]:
     """An unknown type gets a note in the file."""
     stories = []
-    for name, templates in file.documents.items():
-        place = file.place_of(name)
+    for name, templates in file.contents.items():
+        place = file.records[name].file, file.records[name].line
         with at(*place):
             for template in templates:
                 problems = read_values(TYPE, tuple(type_labels(template.type))).problems

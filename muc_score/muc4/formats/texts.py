@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from muc_score.errors import InputError, Note, plain, some_messages
 from muc_score.formats.answers import usual_id_field
 from muc_score.formats.files import PathLike, TextFile, read_text
-from muc_score.formats.records import plain_records
-from muc_score.formats.sources import read_folder
+from muc_score.formats.sources import plain_records, read_folder
 from muc_score.formats.words import TEXT_FIELDS
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.sniffing import syntax_of

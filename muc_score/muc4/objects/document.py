@@ -6,7 +6,7 @@ from functools import cached_property
 from attrs import field, frozen
 
 from muc_score.errors import InputError, Note
-from muc_score.formats.answers import Unreadable
+from muc_score.formats.answers import Sheet, Unreadable
 from muc_score.formats.json_file import Record
 from muc_score.jobs import collector_paused
 from muc_score.muc4.objects.convert import convert_message
@@ -58,8 +58,8 @@ class Document:
 
     Iterating gives those items. ``notes`` say what was odd about the file. ``slots`` are the only
     slots that its format can fill, or None if it can fill all. ``format`` is ``flat``,
-    ``json``, ``jsonl``, ``xml`` or ``roles``. ``files`` says where each message of a joined
-    document came from, and ``has_other_side`` that the file holds both gold and predictions.
+    ``json``, ``jsonl``, ``xml`` or ``roles``. ``records`` say where the messages of JSON or of
+    several files stand, and ``has_other_side`` that the file holds both gold and predictions.
     The ``unreadable`` answers are among the items, with no incident.
     """
 
@@ -68,10 +68,9 @@ class Document:
     notes: tuple[Note, ...] = field(default=(), eq=False)
     slots: frozenset[str] | None = None
     format: str = field(default="", eq=False)
-    files: Mapping[str, str] = field(factory=dict, eq=False, repr=False)
+    records: Mapping[str, Record] = field(factory=dict, eq=False, repr=False)
     has_other_side: bool = field(default=False, eq=False, repr=False)
     unreadable: tuple[Unreadable, ...] = field(default=(), eq=False, repr=False)
-    records: Mapping[str, Record] = field(factory=dict, eq=False, repr=False)
 
     @cached_property
     def messages(self) -> dict[str, Content]:
@@ -91,7 +90,15 @@ class Document:
         return messages
 
     def file_of(self, message_id: str) -> str:
-        return self.files.get(message_key(message_id), self.name)
+        record = self.records.get(message_key(message_id))
+        return record.file if record else self.name
+
+    def sheet(self) -> Sheet[Content]:
+        sheet = Sheet(self.name, self.messages, notes=[*self.notes], unreadable=[*self.unreadable])
+        for name, content in self.messages.items():
+            sheet.ids[name] = content.message_id
+            sheet.records[name] = self.records.get(name) or Record(None, self.name, content.line)
+        return sheet
 
     def __iter__(self) -> Iterator[Template | Story]:
         return iter(self.items)
@@ -103,26 +110,25 @@ class Document:
 def joined(documents: list[Document], name: str) -> Document:
     """One document from several that have no message in common."""
     first = documents[0]
-    files: dict[str, str] = {}
+    records: dict[str, Record] = {}
     for document in documents:
         if document.slots != first.slots:
             cause = f"its format has other slots than that of {first.name}, so they can't be joined"
             raise InputError(cause, document.name)
-        for key, content in document.messages.items():
-            if key in files:
-                cause = f"{content.message_id} is in another file too: {files[key]}"
-                raise InputError(cause, document.file_of(key), content.line)
-            files[key] = document.file_of(key)
+        sheet = document.sheet()
+        for key, record in sheet.records.items():
+            if key in records:
+                raise record.error(f"{sheet.ids[key]} is in another file too: {records[key].file}")
+            records[key] = record
     return Document(
         tuple(item for document in documents for item in document),
         name,
         tuple(note for document in documents for note in document.notes),
         first.slots,
         first.format if all(document.format == first.format for document in documents) else "",
-        files,
+        records,
         any(document.has_other_side for document in documents),
         tuple(one for document in documents for one in document.unreadable),
-        {name: record for document in documents for name, record in document.records.items()},
     )
 
 

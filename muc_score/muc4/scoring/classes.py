@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import cast
 
-from muc_score.engine.matches import FillMatch, Match, Outcome
+from muc_score.engine.fills import FillMatch, Outcome
+from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.muc4.scoring.gates import ObjectGate
 from muc_score.muc4.scoring.nodes import Muc4Node

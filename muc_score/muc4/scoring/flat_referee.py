@@ -19,8 +19,8 @@ class FlatReferee(Muc4Referee):
     """A judge's ``lenient_tags`` are the slots, by kind or id, where a wrong tag leaves half."""
 
     def __init__(self, objects: Muc4Referee) -> None:
-        super().__init__(objects.judge, objects.premodifiers)
-        # Both alignments meet the same pairs of values, and the judge is asked about each once.
+        super().__init__(objects.verdicts, objects.premodifiers)
+        # Both alignments meet the same pairs of values.
         self._known = objects._known
         self._ceilings = objects._ceilings
         self.ruled_values = objects.ruled_values

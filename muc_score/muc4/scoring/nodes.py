@@ -1,12 +1,12 @@
 """MUC-4's templates, incidents and objects, as nodes for the engine."""
 
-from collections.abc import Mapping, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from muc_score.muc4.objects.document import Content
-from muc_score.muc4.objects.model import PART_FIELDS, Incident, Part, Story
+from muc_score.muc4.objects.model import PART_FIELDS, Incident, Part
 from muc_score.muc4.schema import STORY, TEMPLATE
 from muc_score.muc4.scoring.rulings import TemplateRulings
 from muc_score.muc4.templates.slots import INCIDENT, NAME
@@ -16,6 +16,7 @@ from muc_score.schema.node import Message, Node
 _KEY_FILL_CONTENT = attrgetter("forms", "tag_forms", "optional")
 _RESPONSE_FILL_CONTENT = attrgetter("forms", "tag_forms")
 _NO_PARTS: Mapping[str, Sequence["Muc4Node"]] = {}
+_NO_RULINGS: TemplateRulings = {}
 
 
 class Muc4Node(Node, eq=False, gc=False, kw_only=True):
@@ -108,7 +109,12 @@ class NodeMaker(NamedTuple):
 
 
 class Muc4Message(Message):
-    """One side of a message, as objects and as templates. Each is made when it is first needed."""
+    """One side of a message, as objects and as templates. Each is made when it is needed.
+
+    Only a key keeps them, as it may serve many responses.
+    """
+
+    __slots__ = ("_incidents", "_rulings", "_templates", "content", "maker")
 
     def __init__(
         self,
@@ -119,33 +125,49 @@ class Muc4Message(Message):
         self.id = content.message_id
         self.content = content
         self.maker = maker
-        self._rulings = rulings or {}
+        self._rulings = rulings
+        self._incidents: list[Muc4Node] | None = None
+        self._templates: list[Muc4Node] | None = None
 
-    @cached_property
+    @property
     def incidents(self) -> list[Muc4Node]:
-        story: Story = self.content.story(self.maker.premodifiers)
-        return self._nodes([*story.numbered()])
+        nodes = self._incidents
+        if nodes is None:
+            nodes = self._nodes(self.content.story(self.maker.premodifiers).numbered())
+            self._incidents = nodes if self.maker.is_key else None
+        return nodes
 
-    @cached_property
+    @property
     def templates(self) -> list[Muc4Node]:
-        return self._nodes([(one.id, one) for one in self.content.templates() if one.is_incident])
+        nodes = self._templates
+        if nodes is None:
+            nodes = self._nodes(
+                (one.id, one) for one in self.content.templates() if one.is_incident
+            )
+            self._templates = nodes if self.maker.is_key else None
+        return nodes
 
-    @cached_property
-    def tree(self) -> Node:  # type: ignore[override]
-        return Node(STORY, "", {}, {INCIDENT: self.incidents} if self.incidents else {})
+    @property
+    def tree(self) -> Node:
+        return _story(INCIDENT, self.incidents)
 
-    @cached_property
+    @property
     def flat(self) -> Node:
-        return Node(STORY, "", {}, {TEMPLATE: self.templates} if self.templates else {})
+        return _story(TEMPLATE, self.templates)
 
     def scored_content(self) -> list[object]:
         """All that decides a score, apart from spelling, layout and order."""
         nodes = (*self.templates, *self.incidents)
         return [(node.label.upper(), self.maker.content(node)) for node in nodes]
 
-    def _nodes(self, sources: list[tuple[str, Template | Incident]]) -> list[Muc4Node]:
+    def _nodes(self, sources: Iterable[tuple[str, Template | Incident]]) -> list[Muc4Node]:
+        rulings = self._rulings or {}
         nodes = [
-            self.maker.node(source, name, self._rulings.get(name.upper(), {}))
+            self.maker.node(source, name, rulings.get(name.upper(), _NO_RULINGS))
             for name, source in sources
         ]
         return self.maker.in_order(nodes)
+
+
+def _story(child_type: str, children: list[Muc4Node]) -> Node:
+    return Node(STORY, "", {}, {child_type: children} if children else {})

@@ -6,7 +6,6 @@ from functools import partial
 from operator import itemgetter
 
 from muc_score import limits
-from muc_score.engine.judge import Judge, LiteralJudge
 from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, links_among
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
@@ -19,6 +18,7 @@ from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOT
 from muc_score.schema.node import Fill, Fills, Forms
 from muc_score.schema.types import Slot
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
+from muc_score.scoring.judges import LiteralJudge, Verdicts
 
 RULED = {grade: Verdict(grade, "ruling", judged=True) for grade in Grade}
 
@@ -36,10 +36,11 @@ class Muc4Referee:
 
     plain_slots = ()
 
-    def __init__(self, judge: Judge, premodifiers: frozenset[str]) -> None:
+    def __init__(self, verdicts: Verdicts, premodifiers: frozenset[str]) -> None:
         # By slot, the values of the response fills that a ruling credits.
         self.ruled_values: dict[str, set[Forms]] = {}
-        self.judge = judge
+        self.verdicts = verdicts
+        self.judge = judge = verdicts.judge
         self.premodifiers = premodifiers
         self._allows_name: bool = getattr(judge, "allows_name_in_description", False)
         self._known: dict[tuple[str, Forms, Forms], tuple[Verdict, Verdict]] = {}
@@ -140,13 +141,7 @@ class Muc4Referee:
             verdict = compare_literally(slot, key, response, self.premodifiers)
             if verdict.grade > literal.grade:
                 literal = verdict
-        judged = literal
-        for key in keys:
-            if judged.grade == _CORRECT:
-                break
-            proposed = self.judge.compare(slot, key, response)
-            if proposed and proposed.grade > judged.grade:
-                judged = Verdict(Grade(proposed.grade), proposed.rule, judged=True)
+        judged = self.verdicts.raised(literal, slot, keys, response)
         return _NO_CREDIT if judged is DIFFERENT else (literal, judged)
 
     def _ruled_value(

@@ -1,98 +1,77 @@
-"""The settings of a run: arguments first, then ``[tool.muc-score]``, then the defaults."""
+"""The settings that are MUC-4's own, and signs that a response won't score as its author hopes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 
-from attrs import frozen
-
-from muc_score.engine.judge import Judge, LiteralJudge
-from muc_score.engine.judges import choose_judge, signed_name
-from muc_score.engine.signature import digest
-from muc_score.errors import InputError, unknown
-from muc_score.formats.config import Config
+from muc_score.errors import InputError, Note, unknown
+from muc_score.muc4.objects.document import Content, Document
+from muc_score.muc4.objects.model import Incident
 from muc_score.muc4.scoring.condition import CONDITIONS, Condition
-from muc_score.muc4.scoring.guidelines import GuidelinesJudge
-from muc_score.muc4.templates.slots import SLOTS
+from muc_score.muc4.templates.slots import SLOTS, TYPE
+from muc_score.muc4.templates.template import Template
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.muc4.templates.words import form_of
+from muc_score.scoring.settings import Settings
 
 _CONDITION_FIELDS = {"incidents": list, "objects": list, "same_type": bool, "free_floating": bool}
 
 
-@frozen
-class Settings:
-    """All that changes a score, besides the files. ``slots`` is None when all are scored."""
-
-    condition: Condition
-    judge: Judge
-    premodifiers: frozenset[str]
-    slots: frozenset[str] | None
-
-    def described(self) -> dict[str, str]:
-        """The settings as the signature gives them."""
-        condition = self.condition.name
-        if condition not in CONDITIONS or CONDITIONS[condition].rules != self.condition.rules:
-            condition += f"@{digest(self.condition.rules)}"
-        described = {
-            "condition": condition,
-            "judge": signed_name(self.judge, _judges(self.premodifiers)),
-        }
-        if self.premodifiers != PREMODIFIERS:
-            described["premodifiers"] = digest(sorted(self.premodifiers))
-        if self.slots is not None:
-            numbers = sorted(SLOTS[slot].number for slot in self.slots)
-            described["slots"] = ",".join(map(str, numbers))
-        return described
-
-
-def resolve_settings(
-    file: Config,
-    condition: str | Condition | None = None,
-    judge: str | Judge | None = None,
-    premodifiers: Iterable[str] | None = None,
-    slots: Iterable[str | int] | None = None,
-    default_condition: str = "muc4",
-) -> Settings:
+def chosen_condition(settings: Settings) -> Condition:
     conditions = dict(CONDITIONS)
-    for name, rules in file.table.get("conditions", {}).items():
-        rules = file.checked(name, rules, _CONDITION_FIELDS)
-        with file.blame(name):
+    for name, rules in (settings.conditions or {}).items():
+        rules = settings.file.checked(name, rules, _CONDITION_FIELDS)
+        with settings.file.blame(name):
             if name in (*CONDITIONS, "all"):
                 raise InputError(f"the condition '{name}' is built in; choose another name")
             conditions[name] = Condition(name, **rules)
-    words = file.setting("premodifiers", premodifiers, PREMODIFIERS, _words)
-    return Settings(
-        file.setting(
-            "condition", condition, default_condition, lambda given: _condition(given, conditions)
-        ),
-        choose_judge(judge, file, _judges(words)),
-        words,
-        file.setting("slots", slots, SLOTS, _slots),
-    )
+    # Under muc4 an answer can earn credit without naming anything in the text.
+    given = settings.condition or ("target" if settings.for_training else "muc4")
+    if not isinstance(given, Condition) and given not in conditions:
+        with settings.blame("condition"):
+            raise InputError(unknown("condition", given, conditions))
+    return given if isinstance(given, Condition) else conditions[given]
 
 
-def _judges(premodifiers: frozenset[str]) -> dict[str, Judge]:
-    return {"guidelines": GuidelinesJudge(premodifiers), "literal": LiteralJudge()}
-
-
-def _words(given: Iterable[str]) -> frozenset[str]:
+def chosen_premodifiers(settings: Settings) -> frozenset[str]:
+    given = PREMODIFIERS if settings.premodifiers is None else settings.premodifiers
     return frozenset(map(form_of, given.split() if isinstance(given, str) else given))
 
 
-def _condition(given: str | Condition, conditions: dict[str, Condition]) -> Condition:
-    if isinstance(given, Condition):
-        return given
-    if given not in conditions:
-        raise InputError(unknown("condition", given, conditions))
-    return conditions[given]
-
-
-def _slots(given: Iterable[str | int]) -> frozenset[str] | None:
+def chosen_slots(settings: Settings) -> frozenset[str] | None:
+    """None if all are scored."""
+    given = SLOTS if settings.slots is None else settings.slots
     by_name = {name: slot.id for slot in SLOTS.values() for name in (slot.id, str(slot.number))}
     names = [str(name).lower() for name in ([given] if isinstance(given, str) else given)]
-    for name in names:
-        if name not in by_name:
-            raise InputError(unknown("slot", name, SLOTS))
-    if not names:
-        raise InputError("the list of slots to score is empty")
+    with settings.blame("slots"):
+        for name in names:
+            if name not in by_name:
+                raise InputError(unknown("slot", name, SLOTS))
+        if not names:
+            raise InputError("the list of slots to score is empty")
     chosen = frozenset(by_name[name] for name in names)
     return None if len(chosen) == len(SLOTS) else chosen
+
+
+def suspicions(key: Document, response: Document, needs_types: bool) -> Iterator[Note]:
+    if not _has_optional_marks(key) and _has_optional_marks(response):
+        cause = "it has optional fills and the key has none; are key and response swapped?"
+        yield Note(cause, response.name)
+    untyped = [content for content, one in _incidents(response) if TYPE not in one.slots]
+    if untyped and needs_types and any(TYPE in one.slots for _, one in _incidents(key)):
+        first = untyped[0]
+        cause = f"{len(untyped)} incident(s) have no type, so can't align with one that has"
+        file = response.file_of(first.message_id)
+        yield Note(f"{cause}; the first is in the message at line {first.line}", file)
+
+
+def _incidents(document: Document) -> Iterator[tuple[Content, Template | Incident]]:
+    for content in document.messages.values():
+        for incident in content.incidents():
+            yield content, incident
+
+
+def _has_optional_marks(document: Document) -> bool:
+    for _, incident in _incidents(document):
+        for holder in [incident] if isinstance(incident, Template) else [incident, *incident.parts]:
+            if holder.optional or any(f.optional for each in holder.slots.values() for f in each):
+                return True
+    return False

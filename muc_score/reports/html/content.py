@@ -5,23 +5,25 @@ from collections.abc import Iterable, Iterator, Mapping
 
 import msgspec
 
-from muc_score.analysis.classes import ABSENCES
+from muc_score.analysis.diagnosis import Findings
 from muc_score.analysis.explanation import ExplainedObject, Explanation
-from muc_score.analysis.findings import Findings
-from muc_score.analysis.run import Run
 from muc_score.errors import plain
 from muc_score.reports.explain import emptiness, grouped, is_inner, object_title
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
+from muc_score.scoring.scores import ABSENCES, Scores
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 
 
 def content_json(
-    result: Run, findings: Findings, explanations: Iterable[Explanation], texts: Mapping[str, str]
+    result: Scores,
+    findings: Findings,
+    explanations: Iterable[Explanation],
+    texts: Mapping[str, str],
 ) -> Iterator[str]:
     """``model.js`` says what the positions in a fill and a change mean."""
-    schema = result.method.schema
+    schema = result.task.schema
     changed: dict[str, list[object]] = {}
     for one in findings.against.changes if findings.against else ():
         sides = (plain(text or "") for text in (one.key, one.before, one.after))

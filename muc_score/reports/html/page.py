@@ -10,15 +10,15 @@ from importlib.resources import files
 from lxml import html
 from lxml.builder import E
 
+from muc_score.analysis.diagnosis import Findings
 from muc_score.analysis.explanation import Explanation
-from muc_score.analysis.findings import Findings
-from muc_score.analysis.run import Run
 from muc_score.errors import Note, plain
 from muc_score.reports.caveats import abridged
 from muc_score.reports.explain import changes_headline, confusion_table, run_caveats
 from muc_score.reports.html.content import content_json
 from muc_score.reports.html.tables import Element, breakable, four_tables, table_element
 from muc_score.reports.render import percent
+from muc_score.scoring.scores import Scores
 
 # In the order in which they depend on each other.
 _SCRIPTS = ("model.js", "words.js", "message.js", "browse.js")
@@ -39,7 +39,7 @@ _COLUMNS = (
 
 
 def page(
-    result: Run,
+    result: Scores,
     findings: Findings,
     explanations: Iterable[Explanation],
     texts: Mapping[str, str],
@@ -79,7 +79,7 @@ def page(
     yield f"</div>{rest}\n"
 
 
-def _title(result: Run) -> str:
+def _title(result: Scores) -> str:
     """A file that is only called "response" goes by its folder's name."""
     folder, file = os.path.split(result.name)
     name = os.path.splitext(file)[0]
@@ -93,7 +93,7 @@ def _aside(text: str) -> Element:
     return E.p({"class": "aside"}, plain(text))
 
 
-def _header(result: Run, findings: Findings, notes: Sequence[Note]) -> Element:
+def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Element:
     overall = result.overall
     figures = {
         "F": percent(overall.f1, 2),
@@ -116,7 +116,7 @@ def _header(result: Run, findings: Findings, notes: Sequence[Note]) -> Element:
     return header
 
 
-def _changes(result: Run, findings: Findings) -> list[Element]:
+def _changes(result: Scores, findings: Findings) -> list[Element]:
     if findings.against is None:
         return []
     buttons = (

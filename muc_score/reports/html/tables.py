@@ -6,10 +6,10 @@ from typing import Any
 from lxml import html
 from lxml.builder import E
 
-from muc_score.analysis.run import Run
 from muc_score.errors import plain
 from muc_score.reports.render import Table
 from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table
+from muc_score.scoring.scores import Scores
 
 Element = Any
 
@@ -29,14 +29,14 @@ def table_element(table: Table, style: str = "counts") -> Element:
     return E.table({"class": style}, E.thead(head), E.tbody(*rows))
 
 
-def four_tables(result: Run) -> dict[str, Element]:
+def four_tables(result: Scores) -> dict[str, Element]:
     return {
         name: table_element(tally_table(title, shown_rows(result, name)))
         for name, title in TITLES.items()
     }
 
 
-def tables_fragment(result: Run) -> str:
+def tables_fragment(result: Scores) -> str:
     """For a notebook, which brings its own style."""
     fragment = E.div(
         *four_tables(result).values(),

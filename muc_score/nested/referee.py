@@ -1,16 +1,15 @@
-"""The gate and referee for a schema that brings none of its own."""
+"""The gate and referee for a user's schema."""
 
 from collections.abc import Collection, Iterator, Sequence
 
 from attrs import frozen
 
 from muc_score.engine.assignment import Assignment
-from muc_score.engine.judge import Judge, LiteralJudge
 from muc_score.engine.protocols import Link, by_token, every_link
-from muc_score.limits import CACHE_SIZE
 from muc_score.schema.node import Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
+from muc_score.scoring.judges import Verdicts
 
 
 @frozen
@@ -23,24 +22,22 @@ class NestedCondition:
 
 
 NESTED_CONDITIONS = {
-    one.name: one
-    for one in (
-        NestedCondition("id", True),
-        NestedCondition("any", False),
-        NestedCondition("free", True, True),
-    )
+    "id": NestedCondition("id", needs_ids=True),
+    "any": NestedCondition("any", needs_ids=False),
+    "free": NestedCondition("free", needs_ids=True, free_floating=True),
 }
 
 
 class KindReferee:
     """Grades a pair of fills by the slot's kind, and then asks the judge."""
 
-    def __init__(self, schema: Schema, judge: Judge) -> None:
+    def __init__(self, schema: Schema, verdicts: Verdicts) -> None:
         self._schema = schema
-        self._judge = None if type(judge) is LiteralJudge else judge
-        self._known: dict[tuple[str, str, str], Verdict | None] = {}
+        self._verdicts = verdicts
         self.plain_slots: Collection[str] = {
-            slot for slot, kind in schema.kinds.items() if not kind.is_graded and not self._judge
+            slot
+            for slot, kind in schema.kinds.items()
+            if not kind.is_graded and verdicts.is_literal
         }
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
@@ -53,7 +50,7 @@ class KindReferee:
         return min([self._best(slot, key, *each) for each in given], key=_grade)
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
-        if self._judge is not None:
+        if not self._verdicts.is_literal:
             yield from every_link(
                 keys, responses, lambda key, fill: self.verdict(slot, key, fill, None).grade
             )
@@ -74,21 +71,7 @@ class KindReferee:
             return EQUAL
         kind = self._schema.kinds[slot]
         best = max([kind.compare(wanted, form) for wanted in key.forms], key=_grade)
-        for wanted in key.values:
-            if self._judge is None or best.grade == Grade.CORRECT:
-                break
-            proposed = self._ask(self._judge, slot, wanted, value)
-            if proposed and proposed.grade > best.grade:
-                best = Verdict(Grade(proposed.grade), proposed.rule, judged=True)
-        return best
-
-    def _ask(self, judge: Judge, slot: str, key: str, response: str) -> Verdict | None:
-        question = slot, key, response
-        if question not in self._known:
-            if len(self._known) > 8 * CACHE_SIZE:
-                self._known.clear()
-            self._known[question] = judge.compare(self._schema.slots[slot], key, response)
-        return self._known[question]
+        return self._verdicts.raised(best, self._schema.slots[slot], key.values, value)
 
 
 class IdGate:

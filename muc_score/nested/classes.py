@@ -3,18 +3,11 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from muc_score.engine.matches import FillMatch, Match, Outcome
+from muc_score.engine.fills import FillMatch, Outcome
+from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
-
-UNREADABLE = "unreadable"
-MISSING_MESSAGE = "missing-message"
-# Why a message has no answer to score. The first is a class of error in every schema.
-ABSENCES = {
-    UNREADABLE: "the answer could not be read, so it is scored as empty",
-    MISSING_MESSAGE: "the response has no answer for the message at all",
-}
 
 ERROR_CLASSES = {
     "missed-object": "the response has nothing like this object",

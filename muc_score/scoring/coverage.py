@@ -1,10 +1,10 @@
 """Which messages are scored when a key and a response don't have the same ones."""
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from muc_score.errors import InputError, Note, some_messages
-from muc_score.formats.answers import Unreadable
+from muc_score.formats.answers import Sheet
 from muc_score.schema.types import Schema
 
 
@@ -17,20 +17,13 @@ class Coverage(NamedTuple):
     names: list[str]
     lacking: frozenset[str]
     unreadable: list[str]
-    notes: list[Note]
+    notes: Sequence[Note]
 
 
-class Given(NamedTuple):
-    """A response's ids by ``message_key``, where each stands, and what was unreadable."""
-
-    name: str
-    ids: Mapping[str, str]
-    place_of: Callable[[str], tuple[str, int]]
-    unreadable: Sequence[Unreadable] = ()
-
-
-def coverage(key: Mapping[str, str], given: Given, schema: Schema, shared_only: bool) -> Coverage:
-    """``key`` maps each ``message_key`` to the id as written."""
+def coverage(
+    key_sheet: Sheet[Any], given: Sheet[Any], schema: Schema, shared_only: bool
+) -> Coverage:
+    key = key_sheet.ids
     # What looks like an id in a broken line may be something else.
     broken = {schema.message_key(one.id) for one in given.unreadable if one.id is not None}
     strays = {
@@ -44,7 +37,8 @@ def coverage(key: Mapping[str, str], given: Given, schema: Schema, shared_only: 
             else "Are key and response swapped? To score only what both have, use --shared-only"
         )
         cause = f"not in the key: {some_messages(list(strays.values()))}. {advice}"
-        raise InputError(cause, *given.place_of(next(iter(strays))))
+        first = given.records[next(iter(strays))]
+        raise InputError(cause, first.file, first.line)
 
     unreadable = [written for name, written in key.items() if name in broken]
     nameless = 0 if shared_only else len(given.unreadable) - len(unreadable)

@@ -1,17 +1,17 @@
 """Where the records of a user's own schema keep their ids, their answers and their texts."""
 
+import re
 from collections.abc import Callable, Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from attrs import frozen
 
 from muc_score.errors import InputError, Note, excerpt
-from muc_score.formats.answers import WHOLE, Answer, AnswerReader, Layout, usual_id_field
+from muc_score.formats.answers import WHOLE, Answer, Answers, Options, usual_id_field
 from muc_score.formats.completions import UnreadableError
 from muc_score.formats.json_file import Record
-from muc_score.formats.records import records_of
 from muc_score.formats.replies import is_reply
-from muc_score.formats.sources import Input, has_json_suffix, load
+from muc_score.formats.sources import Input
 from muc_score.formats.words import TEXT_FIELDS, is_wrapper, side_of
 from muc_score.schema.data import have_one_shape
 
@@ -32,50 +32,31 @@ class Expected:
     ids: Collection[str] = ()
 
 
-class NestedAnswers(NamedTuple):
-    """``texts`` are by the position of their answer. ``is_whole`` if the input is one message."""
-
-    name: str
-    answers: list[Answer]
-    reader: AnswerReader
-    texts: Mapping[int, str] = {}
-    is_whole: bool = False
-
-
-def load_json(source: Any) -> Input:
-    return load(source, has_json_suffix)
-
-
-def read_nested_answers(source: Any, layout: Layout, expected: Expected) -> NestedAnswers:
-    loaded = load_json(source)
-    dialect = NestedDialect(layout, expected)
-    records, notes = records_of(loaded, layout, dialect.split)
-    if not records:
-        raise InputError("there are no records in it", loaded.name, 1)
-    dialect.survey(records)
-    reader = AnswerReader(layout, dialect, notes)
-    answers = reader.answers(records, loaded.name)
-    texts: dict[int, str] = {}
-    for name in dialect.text_fields:
-        for position, answer in enumerate(answers):
+def read_nested(source: Input, options: Options, expected: Expected) -> tuple[Answers, bool]:
+    """The answers, and whether the source is one message. All guessing starts here."""
+    layout = NestedLayout(options, expected)
+    read = Answers(source, options, layout)
+    if not read.answers:
+        raise InputError("there are no records in it", source.name, 1)
+    for name in layout.text_fields:
+        for answer in read.answers:
             if answer.record.is_object and type(text := answer.record.value.get(name)) is str:
-                texts.setdefault(position, text)
+                answer.text = answer.text or text
             if answer.field == WHOLE and type(answer.content) is dict and not answer.is_completion:
                 answer.content.pop(name, None)
-        if layout.side == "key":
-            notes.append(
-                Note(f"'{name}' is the message's text, which is shown and not scored", loaded.name)
-            )
-    return NestedAnswers(
-        loaded.name, answers, reader, texts, dialect.is_whole and len(records) == 1
-    )
+        if options.side == "key":
+            cause = f"'{name}' is the message's text, which is shown and not scored"
+            read.notes.append(Note(cause, source.name))
+    return read, layout.is_whole and len(read.answers) == 1
 
 
-class NestedDialect:
+class NestedLayout:
     """One field holds the answer in every record of a file, so ``survey`` looks at them all."""
 
-    def __init__(self, layout: Layout, expected: Expected) -> None:
-        self._layout = layout
+    keep = ()
+
+    def __init__(self, options: Options, expected: Expected) -> None:
+        self._layout = options
         self._expected = expected
         self._field = WHOLE
         self._holds_completions = False
@@ -86,14 +67,12 @@ class NestedDialect:
     def split(self, values: list[Record]) -> list[Record]:
         if len(values) == 1 and not values[0].fault:
             (lone,) = values
-            content = lone.decoded(lone.value)
-            if self._holds_records(content, is_named=lone.name is not None):
+            if self._holds_records(lone.decoded(lone.value), is_named=lone.name is not None):
                 values = lone.members()
             else:
-                lone.value, self.is_whole = content, True
+                self.is_whole = True
         for record in values:
-            if not record.fault:
-                record.value = record.decoded(record.value)
+            record.open()
         return values
 
     def _holds_records(self, value: Any, is_named: bool) -> bool:
@@ -219,3 +198,65 @@ def _is_mapping_of_ids(value: dict[str, Any]) -> bool:
     return all(type(one) is dict for one in contents) and have_one_shape(
         [one for one in contents if one]
     )
+
+
+def have_ids(read: Answers) -> bool:
+    readable = [answer for answer in read.answers if not answer.unreadable]
+    lacking = [answer for answer in readable if answer.id is None]
+    if lacking and len(lacking) < len(readable):
+        raise lacking[0].record.error(f"it has no '{read.id_field or 'id'}', as other records do")
+    given = read.options.id_field
+    if given and read.options.side == "key" and read.id_field != given:
+        raise read.answers[0].record.error(f"it has no field '{given}', which --id-field names")
+    return not lacking
+
+
+def by_id(read: Answers) -> dict[str, Answer]:
+    """Answers without ids are numbered from 1."""
+    if not have_ids(read):
+        return _named(read.answers, [str(number) for number in range(1, len(read.answers) + 1)])
+    answers: dict[str, Answer] = {}
+    for answer in read.answers:
+        if answer.id is None:
+            continue
+        if answer.id in answers:
+            raise answer.record.error(f"repeated message id {answer.id}")
+        answers[answer.id] = answer
+    return answers
+
+
+def paired_with(
+    ids: Collection[str], key_has_ids: bool, read: Answers
+) -> tuple[dict[str, Answer], str]:
+    """A response's answers by the ids of the key's messages, and how they were paired."""
+    if have_ids(read) and key_has_ids:
+        return by_id(read), f"by {read.id_field or 'name'}"
+    if len(read.answers) != len(ids):
+        raise InputError(
+            f"it has {len(read.answers)} record(s) and the key {len(ids)}, so they can't be "
+            "paired by position. Give both sides ids, or name theirs with --id-field",
+            read.name,
+        )
+    is_batch = read.id_field == "custom_id" or read.answers[0].record.name is not None
+    return _named(_by_number(read) if is_batch else read.answers, ids), "by position"
+
+
+def _by_number(read: Answers) -> list[Answer]:
+    """The lines of a batch come in any order, so only their ids can give their positions."""
+    numbered = {}
+    for answer in read.answers:
+        if digits := re.findall(r"\d{1,9}", answer.id or ""):
+            numbered[int(digits[-1])] = answer
+    first = min(numbered, default=0)
+    if len(read.answers) > 1 and (
+        first > 1 or sorted(numbered) != list(range(first, first + len(read.answers)))
+    ):
+        cause = "its answers may be in any order, and the key has no ids to pair them by"
+        raise InputError(f"{cause}. Give the key ids, or number the answers from 0 or 1", read.name)
+    return [numbered[number] for number in sorted(numbered)] or read.answers
+
+
+def _named(answers: list[Answer], ids: Collection[str]) -> dict[str, Answer]:
+    for answer, name in zip(answers, ids, strict=True):
+        answer.id = name
+    return dict(zip(ids, answers, strict=True))

@@ -1,0 +1,72 @@
+"""The settings that are for a user's own schema."""
+
+import os
+import re
+from collections.abc import Mapping
+from contextlib import nullcontext
+from typing import Any, NamedTuple
+
+from muc_score.errors import InputError, at
+from muc_score.formats.code import is_reference, load_reference
+from muc_score.formats.files import read_text
+from muc_score.formats.json_file import json_values
+from muc_score.formats.prose import json_in
+from muc_score.nested.declaration import Declaration, root_declaration
+from muc_score.nested.planner import Overrides
+from muc_score.nested.scored import Scored
+from muc_score.scoring.settings import Settings
+
+
+class GivenSchema(NamedTuple):
+    """A declared schema as JSON Schema, and its name for messages."""
+
+    document: Any
+    name: str = "the schema"
+
+
+def given_schema(settings: Settings) -> GivenSchema:
+    schema = settings.located("schema")
+    if isinstance(schema, GivenSchema):
+        return schema
+    name = os.fspath(settings.schema) if isinstance(schema, str | os.PathLike) else "the schema"
+    with at(name):
+        if isinstance(schema, str) and is_reference(schema) and not os.path.exists(schema):
+            schema = load_reference(schema, "schema")
+        elif isinstance(schema, str | os.PathLike):
+            values = json_values(json_in(read_text(schema))[0])
+            if len(values) > 1:
+                raise InputError("not a JSON Schema: it has several records", line=values[1].line)
+            return GivenSchema(values[0].decoded(values[0].value), name)
+        if isinstance(schema, Mapping):
+            return GivenSchema(dict(schema), name)
+        from muc_score.nested.hints import json_schema_of
+
+        return GivenSchema(json_schema_of(schema), name)
+
+
+def declared_schema(settings: Settings) -> tuple[Declaration | None, str]:
+    """The declared schema, if there is one, and its name for messages."""
+    if settings.schema in (None, "infer"):
+        return None, ""
+    document, name = given_schema(settings)
+    with at(name):
+        return root_declaration(document), name
+
+
+def chosen_overrides(settings: Settings) -> Overrides:
+    for name, what in (("history", "review and histories"), ("premodifiers", "premodifiers")):
+        if name in settings.arguments:
+            raise InputError(f"{what} are for MUC-4 only, and this key has a schema of its own")
+    if "slots" in settings.arguments:
+        raise InputError("--slots is for MUC-4 only; to leave a field out, give --ignore PATH")
+    given = (settings.fields or {}) if "fields" in settings.arguments else {}
+    fields = {}
+    for path, table in {**settings.file.table.get("fields", {}), **given}.items():
+        with nullcontext() if path in given else settings.file.blame(path), at(about=path):
+            fields[_without_indexes(path)] = Scored.from_table(table)
+    ignore = [settings.ignore] if isinstance(settings.ignore, str) else settings.ignore or ()
+    return Overrides(bool(settings.exact), fields, frozenset(map(_without_indexes, ignore)))
+
+
+def _without_indexes(path: str) -> str:
+    return re.sub(r"\[[\d*]*\]", "", path).removeprefix("record.")

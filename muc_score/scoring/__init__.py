@@ -1,0 +1,1 @@
+"""What every task shares: settings, judges, the choice of messages, counts and signatures."""

@@ -1,0 +1,107 @@
+"""Judges: a user's or a task's own view on values that differ, and how one is found and asked."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from muc_score.errors import InputError, unknown
+from muc_score.formats.code import is_reference, load_reference
+from muc_score.limits import CACHE_SIZE
+from muc_score.schema.types import Slot
+from muc_score.schema.verdict import Grade, Verdict
+from muc_score.scoring.settings import Settings
+
+_OUR_NAMES = re.compile(r"(guidelines|literal|exact)(-\d+)?", re.IGNORECASE)
+_MOST_ANSWERS = 8 * CACHE_SIZE
+
+
+class Judge(Protocol):
+    """Gives credit to values that are not literally equal."""
+
+    @property
+    def name(self) -> str:
+        """Goes into the signature, so it should change whenever the verdicts do."""
+
+    def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
+        """Grade one response value against one key value, or return None to add nothing.
+
+        Answers are cached, and a verdict can only raise the literal one.
+        """
+
+
+class LiteralJudge:
+    """Adds nothing to literal comparison."""
+
+    name = "literal"
+
+    def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
+        return None
+
+
+class ImportedJudge:
+    """A judge from a user's file or module. It pickles as its reference, and is loaded afresh."""
+
+    def __init__(self, reference: str) -> None:
+        self.reference = reference
+        found = load_reference(reference, "judge")
+        try:
+            self.judge = found() if isinstance(found, type) else found
+        except Exception as error:
+            raise InputError(f"the judge {reference} cannot be made: {error!r}") from error
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.judge, name)
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return ImportedJudge, (self.reference,)
+
+
+class Verdicts:
+    """What a judge adds to literal comparison. A ``Scorer`` has one, so it asks nothing twice.
+
+    The first of the ``built_in`` judges is the default.
+    """
+
+    def __init__(self, settings: Settings, built_in: Mapping[str, Judge]) -> None:
+        with settings.blame("judge"):
+            given = settings.located("judge") or next(iter(built_in))
+            self.judge = _find(given, built_in)
+        self.name = _signed_name(self.judge, built_in)
+        self.is_literal = type(self.judge) is LiteralJudge
+        self._answers: dict[tuple[str, str, str], Verdict | None] = {}
+
+    def raised(self, verdict: Verdict, slot: Slot, keys: Sequence[str], response: str) -> Verdict:
+        """The best of a literal verdict and the judge's on each of the key's alternatives."""
+        for key in keys:
+            if verdict.grade == Grade.CORRECT or self.is_literal:
+                break
+            question = slot.id, key, response
+            if question not in self._answers:
+                if len(self._answers) > _MOST_ANSWERS:
+                    self._answers.clear()
+                self._answers[question] = self.judge.compare(slot, key, response)
+            proposed = self._answers[question]
+            if proposed and proposed.grade > verdict.grade:
+                verdict = Verdict(Grade(proposed.grade), proposed.rule, judged=True)
+        return verdict
+
+
+def _find(given: str | Judge, built_in: Mapping[str, Judge]) -> Judge:
+    for name, ours in built_in.items():
+        if given in (name, ours.name):
+            return ours
+    if isinstance(given, str) and not is_reference(given):
+        raise InputError(unknown("judge", given, [*built_in, "MODULE:NAME", "FILE.py:NAME"]))
+    judge = ImportedJudge(given) if isinstance(given, str) else given
+    if not isinstance(getattr(judge, "name", None), str) or not hasattr(judge, "compare"):
+        raise InputError("a judge needs a `name` and a `compare(slot, key, response)` method")
+    return judge
+
+
+def _signed_name(judge: Judge, built_in: Mapping[str, Judge]) -> str:
+    """Another's judge that has one of our names, as a subclass may, is marked with its class."""
+    judge = judge.judge if isinstance(judge, ImportedJudge) else judge
+    name = judge.name.strip().replace("|", "/")
+    ours = built_in.values()
+    is_ours = any(type(judge) is type(one) and vars(judge) == vars(one) for one in ours)
+    return name if is_ours or not _OUR_NAMES.fullmatch(name) else f"{type(judge).__name__}@{name}"

@@ -1,0 +1,97 @@
+"""A task: everything about a scoring run that depends on what is being extracted."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+from muc_score.engine.alignment import Aligner
+from muc_score.engine.fills import FillMatch
+from muc_score.engine.matches import Match
+from muc_score.engine.message import Aligners, MessageResult
+from muc_score.engine.tables import Table
+from muc_score.errors import InputError, unknown
+from muc_score.formats.answers import Sheet
+from muc_score.jobs import collector_paused
+from muc_score.schema.types import AnyCondition, Schema
+from muc_score.scoring.judges import Verdicts
+
+
+class Task(ABC):
+    """A key, and how responses are read and scored against it.
+
+    A condition or a response may call for a variant, which shares the key and the ``verdicts``.
+    """
+
+    error_classes: ClassVar[Mapping[str, str]]
+    # Gives each match of a message the type of its top-level object, if the task has such types.
+    by_type: Callable[[Sequence[Match]], list[tuple[str, Match]]] | None = None
+
+    def __init__(
+        self, schema: Schema, key: Sheet[Any], condition: AnyCondition, verdicts: Verdicts
+    ) -> None:
+        self.schema = schema
+        self.key = key
+        self.condition = condition
+        self.verdicts = verdicts
+        self._digests: dict[str, str] = {}
+
+    @abstractmethod
+    def read(self, source: Any) -> tuple[Self, Sheet[Any]]:
+        """A response, and the variant that fits it: it may have more slots, or fewer."""
+
+    @abstractmethod
+    def aligned(self, name: str, response: Sheet[Any]) -> MessageResult:
+        """The message with this ``message_key``. It is empty in a response that lacks it."""
+
+    @abstractmethod
+    def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
+        """Each fill that lost credit, and its class of error."""
+
+    @abstractmethod
+    def described(self) -> dict[str, str]:
+        """The settings as the signature gives them."""
+
+    @abstractmethod
+    def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]: ...
+
+    @abstractmethod
+    def _digested(self) -> dict[str, str]:
+        """The key's part of the signature. Options and order don't change it."""
+
+    @property
+    def digests(self) -> dict[str, str]:
+        if not self._digests:
+            with collector_paused():
+                self._digests.update(self._digested())
+        return self._digests
+
+    @cached_property
+    def aligners(self) -> Aligners:
+        floats = self.condition.free_floating
+        return Aligners(*self._nested_and_flat_aligners(), "floating" if floats else "nested")
+
+    @property
+    def slots(self) -> list[str]:
+        """The ids of the slots that are scored."""
+        return list(self.schema.slots)
+
+    def varied(self, **attributes: Any) -> Self:
+        variant = copy(self)
+        vars(variant).pop("aligners", None)
+        vars(variant).update(attributes)
+        return variant
+
+    def under(self, condition: Any) -> Self:
+        name = str(getattr(condition, "name", condition))
+        if name not in self.schema.conditions:
+            raise InputError(unknown("condition", name, self.schema.conditions))
+        return self.varied(condition=self.schema.conditions[name])
+
+    def check_fits_several(self) -> None:  # noqa: B027 (most tasks have nothing to check)
+        """Refuse to score several responses with what was made for one."""
+
+    def official(self, flat: Sequence[Match]) -> Table:
+        """The summary rows of the task's official reports."""
+        raise InputError("--official is for MUC-4 only, and this key has a schema of its own")
