@@ -38,6 +38,8 @@ class NestedTask(Task):
         self._options = settings.response_options
         declaration, schema_name = declared_schema(settings)
         condition, verdicts = _condition(settings), Verdicts(settings, {"literal": LiteralJudge()})
+        if getattr(verdicts.judge, "is_for_muc4", False):
+            raise InputError("the guidelines judge is for MUC-4, and this key has its own schema")
         read, self._is_whole = self._answers(source, settings.key_options, _declared(declaration))
         self._has_ids, answers = have_ids(read), by_id(read)
 

@@ -288,3 +288,8 @@ def test_fills_are_records_and_results_pickle():
     result = muc_score.score(KEY, INVOICES / "batch.jsonl")
     assert pd.DataFrame(result.fills()).credit.sum() == result.overall.credit
     assert tables(pickle.loads(pickle.dumps(result))) == tables(result)
+
+
+def test_the_judge_of_muc_4_is_refused():
+    with pytest.raises(InputError, match="for MUC-4"):
+        muc_score.Scorer(KEY, judge=muc_score.GuidelinesJudge())

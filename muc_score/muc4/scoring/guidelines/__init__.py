@@ -13,6 +13,7 @@ class GuidelinesJudge:
 
     # The number is the revision of the rules, and goes up whenever a verdict changes.
     name = "guidelines-2"
+    is_for_muc4 = True
     lenient_tags = ("number", DESCRIPTION)
     allows_name_in_description = True
 
