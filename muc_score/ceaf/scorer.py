@@ -89,7 +89,7 @@ class CeafResult:
             if gold.types
             else any(template.type for each in predictions.contents.values() for template in each)
         )
-        self._needs_pooling = metric == "grit" and not predictions.is_pooled
+        self._needs_pooling = metric == "grit" and predictions.needs_pooling
         self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
         if metric != "grit":
             self.notes += tuple(_type_notes(gold, predictions))
@@ -234,7 +234,7 @@ class CeafScorer:
             file = self._source
             if isinstance(file, Document):
                 file = grounded_gold(file, self._texts, pool)
-            elif pool and not file.is_pooled:
+            elif pool and file.needs_pooling:
                 documents = {name: [pooled(each)] for name, each in file.contents.items()}
                 file = evolve(file, contents=documents)
             self._golds[pool] = _Gold(file)
@@ -266,8 +266,10 @@ def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
     sides = [_distinct(*wanted.contents.values()), *given.contents.values()]
     types = [[template.type for template in side if template.type] for side in sides]
     if metric == "grit":
-        # A single template without a type is in GRIT's own shape, and so is pooled already.
-        sides = [side if len(side) == 1 and not side[0].type else [pooled(side)] for side in sides]
+        sides = [
+            [pooled(side)] if file.needs_pooling else side
+            for file, side in zip((wanted, given), sides, strict=True)
+        ]
     is_typed = any(template.type for template in sides[0] or sides[1])
     counts = no_counts()
     metric_named(metric)(_prepared(sides[0], is_typed), _prepared(sides[1], is_typed), counts)

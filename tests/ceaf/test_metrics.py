@@ -255,3 +255,11 @@ def test_a_response_is_never_guessed_among_candidates(records, cause, save):
 def test_both_sides_in_memory():
     both = {"doc": {"gold_templates": [ATTACK], "pred_templates": [GUESS]}}
     assert astuple(ceaf.score(both, both).micro) == (2, 3, 2, 3)
+
+
+@pytest.mark.parametrize("role", ["PerpOrg", "perp_organization_id"])
+@pytest.mark.parametrize("wrap", [dict, lambda roles: {"pred_extracts": roles}, lambda one: [one]])
+def test_grit_counts_repeats_whatever_the_roles_and_their_field_are_called(role, wrap):
+    gold = [{"docid": "D", "extracts": {"PerpOrg": [["red front"]]}}]
+    result = ceaf.score(gold, {"D": wrap({role: ["red front", "red front"]})}, "grit")
+    assert (result.micro.p_num, result.micro.p_den) == (1, 2)

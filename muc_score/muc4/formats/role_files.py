@@ -30,6 +30,12 @@ class RoleFile(Sheet[list[RoleTemplate]]):
     roles: list[str] = Factory(list)
     is_pooled: bool = False
 
+    @property
+    def needs_pooling(self) -> bool:
+        """Whatever its fields are called, a file in GRIT's shape is scored as it stands."""
+        has_templates = (len(each) > 1 or each[0].type for each in self.contents.values() if each)
+        return not self.is_pooled and any(has_templates)
+
 
 def role_file(
     read: Answers, roles: list[str] | None, answers: list[Answer] | None = None
