@@ -18,6 +18,9 @@ _OLDER_RULES = (
     "this baseline was made under older rules, so a change in F may be the scorer's and not the "
     "response's. To renew it, run check with --update on a response that you trust"
 )
+_UNVERIFIED = "its key and settings could not be verified, though the message ids match; "
+# What a revision of the rules may change in the signature of a user's schema.
+_MOVED_BY_RULES = ("rules", "schema", "key")
 
 _Counts = tuple[float, float, float, float]
 
@@ -73,6 +76,12 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
     if "judge" in changed and _is_revision(stored.settings, current.depends_on):
         changed.remove("judge")
         is_older = True
+    spellings = {current.message_key(written): written for written in current.messages}
+    caveat = ""
+    if "rules" in changed and spellings.keys() == set(map(current.message_key, stored.messages)):
+        caveat = _UNVERIFIED if {"schema", "key"} & set(changed) else ""
+        changed = [setting for setting in changed if setting not in _MOVED_BY_RULES]
+        is_older = True
     changes = [
         f"{setting} was {stored.settings.get(setting, 'unset')} "
         f"and is now {current.depends_on.get(setting, 'unset')}"
@@ -82,12 +91,11 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
         cause = f"the baseline was made with another key or other settings: {'; '.join(changes)}"
         raise InputError(f"{cause}. If that is intended, write a new one with --update", name)
     rows = {row: Ratios(*counts) for row, counts in stored.rows.items()}
-    spellings = {current.message_key(written): written for written in current.messages}
     messages = {
         spellings.get(current.message_key(written), written): Ratios(*counts)
         for written, counts in stored.messages.items()
     }
-    notes = (Note(_OLDER_RULES, name),) if is_older else ()
+    notes = (Note(caveat + _OLDER_RULES, name),) if is_older else ()
     total = Ratios(*stored.overall)
     return Measurement(
         name,

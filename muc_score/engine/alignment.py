@@ -64,7 +64,7 @@ class Aligner:
     def refusal(self, key: Node, response: Node) -> str | None:
         """Why two objects may not align, or None if they may."""
         arrangement = self.schema.types[key.type].arrangement
-        if arrangement is _MAP and key.entry != response.entry:
+        if arrangement is _MAP and key.entry_form != response.entry_form:
             return "their keys differ"
         if reason := self.gate.refusal(key, response):
             return reason
@@ -202,8 +202,10 @@ def _steps(key: Node) -> int:
 def _same_entries(keys: Nodes, responses: Nodes) -> Assignment:
     named: dict[str, list[int]] = {}
     for column, response in enumerate(responses):
-        named.setdefault(response.entry, []).append(column)
-    return [(row, column) for row, key in enumerate(keys) for column in named.get(key.entry, ())]
+        named.setdefault(response.entry_form, []).append(column)
+    return [
+        (row, column) for row, key in enumerate(keys) for column in named.get(key.entry_form, ())
+    ]
 
 
 def _weights(gains: _Gains, rows: Sequence[int], columns: Sequence[int]) -> list[list[int]]:

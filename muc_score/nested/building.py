@@ -12,7 +12,7 @@ from muc_score.nested.plan import BARE, Branch, Field, Leaf
 from muc_score.nested.planner import Overrides, Planner, is_object
 from muc_score.nested.root_shape import as_record
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
-from muc_score.schema.kinds import Doubtful, Kind, Text, written
+from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
 from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Node
 from muc_score.schema.types import Arrangement
 
@@ -47,7 +47,7 @@ class Builder:
         return node or Node(self._root.name, "", {}, NO_CHILDREN)
 
     def _node(
-        self, branch: Branch, data: dict[str, Any], label: str, entry: str = ""
+        self, branch: Branch, data: dict[str, Any], label: str, entry: Fill | None = None
     ) -> Node | None:
         """An object whose fields are all blank is no object."""
         slots: _Slots = {}
@@ -117,7 +117,8 @@ class Builder:
         is_pair = label.endswith("]") and data.keys() == {"key", "value"}
         for key, value in [(str(data["key"]), data["value"])] if is_pair else data.items():
             is_bare = not is_object(value) or field.branch.fields.keys() == {BARE}
-            name = self._map_keys.form(key) if field.branch.arrangement is Arrangement.MAP else ""
+            is_named = field.branch.arrangement is Arrangement.MAP
+            name = Fill((key,), (self._map_keys.form(key),)) if is_named else None
             place = f"{label}.{key}" if label else key
             if key != OPTIONAL and (
                 node := self._node(field.branch, {BARE: value} if is_bare else value, place, name)
@@ -130,7 +131,8 @@ class Builder:
         form = leaf.kind.form(value) if value else ""
         if not form:
             return ()
-        fills = (Fill((value,), (form,)),)
+        values = (value,)
+        fills = (Fill(values, values if form == value else (form,)),)
         if type(form) is Doubtful:
             self.doubts.append(f"{leaf.id}: the date {excerpt(value)} has two readings")
         elif self._is_key:
@@ -141,7 +143,7 @@ class Builder:
         if type(value) is str:
             return leaf.known.get(value) or self._string_fills(leaf, value)
         if type(value) is not dict:
-            return (Fill((written(value),), (leaf.kind.form(value),)),)
+            return (Fill((Unquoted(written(value)),), (leaf.kind.form(value),)),)
         options = (
             value[ALTERNATIVES] if type(value[ALTERNATIVES]) is list else [value[ALTERNATIVES]]
         )

@@ -13,6 +13,7 @@ from muc_score.formats.sources import Input, load
 from muc_score.nested.building import Builder
 from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
+from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.layout import Expected, by_id, have_ids, paired_with, read_nested
 from muc_score.nested.plan import BARE, Branch, Field, schema_of
 from muc_score.nested.planner import Planner
@@ -113,21 +114,15 @@ class NestedTask(Task):
         }
 
     def _digested(self) -> dict[str, str]:
-        schema = self._key_schema
-        rules = [
-            sorted(
-                (one.name, sorted(one.id_slots), one.arrangement.name)
-                for one in schema.types.values()
-            ),
-            sorted((slot, repr(kind)) for slot, kind in schema.kinds.items()),
-            sorted(schema.ordered_slots),
-            sorted(self._overrides.ignore),
-            self.root.is_open,
+        schema, contents = self._key_schema, self.key.contents
+        messages = [
+            (name, message_digest(contents[name].tree, schema)) for name in sorted(contents)
         ]
-        contents = sorted(
-            (name, one.tree.content(schema)) for name, one in self.key.contents.items()
-        )
-        return {"schema": digest(rules), "key": digest(contents)}
+        return {
+            "rules": RULES_REVISION,
+            "schema": settings_digest(schema, self._overrides.ignore, self.root.is_open),
+            "key": digest(messages),
+        }
 
     def _schema_with(self, extra: list[Field]) -> Schema:
         return schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)

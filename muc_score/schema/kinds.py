@@ -30,6 +30,12 @@ class Doubtful(str):
     """The form of a value that has two readings, and so is compared as text."""
 
 
+class Unquoted(str):
+    """A number, ``true`` or ``false`` that was given as one, and not as text."""
+
+    __slots__ = ()
+
+
 def written(value: Value) -> str:
     """A value as text. A number has one spelling, so 15.0 is 15."""
     if type(value) is str:

@@ -61,7 +61,7 @@ class Node(Struct, eq=False, gc=False):
 
     ``type`` names its ``ObjectType``, and ``label`` tells a reader which object it is. Blank slots
     and empty lists are left out. A response may leave out an ``optional`` object at no cost.
-    In a map, ``entry`` is the form of its key.
+    In a map, ``entry`` is its key.
     """
 
     type: str
@@ -69,7 +69,11 @@ class Node(Struct, eq=False, gc=False):
     slots: Mapping[str, Fills]
     children: Mapping[str, Sequence["Node"]]
     optional: bool = False
-    entry: str = ""
+    entry: Fill | None = None
+
+    @property
+    def entry_form(self) -> str:
+        return self.entry.forms[0] if self.entry else ""
 
     def walk(self) -> Iterator["Node"]:
         """This node, and every node below it."""
@@ -107,7 +111,7 @@ class Node(Struct, eq=False, gc=False):
             children.append((kind, inner))
         slots.sort()
         children.sort()
-        return slots, children, self.optional, self.entry
+        return slots, children, self.optional, self.entry_form
 
 
 NO_CHILDREN: Mapping[str, Sequence[Node]] = {}

@@ -226,3 +226,23 @@ def test_a_message_in_memory_is_read_as_a_file_is():
     for completion in ('{"size": 2, "day": NaN}', '{"size": 2, "day": ""}'):
         assert counts(scorer.score_message(1, completion).overall) == [1, 0, 0, 0, 1]
     assert scorer.score_message(1, '{"day": "10\\u003a30"}').overall.inc == 1
+
+
+def test_the_keys_digest_is_of_its_values_as_written():
+    def digest(key, **settings):
+        return score(key, key, **settings).depends_on["key"]
+
+    values = [
+        "15",
+        15,
+        "15.0",
+        "a",
+        "A",
+        ["a", "a"],
+        {"$alternatives": ["a", "b"]},
+        [["a", "b"]],
+        [["b", "a"]],
+    ]
+    assert len({digest({"v": value}) for value in values}) == len(values)
+    assert digest({"v": ["a", 15], "w": None}) == digest({"v": [15.0, "a"]}, exact=True)
+    assert digest({"v": "It_s"}) == digest({"v": ["It_s"]}, fields={"v": {"kind": "choice"}})

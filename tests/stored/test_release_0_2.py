@@ -28,6 +28,22 @@ def test_baselines(baseline):
     assert [row.name for row in result.rows[1:] if row.before is not None] == list(stored["rows"])
 
 
+@pytest.mark.parametrize("baseline", RUNS)
+def test_a_baseline_is_compared_only_with_its_own_messages_condition_and_judge(baseline, save):
+    key, response, settings = RUNS[baseline]
+    note = muc_score.check(key, response, baseline, **settings).notes[-1]
+    assert "could not be verified" in note
+    assert "--update" in note
+    fewer = save(Path(key).read_text().splitlines()[0])
+    for files, other in (
+        ([key, response], {"condition": "any"}),
+        ([key, key], {"exact": True}),
+        ([fewer, fewer], {}),
+    ):
+        with pytest.raises(muc_score.InputError, match="another key or other settings"):
+            muc_score.check(*files, baseline, **settings, **other)
+
+
 def test_a_json_report_keeps_its_fields_and_figures(run):
     arguments = "-k", "key.jsonl", "response.jsonl", "--schema", "schema.json", "--format", "json"
     (now,) = json.loads(run("score", *arguments).stdout)["results"]

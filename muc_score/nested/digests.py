@@ -1,0 +1,52 @@
+"""Digests of a key and its settings that no rule for comparing values can change."""
+
+from collections.abc import Collection
+
+from attrs import asdict
+from msgspec import Raw
+from msgspec.json import Encoder
+
+from muc_score.schema.node import Fill, Node
+from muc_score.schema.types import Arrangement, Schema
+from muc_score.scoring.signature import digest
+
+# This goes up whenever some key and response would score differently under the same settings.
+RULES_REVISION = "1"
+
+# What was not given as text is encoded as it was, without quotes.
+_encode = Encoder(order="sorted", enc_hook=lambda unquoted: Raw(str(unquoted))).encode
+
+
+def settings_digest(schema: Schema, ignored: Collection[str], is_open: bool) -> str:
+    types = {
+        name: [sorted(one.id_slots), one.arrangement.name] for name, one in schema.types.items()
+    }
+    kinds = {slot: [kind.name, asdict(kind)] for slot, kind in schema.kinds.items()}
+    ordered = sorted(schema.ordered_slots)
+    return digest(_encode([types, kinds, ordered, sorted(ignored), is_open]))
+
+
+def message_digest(tree: Node, schema: Schema) -> str:
+    return digest(_as_written(tree, schema))
+
+
+def _as_written(node: Node, schema: Schema) -> bytes:
+    """The values, in an order of their own wherever the file's doesn't count."""
+    content: dict[str, object] = {}
+    for slot, fills in node.slots.items():
+        if len(fills) == 1 == len(fills[0].values) and not fills[0].optional:
+            content[slot] = fills[0].values
+        else:
+            content[slot] = _listed(list(map(_fill, fills)), slot in schema.ordered_slots)
+    for name, children in node.children.items():
+        is_ordered = schema.types[name].arrangement is Arrangement.ORDERED
+        content[f"{name}[]"] = _listed([_as_written(one, schema) for one in children], is_ordered)
+    return _encode([content, node.optional, node.entry and node.entry.values])
+
+
+def _fill(fill: Fill) -> bytes:
+    return _encode([sorted(fill.values), fill.optional])
+
+
+def _listed(items: list[bytes], is_ordered: bool) -> Raw:
+    return Raw(b",".join(items if is_ordered else sorted(items)))
