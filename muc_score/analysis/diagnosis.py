@@ -145,6 +145,6 @@ def findings_of(
         loss_by_slot(classes),
         confusions(classes),
         1 / max(overall.pos + overall.act, 1),
-        sum(message.overall.ratios.lost for message in absent),
+        sum(message.ratios.lost for message in absent),
         Against(earlier.name, earlier.overall, changes(earlier, result)) if earlier else None,
     )

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from muc_score.api.scorer import Scorer
-from muc_score.engine.tables import ratios_of
 from muc_score.errors import InputError
 from muc_score.formats.answers import ID_FIELDS
 
@@ -48,7 +47,6 @@ class Reward(Scorer):
                 > _LONGEST_COMPLETION
             ):
                 return 0.0
-            (message,) = self.score_message(message_id, completion).messages
-            return ratios_of(message.cells(message.aligners.scored)).reward
+            return self.score_message(message_id, completion).messages[0].ratios.reward
         except (InputError, RecursionError):
             return 0.0

@@ -1,7 +1,6 @@
 """CEAF-REE, CEAF-RME and their kin: the role-filler metrics of today's papers."""
 
-from muc_score.ceaf.metrics import METRICS
-from muc_score.ceaf.scorer import CeafResult, CeafScorer, score, score_document
+from muc_score.ceaf.scorer import METRICS, CeafResult, CeafScorer, score, score_document
 from muc_score.ceaf.sources import gold_from_key
 from muc_score.engine.tally import Ratios
 

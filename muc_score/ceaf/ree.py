@@ -1,6 +1,8 @@
-"""CEAF-REE as defined, and GRIT's version of it without templates."""
+"""CEAF-REE as defined, GRIT's version of it without templates, and IterX's CEAF-RME."""
 
+from collections import Counter
 from collections.abc import Callable
+from typing import TypeVar
 
 from muc_score.ceaf.entities import (
     P_DEN,
@@ -14,7 +16,12 @@ from muc_score.ceaf.entities import (
     is_compatible,
 )
 from muc_score.engine.assignment import assign, best_total
-from muc_score.muc4.objects.roles import Entity, Roles
+from muc_score.muc4.objects.roles import Entity, Roles, RoleTemplate, type_labels
+
+Cell = TypeVar("Cell")
+
+# More than any r_num, so that r_num only breaks ties.
+_P_NUM_WEIGHT = 1 << 32
 
 
 def match_entities(
@@ -65,3 +72,83 @@ def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
     count_entities(predicted, counts, P_DEN)
     if gold and predicted:
         credit_best(gold, predicted, [[match_entities(gold[0].roles, predicted[0].roles)]], counts)
+
+
+def _shared_mentions(predicted: Entity, gold: Entity) -> int:
+    if len(predicted) == 1:
+        return int(predicted[0] in gold)
+    # Respelling a mention must not earn it more often than the gold has it.
+    return (Counter(predicted) & Counter(gold)).total()
+
+
+def _phi3(gold: Roles, predicted: Roles) -> dict[str, int]:
+    return match_entities(gold, predicted, _shared_mentions)
+
+
+def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
+    """For each role, the gold entity that each predicted one marks, if it marks any."""
+    marks: dict[str, list[int]] = {}
+    for role in predicted.keys() & gold.keys():
+        holder: dict[str, int] = {}
+        for position, entity in enumerate(gold[role]):
+            for mention in entity:
+                holder.setdefault(mention, position)
+        found = (
+            [holder[mention] for mention in one if mention in holder] for one in predicted[role]
+        )
+        marks[role] = [holders[0] for holders in found if holders]
+    return marks
+
+
+def _row(
+    gold: RoleTemplate,
+    predicted: Templates,
+    compare: Callable[[Roles, Roles], dict[str, Cell]],
+    worth: Callable[[dict[str, Cell]], int],
+) -> list[dict[str, Cell]]:
+    """A gold template against each prediction. A compound type takes its best label first."""
+    rows = [
+        [
+            compare(gold.roles, given.roles) if given.type == label != "" else {}
+            for given in predicted
+        ]
+        for label in type_labels(gold.type)
+    ]
+    return rows[0] if len(rows) == 1 else max(rows, key=lambda row: sum(map(worth, row)))
+
+
+def rme_phi3(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    for label, roles in gold:
+        times = label.count("/") + 1 if predicted else 1
+        for role, entities in roles.items():
+            counts[role, label][R_DEN] += times * sum(map(len, entities))
+    for label, roles in predicted:
+        for role, entities in roles.items():
+            counts[role, label][P_DEN] += sum(map(len, entities))
+    if gold and predicted:
+        gold, predicted = in_order(gold), in_order(predicted)
+        table = [_row(wanted, predicted, _phi3, _total) for wanted in gold]
+        credit_best(gold, predicted, table, counts)
+
+
+def rme_subset(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    count_entities(gold, counts, R_DEN)
+    count_entities(predicted, counts, P_DEN)
+    gold, predicted = in_order(gold), in_order(predicted)
+    table = [_row(wanted, predicted, _marks, _marking) for wanted in gold]
+    weights = [[_P_NUM_WEIGHT * _marking(cell) - _marked(cell) for cell in row] for row in table]
+    for row, column in assign(weights):
+        for role, marks in table[row][column].items():
+            credit(counts, role, gold[row], predicted[column], len(marks), len(set(marks)))
+
+
+def _total(cell: dict[str, int]) -> int:
+    return sum(cell.values())
+
+
+def _marking(cell: dict[str, list[int]]) -> int:
+    return sum(map(len, cell.values()))
+
+
+def _marked(cell: dict[str, list[int]]) -> int:
+    return sum(len(set(marks)) for marks in cell.values())

@@ -1,6 +1,7 @@
 """Scoring files of predictions, and single documents, with a role-filler metric."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -18,11 +19,12 @@ from muc_score.ceaf.entities import (
     normalise,
     pooled,
 )
-from muc_score.ceaf.metrics import METRICS, metric_named
+from muc_score.ceaf.gtt import gtt
+from muc_score.ceaf.ree import grit, ree, rme_phi3, rme_subset
 from muc_score.ceaf.sources import RoleSource, grounded_gold, load_roles, reduce_document
 from muc_score.engine.assignment import best_total
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note, at, excerpt
+from muc_score.errors import InputError, Note, at, excerpt, unknown
 from muc_score.formats.answers import Options
 from muc_score.formats.sources import Input, paths_in
 from muc_score.jobs import collector_paused
@@ -38,9 +40,26 @@ from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.scoring.coverage import Coverage, coverage
 from muc_score.scoring.signature import digest, signature, subset_field
 
+# Adds one document's counts, from its gold and predicted templates.
+AddCounts = Callable[[Templates, Templates, Counts], None]
+
+_BY_NAME: dict[str, AddCounts] = {
+    "ree": ree,
+    "gtt": gtt,
+    "rme-phi3": rme_phi3,
+    "rme-subset": rme_subset,
+    "grit": grit,
+}
+METRICS = tuple(_BY_NAME)
 MICRO = "micro"
 
 _KEY, _RESPONSE = Options("key"), Options("response")
+
+
+def metric_named(name: str) -> AddCounts:
+    if name not in _BY_NAME:
+        raise InputError(unknown("metric", name, METRICS))
+    return _BY_NAME[name]
 
 
 class _Gold:

@@ -15,6 +15,7 @@ from muc_score.version import __version__
 _COMMANDS = (
     "score convert explain compare check schema prompt ceaf review history relevancy fetch".split()
 )
+_ELSEWHERE = {"prompt": "schema:prompt_command"}
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
@@ -29,7 +30,11 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        module, _, name = _ELSEWHERE.get(cmd_name, f"{cmd_name}:command").partition(":")
+        try:
+            command: click.Command = getattr(import_module(f"{__name__}.{module}"), name)
+        except ImportError as error:
+            return _unavailable(cmd_name, str(error))
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -45,6 +50,17 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _abandon(sys.stdout, sys.stderr)
             sys.exit(_PIPE_CLOSED)
+
+
+def _unavailable(name: str, reason: str) -> click.Command:
+    settings = {"ignore_unknown_options": True, "allow_extra_args": True}
+
+    @click.command(name, context_settings=settings, add_help_option=False)
+    def command() -> None:
+        """Needs an extra that is not installed."""
+        raise InputError(reason)
+
+    return command
 
 
 def _fail(cause: str, status: int) -> NoReturn:

@@ -1,4 +1,4 @@
-"""``muc-score schema``"""
+"""``muc-score schema`` and ``prompt``: what to ask a model for."""
 
 import json
 from typing import Any
@@ -8,6 +8,7 @@ import click
 from muc_score.api.scorer import described_schema
 from muc_score.cli import options
 from muc_score.cli.console import show, show_notes
+from muc_score.muc4.prompt import prompt
 from muc_score.scoring.settings import Settings
 
 
@@ -27,3 +28,9 @@ def command(key: str | None, strict: bool, output: str | None, **settings: Any) 
     schema, notes = described_schema(key, strict, Settings.merged(**settings))
     show_notes(notes, verbose=False)
     show(json.dumps(schema, indent=2, ensure_ascii=False), output)
+
+
+@click.command("prompt")
+def prompt_command() -> None:
+    """Print the MUC-4 task for a language model. A message's text goes after it."""
+    show(prompt())

@@ -106,21 +106,26 @@ class FillAligner:
     def matches(self, key: Node, response: Node) -> list[FillMatch]:
         """What becomes of each of the objects' own fills."""
         matches = []
-        for slot in {**key.slots, **response.slots}:
-            wanted, given = key.slots.get(slot, ()), response.slots.get(slot, ())
+        for slot, wanted in key.slots.items():
+            given = response.slots.get(slot, ())
+            if len(wanted) == 1 == len(given):
+                verdict = self._verdict(slot, wanted[0], given[0], key)
+                outcome = _OUTCOME_OF_GRADE[verdict.grade]
+                matches.append(FillMatch(slot, outcome, wanted[0], given[0], verdict))
+                continue
             pairs = self._pairs(slot, wanted, given, key)
             for row, column, verdict in pairs:
                 outcome = _OUTCOME_OF_GRADE[verdict.grade]
                 matches.append(FillMatch(slot, outcome, wanted[row], given[column], verdict))
-            if len(wanted) != len(pairs) or len(given) != len(pairs):
-                matches += _unpaired(slot, wanted, given, pairs)
+            matches += _unpaired(slot, wanted, given, pairs)
+        for slot, given in response.slots.items():
+            if slot not in key.slots:
+                matches += [alone(slot, fill, is_key=False) for fill in given]
         return matches
 
     def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
         if not wanted or not given:
             return []
-        if len(wanted) == 1 == len(given):
-            return [(0, 0, self._verdict(slot, wanted[0], given[0], holder))]
         is_ordered = slot in self._ordered_slots
         if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
             return _pairs_by_form(wanted, given)

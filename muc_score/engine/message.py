@@ -1,17 +1,17 @@
-"""The alignments of one message."""
+"""The three alignments of one message: nested, free-floating and flat."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
-from muc_score.engine.floating import floated
 from muc_score.engine.matches import Match, cells_of, missing, spurious, walk
-from muc_score.engine.tables import Cell, tally_of
-from muc_score.engine.tally import Tally
+from muc_score.engine.tables import Cell, ratios_of, tally_of
+from muc_score.engine.tally import Ratios, Tally
 from muc_score.errors import InputError
-from muc_score.schema.node import Message, Node
+from muc_score.schema.node import NO_CHILDREN, Message, Node
+from muc_score.schema.types import Arrangement
 
 Alignment = Literal["nested", "floating", "flat"]
 # The labels of two top-level objects that a person has paired. None leaves the other unpaired.
@@ -113,6 +113,11 @@ class MessageResult:
         return walk(self.scored_roots)
 
     @property
+    def ratios(self) -> Ratios:
+        """The message's share of the overall credit, POS and ACT."""
+        return ratios_of(self.cells(self.aligners.scored))
+
+    @property
     def overall(self) -> Tally:
         """The message's share of the overall COR, PAR, INC, SPU and MIS."""
         return tally_of(self.cells(self.aligners.scored))
@@ -144,3 +149,52 @@ def _take(children: dict[str, list[Node]], label: str | None) -> Node | None:
             if node.label == label:
                 return nodes.pop(position)
     return None
+
+
+def floated(root: Match, aligner: Aligner) -> list[Match]:
+    """A nested alignment without its floating types, and then each of those aligned afresh.
+
+    The objects of such a type are pooled over the message, and aligned on their own fills.
+    """
+    schema = aligner.schema
+    if not schema.floating or root.response is None:
+        return [root]
+    keys: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
+    parents: dict[str, list[Match]] = {kind: [] for kind in schema.floating}
+    for parent in walk([root]):
+        for kind in {child.type for child in parent.children} & keys.keys():
+            parents[kind].append(parent)
+        for kind, siblings in parent.key.children.items() if parent.key else ():
+            if kind in keys:
+                keys[kind] += [_alone(node, not parent.counts) for node in siblings]
+    responses: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
+    for node in root.response.walk():
+        if node.type in responses:
+            responses[node.type].append(_alone(node, False))
+
+    matches = [_without(root, keys.keys())]
+    for kind in schema.floating:
+        nested = [child for one in parents[kind] for child in one.children if child.type == kind]
+        is_list = schema.types[kind].arrangement is Arrangement.LIST
+        if is_list and _cannot_move(parents[kind], nested):
+            matches += nested
+        else:
+            matches += aligner.align(keys[kind], responses[kind])
+    return matches
+
+
+def _cannot_move(parents: Sequence[Match], nested: Sequence[Match]) -> bool:
+    """Objects under one parent and with nothing inside them are aligned on their own already."""
+    return len(parents) < 2 and not any(match.children for match in nested)
+
+
+def _alone(node: Node, is_excused: bool) -> Node:
+    """An object without those inside it. In an optional object that is missing, it is optional."""
+    if not node.children and not is_excused:
+        return node
+    return replace(node, children=NO_CHILDREN, optional=node.optional or is_excused)
+
+
+def _without(match: Match, kinds: Collection[str]) -> Match:
+    kept = [_without(child, kinds) for child in match.children if child.type not in kinds]
+    return replace(match, children=kept)

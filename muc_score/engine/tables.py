@@ -1,10 +1,11 @@
 """Counting: what became of each object and slot, and the tables made of that."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from operator import attrgetter
 
+from attrs import astuple
 from msgspec import Struct
 
 from muc_score.engine.tally import Ratios, Tally
@@ -15,16 +16,19 @@ Table = dict[str, Tally]
 
 TOTAL = "total"
 
+_NOTHING = (0,) * 8
+
 
 class Cell(Struct, eq=False, gc=False):
     """What became of one slot of one object or, if ``is_object``, of the object itself.
 
     A run has millions of these, and few that differ. So equal cells are one object, which makes
-    them cheap to keep and to count. ``objects`` is 0 for an optional one that was left out.
+    them cheap to keep and to count. ``counts`` are the first eight of a ``Tally``, and ``objects``
+    is 0 for an optional object that was left out.
     """
 
     row: str
-    tally: Tally
+    counts: tuple[int, ...]
     key_alternatives: int = 0
     is_object: bool = False
     objects: int = 1
@@ -35,15 +39,18 @@ class Cell(Struct, eq=False, gc=False):
 
 @lru_cache(CACHE_SIZE)
 def slot_cell(slot: str, key_alternatives: int, *counts: int) -> Cell:
-    """``counts`` are those of a ``Tally``."""
-    tally = Tally(*counts)
-    return Cell(slot, tally, key_alternatives, credit=tally.credit, pos=tally.pos, act=tally.act)
+    counts = (*counts, *_NOTHING[len(counts) :])
+    cor, par, inc, spu, mis = counts[:5]
+    paired = cor + par + inc
+    return Cell(
+        slot, counts, key_alternatives, credit=cor + par / 2, pos=paired + mis, act=paired + spu
+    )
 
 
 @lru_cache(CACHE_SIZE)
 def object_cell(name: str, outcome: str, objects: int = 1) -> Cell:
     """``outcome`` names a count of a ``Tally``."""
-    return Cell(name, Tally(**{outcome: 1}), is_object=True, objects=objects)
+    return Cell(name, astuple(Tally(**{outcome: 1}))[:8], is_object=True, objects=objects)
 
 
 _credit, _pos, _act = map(attrgetter, ("credit", "pos", "act"))
@@ -56,17 +63,25 @@ def ratios_of(cells: tuple[Cell, ...]) -> Ratios:
 
 def tally_of(cells: Iterable[Cell]) -> Tally:
     """The fills' COR, PAR, INC, SPU and MIS alone."""
-    total = Tally.total([cell.tally for cell in cells if not cell.is_object])
-    return Tally(total.cor, total.par, total.inc, total.spu, total.mis)
+    counts = [cell.counts[:5] for cell in cells if not cell.is_object]
+    return Tally(*map(sum, zip(*counts, strict=True)))
 
 
 def meta_table(cells: Counter[Cell], schema: Schema) -> Table:
     """For each type, how many objects were aligned (COR), spurious and missing."""
-    tallies = defaultdict(list)
+    by_type: dict[str, dict[Cell, int]] = {name: {} for name in schema.types}
     for cell, times in cells.items():
         if cell.is_object:
-            tallies[cell.row].append(cell.tally * times)
-    return {name: Tally.total(tallies[name]) for name in schema.types}
+            by_type[cell.row][cell] = times
+    return {name: Tally(*_summed(own)) for name, own in by_type.items()}
+
+
+def _summed(cells: dict[Cell, int]) -> list[int]:
+    total = list(_NOTHING)
+    for cell, times in cells.items():
+        for position, count in enumerate(cell.counts):
+            total[position] += count * times
+    return total
 
 
 def slot_table(cells: Counter[Cell], schema: Schema, slots: Iterable[str]) -> Table:
@@ -85,15 +100,14 @@ def slot_table(cells: Counter[Cell], schema: Schema, slots: Iterable[str]) -> Ta
 
 
 def _slot_tally(cells: dict[Cell, int], holders: int, vocabulary_size: int) -> Tally:
-    tally = Tally.total([cell.tally * times for cell, times in cells.items()])
+    cor, par, inc, spu, mis, icr, ipa, _ = _summed(cells)
     wrong = possible = 0
     if vocabulary_size:
         blank_in_key = holders - sum(times for cell, times in cells.items() if cell.pos)
         right = sum(cell.key_alternatives * times for cell, times in cells.items())
-        wrong = tally.inc + tally.spu
-        possible = max(0, (tally.pos + blank_in_key) * vocabulary_size - right)
-    unused = holders - sum(cells.values())
-    return tally + Tally(non=unused, wrong_set_fills=wrong, possible_wrong_set_fills=possible)
+        wrong = inc + spu
+        possible = max(0, (cor + par + inc + mis + blank_in_key) * vocabulary_size - right)
+    return Tally(cor, par, inc, spu, mis, icr, ipa, holders - sum(cells.values()), wrong, possible)
 
 
 def row_table(by_slot: Table, schema: Schema) -> Table:

@@ -98,9 +98,6 @@ class Tally:
     def __radd__(self, zero: int) -> Self:
         return self if zero == 0 else NotImplemented
 
-    def __mul__(self, times: int) -> "Tally":
-        return self if times == 1 else Tally(*[count * times for count in _counts(self)])
-
     @property
     def pos(self) -> int:
         """How many the key asks for."""

@@ -10,7 +10,7 @@ from muc_score.engine.message import MessageResult
 from muc_score.errors import InputError, Note, at, listed, unknown
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input, load
-from muc_score.nested.building import Builder
+from muc_score.nested.building import Builder, is_answer, known_fields
 from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
@@ -18,7 +18,6 @@ from muc_score.nested.layout import Expected, by_id, have_ids, paired_with, read
 from muc_score.nested.plan import BARE, Branch, Field, schema_of
 from muc_score.nested.planner import Planner
 from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
-from muc_score.nested.root_shape import is_answer, known_fields
 from muc_score.nested.settings import chosen_overrides, declared_schema
 from muc_score.schema.node import NO_CHILDREN, Message, Node
 from muc_score.schema.types import ObjectType, Schema

@@ -45,10 +45,10 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         blocks.append(Table(["SLOT", *columns], slots))
         if findings.confusions:
             blocks.append(confusion_table(findings.confusions[:_MOST_ROWS]))
-        tallies = [(message.id, message.overall) for message in result.messages]
-        worst = sorted(tallies, key=lambda one: (-one[1].ratios.lost, one[0]))[:_MOST_ROWS]
+        worst = sorted(result.messages, key=lambda one: (-one.ratios.lost, one.id))[:_MOST_ROWS]
+        rows = [loss_row(one.id, one.overall) for one in worst if one.ratios.lost]
         blocks += [
-            Table(["MESSAGE", *columns], [loss_row(*one) for one in worst if one[1].ratios.lost]),
+            Table(["MESSAGE", *columns], rows),
             Paragraph("To see the fills of a message, add --message ID."),
         ]
     return [*blocks, *_changes_report(result, findings.against), Code(result.signature)]

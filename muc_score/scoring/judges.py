@@ -12,7 +12,6 @@ from muc_score.schema.verdict import Grade, Verdict
 from muc_score.scoring.settings import Settings
 
 _OUR_NAMES = re.compile(r"(guidelines|literal|exact)(-\d+)?", re.IGNORECASE)
-_MOST_ANSWERS = 8 * CACHE_SIZE
 
 
 class Judge(Protocol):
@@ -68,6 +67,8 @@ class Verdicts:
             self.judge = _find(given, built_in)
         self.name = _signed_name(self.judge, built_in)
         self.is_literal = type(self.judge) is LiteralJudge
+        # Our own judges are quick, so their answers aren't worth the memory.
+        self._most_answers = 0 if self.judge in built_in.values() else 8 * CACHE_SIZE
         self._answers: dict[tuple[str, str, str], Verdict | None] = {}
 
     def raised(self, verdict: Verdict, slot: Slot, keys: Sequence[str], response: str) -> Verdict:
@@ -77,7 +78,7 @@ class Verdicts:
                 break
             question = slot.id, key, response
             if question not in self._answers:
-                if len(self._answers) > _MOST_ANSWERS:
+                if len(self._answers) >= self._most_answers:
                     self._answers.clear()
                 self._answers[question] = self.judge.compare(slot, key, response)
             proposed = self._answers[question]

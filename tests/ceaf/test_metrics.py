@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from muc_score import InputError, ceaf
-from muc_score.ceaf.f1_search import best_f1_pairs
+from muc_score.ceaf.gtt import best_f1_pairs
 from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
 
 ROLES = ["PerpInd", "PerpOrg", "Target", "Victim", "Weapon"]

@@ -11,12 +11,17 @@ from muc_score import limits
 from muc_score.errors import InputError, Note, excerpt, plain
 from muc_score.formats.files import TextFile
 from muc_score.limits import CACHE_SIZE
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.flat_layout import Spacing
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.templates.notation import format_fill, parse_fill, unquote
 from muc_score.muc4.templates.slots import LABELS, SLOTS
-from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
+from muc_score.muc4.templates.template import (
+    FILLS,
+    NO_INCIDENT,
+    TEMPLATES,
+    Template,
+    message_key,
+)
 from muc_score.muc4.templates.values import BLANKS, Ambiguity
 from muc_score.muc4.templates.words import as_typed
 from muc_score.schema.node import Fill
@@ -167,7 +172,7 @@ class _Reader:
             placed = Fill(fill.values, fill.forms, fill.tags, fill.tag_forms, fill.optional, line)
             if slot in draft.slots:
                 draft.slots[slot] += (placed,)
-                sizes.FILLS.check(len(draft.slots[slot]))
+                FILLS.check(len(draft.slots[slot]))
             else:
                 draft.slots[slot] = (placed,)
 
@@ -187,7 +192,7 @@ class _Reader:
         if draft is None:
             return
         siblings = self._messages.setdefault(message_key(draft.message_id), [])
-        sizes.TEMPLATES.check(len(siblings) + 1, line=draft.line)
+        TEMPLATES.check(len(siblings) + 1, line=draft.line)
         template_id = draft.id
         if template_id in BLANKS:
             template_id = str(len(siblings) + 1) if draft.slots else NO_INCIDENT

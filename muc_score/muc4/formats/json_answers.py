@@ -22,10 +22,10 @@ from muc_score.formats.sources import Input
 from muc_score.formats.stored import check_version
 from muc_score.formats.words import TEXT_FIELDS, Side, fields_for, is_wrapper, side_of
 from muc_score.limits import Limit
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import is_known_field, is_standard_field
 from muc_score.muc4.formats.object_data import FORMAT_VERSION
 from muc_score.muc4.objects.model import Incident, Part
+from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.schema.node import Fill
 
 _SUGGESTED = ("incidents", "pred_templates", "pred_extracts", "templates", "extracts")
@@ -202,7 +202,7 @@ class Muc4Layout:
 
 
 def _limit_inside(outer: Limit | None, name: str) -> Limit:
-    return sizes.FILLS if outer else sizes.TEMPLATES
+    return FILLS if outer else TEMPLATES
 
 
 @lru_cache(256)

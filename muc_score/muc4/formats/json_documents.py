@@ -8,7 +8,6 @@ from msgspec.structs import replace
 from muc_score.errors import InputError, plain
 from muc_score.formats.answers import Answer, Answers
 from muc_score.formats.json_file import field_key
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import (
     OBJECT_FIELDS,
     ROLE_FIELDS,
@@ -23,7 +22,13 @@ from muc_score.muc4.objects.model import Incident, Story
 from muc_score.muc4.objects.roles import MUC_ROLES
 from muc_score.muc4.templates.notation import parse_fill
 from muc_score.muc4.templates.slots import SLOTS, TYPE
-from muc_score.muc4.templates.template import NO_INCIDENT, Template, message_key
+from muc_score.muc4.templates.template import (
+    FILLS,
+    NO_INCIDENT,
+    TEMPLATES,
+    Template,
+    message_key,
+)
 from muc_score.muc4.templates.values import BLANKS
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Slot
@@ -121,7 +126,7 @@ def _built(
 
 
 def flat_templates(message_id: str, items: list[Any], builder: StoryBuilder) -> list[Template]:
-    sizes.TEMPLATES.check(len(items))
+    TEMPLATES.check(len(items))
     templates = []
     for number, item in enumerate(items, start=1):
         path = f"templates[{number - 1}]"
@@ -129,7 +134,7 @@ def flat_templates(message_id: str, items: list[Any], builder: StoryBuilder) -> 
         slots = {}
         for slot in SLOTS.values():
             listed = as_list(fields.get(slot.id))
-            sizes.FILLS.check(len(listed))
+            FILLS.check(len(listed))
             fills = [_fill(slot, value, builder, path) for value in listed]
             if given := tuple([fill for fill in fills if fill.values or fill.tag_forms]):
                 slots[slot.id] = given

@@ -7,7 +7,6 @@ from typing import Any
 from muc_score.errors import InputError, Note, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
 from muc_score.formats.python_data import as_data
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import misspelt
 from muc_score.muc4.objects.model import (
     PART_CLASSES,
@@ -18,6 +17,7 @@ from muc_score.muc4.objects.model import (
     Story,
 )
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
+from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.muc4.templates.values import ODD_VALUE, Ambiguity, read_values
 from muc_score.schema.node import Fill, Fills
 from muc_score.schema.types import Slot
@@ -58,7 +58,7 @@ class StoryBuilder:
         self.file, self.line = file, line
 
     def story(self, message_id: str, incidents: list[Any]) -> Story:
-        sizes.TEMPLATES.check(len(incidents))
+        TEMPLATES.check(len(incidents))
         built = [self._incident(one, f"incidents[{at}]") for at, one in enumerate(incidents)]
         story = Story(message_id, built, line=self.line)
         if len(built) > 1:
@@ -137,7 +137,7 @@ class StoryBuilder:
                 )
                 parts[name] = [part for part in built if part]
                 for slot in SLOTS_OF[kind] if len(listed) > 1 else ():
-                    sizes.FILLS.check(sum([len(getattr(part, slot.field)) for part in parts[name]]))
+                    FILLS.check(sum([len(getattr(part, slot.field)) for part in parts[name]]))
         return Incident.from_slots(
             self._slots(INCIDENT, fields, path),
             id=plain(self._text(fields["id"], "id", path)) if "id" in fields else "",
@@ -158,7 +158,7 @@ class StoryBuilder:
         for slot in SLOTS_OF[kind]:
             value = fields.get(slot.field)
             if type(value) is list:
-                sizes.FILLS.check(len(value))
+                FILLS.check(len(value))
                 fills = [self.fill(slot, one, path) for one in value]
                 if given := tuple([fill for fill in fills if fill.values]):
                     slots[slot.id] = given

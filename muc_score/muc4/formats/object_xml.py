@@ -11,10 +11,10 @@ from muc_score.errors import InputError, Note, at, excerpt, plain
 from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import field_key
 from muc_score.formats.stored import check_version
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, Data, StoryBuilder, story_data
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.model import PART_FIELDS, Story
+from muc_score.muc4.templates.template import FILLS, TEMPLATES
 
 Element = etree._Element
 
@@ -86,8 +86,8 @@ def _line(element: Element) -> int:
 
 def _fields(element: Element, depth: int) -> Data:
     limits.NESTING.check(depth, line=_line(element))
-    if len(element) > sizes.FILLS.far_beyond:
-        limit = sizes.TEMPLATES if _name(element) == "story" else sizes.FILLS
+    if len(element) > FILLS.far_beyond:
+        limit = TEMPLATES if _name(element) == "story" else FILLS
         limit.check(len(element), line=_line(element))
     fields: Data = {str(name): value for name, value in element.items()}
     for child in element:

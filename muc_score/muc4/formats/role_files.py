@@ -6,7 +6,6 @@ from attrs import Factory, define
 
 from muc_score.errors import InputError, Note, at, excerpt, plain
 from muc_score.formats.answers import Answer, Answers, Sheet
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.json_answers import items_of
 from muc_score.muc4.formats.role_templates import TemplateReader
 from muc_score.muc4.objects.document import Document, flatten, stories_of
@@ -19,7 +18,7 @@ from muc_score.muc4.objects.roles import (
     type_labels,
 )
 from muc_score.muc4.templates.slots import TYPE
-from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.template import TEMPLATES, message_key
 from muc_score.muc4.templates.values import read_values
 
 
@@ -93,9 +92,9 @@ def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleT
     elif answer.record.is_list and file.records[name].file == answer.record.file:
         # IterX writes a line for each template, under the same id.
         file.contents[name] += templates
-        if len(file.contents[name]) > sizes.TEMPLATES.most:
+        if len(file.contents[name]) > TEMPLATES.most:
             first = file.records[name]
-            sizes.TEMPLATES.check(len(file.contents[name]), first.file, first.line)
+            TEMPLATES.check(len(file.contents[name]), first.file, first.line)
     else:
         raise answer.record.error(f"{document_id}: repeated document id")
 

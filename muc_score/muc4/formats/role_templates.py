@@ -7,13 +7,13 @@ from muc_score import limits
 from muc_score.errors import InputError, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
 from muc_score.formats.python_data import as_data
-from muc_score.muc4 import sizes
 from muc_score.muc4.formats.field_names import SLOT_NAMED, TYPE_FIELDS, misspelt, role_key
 from muc_score.muc4.objects.roles import MUC_ROLES, Entity, RoleTemplate
+from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.muc4.templates.values import ODD_VALUE
 
 _TYPE, _IGNORED = "\0type", "\0ignored"
-_MOST_FILLS, _LONGEST = sizes.FILLS.most, limits.FILL_LENGTH.most
+_MOST_FILLS, _LONGEST = FILLS.most, limits.FILL_LENGTH.most
 
 
 class TemplateReader:
@@ -47,8 +47,8 @@ class TemplateReader:
         return None
 
     def templates(self, items: list[Any]) -> list[RoleTemplate]:
-        if len(items) > sizes.TEMPLATES.most:
-            sizes.TEMPLATES.check(len(items))
+        if len(items) > TEMPLATES.most:
+            TEMPLATES.check(len(items))
         return [self._template(template) for template in items]
 
     def _template(self, data: Any) -> RoleTemplate:
@@ -100,7 +100,7 @@ def _entities(value: Any, oddities: list[str]) -> list[Entity]:
     if type(value) is not list:
         value = [value]
     if len(value) > _MOST_FILLS:
-        sizes.FILLS.check(len(value))
+        FILLS.check(len(value))
     entities = []
     for entity in value:
         if type(entity) is not list:

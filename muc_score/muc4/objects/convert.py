@@ -1,18 +1,19 @@
-"""From flat templates to nested objects."""
+"""From flat templates to nested objects, and back."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
 from muc_score.limits import CACHE_SIZE
-from muc_score.muc4.objects.gathering import Gatherer, Recorder
+from muc_score.muc4.objects.gathering import Gatherer, Recorder, Referent
 from muc_score.muc4.objects.model import PART_CLASSES, PART_FIELDS, Incident, Part, Repair, Story
-from muc_score.muc4.objects.referents import Referent
-from muc_score.muc4.templates.slots import INCIDENT, SLOTS
-from muc_score.muc4.templates.template import Template
+from muc_score.muc4.templates.slots import ID_SLOTS, INCIDENT, SLOTS
+from muc_score.muc4.templates.template import NO_INCIDENT, Template
+from muc_score.muc4.templates.values import NULL_TAG
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS, VOCABULARIES
-from muc_score.schema.node import Fill, Fills
+from muc_score.schema.node import Fill, Fills, Forms
 from muc_score.schema.types import Slot
 
 # What is true of a referent is true of each group that it is split into.
@@ -137,3 +138,44 @@ def _record_scope(referent: Referent, effects: list[Fill], count: int, record: R
             f"too few effects for {count} of {referent}: dealt in order, so their scope is a guess"
         )
         record("blank-effect", effects[0], action)
+
+
+def flatten_story(story: Story) -> list[Template]:
+    """A template for each incident, or the one template that says there is none."""
+    return [
+        Template(story.message_id, template_id, _slots(incident), incident.optional, story.line)
+        for template_id, incident in story.numbered()
+    ] or [Template(story.message_id, NO_INCIDENT, line=story.line)]
+
+
+def _slots(incident: Incident) -> dict[str, tuple[Fill, ...]]:
+    flat = {slot: list(fills) for slot, fills in incident.slots.items()}
+    namesakes: Counter[tuple[str, Forms]] = Counter()
+    written: Counter[tuple[str, Forms]] = Counter()
+    for part in incident.parts:
+        own = part.slots
+        all_optional = _needs_marks(part)
+        for slot, fills in own.items():
+            refers_to = SLOTS[slot].refers_to
+            referent = next((own[to][0] for to in refers_to if to in own), None)
+            tags, forms = (referent.values, referent.forms) if referent else ((), ())
+            if refers_to and not referent and SLOTS[slot].kind != "string":
+                tags = NULL_TAG
+            listed = flat.setdefault(slot, [])
+            if referent:
+                # Blanks keep each fill with the right one of several objects of the same name.
+                gap = max(0, namesakes[part.kind, forms] - written[slot, forms])
+                listed += [Fill((), (), tags, forms)] * gap
+                written[slot, forms] += gap + len(fills)
+            listed += [
+                Fill(fill.values, fill.forms, tags, forms, fill.optional or all_optional, fill.line)
+                for fill in fills
+            ]
+        for forms in {own[slot][0].forms for slot in ID_SLOTS[part.kind] if slot in own}:
+            namesakes[part.kind, forms] += 1
+    return {slot: tuple(flat[slot]) for slot in SLOTS if slot in flat}
+
+
+def _needs_marks(part: Part) -> bool:
+    """A flat file can only say that an object is optional by marking its fills."""
+    return part.optional and not part.implied_by(part.slots).optional

@@ -9,8 +9,7 @@ from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Sheet, Unreadable
 from muc_score.formats.json_file import Record
 from muc_score.jobs import collector_paused
-from muc_score.muc4.objects.convert import convert_message
-from muc_score.muc4.objects.flatten import flatten_story
+from muc_score.muc4.objects.convert import convert_message, flatten_story
 from muc_score.muc4.objects.model import Incident, Story
 from muc_score.muc4.templates.template import NO_INCIDENT, Slots, Template, message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from muc_score.engine.assignment import Assignment
 from muc_score.limits import CACHE_SIZE
-from muc_score.muc4.scoring.condition import CONDITIONS, Condition, checks
+from muc_score.muc4.condition import CONDITIONS, Condition, checks
 from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.scoring.referee import Muc4Referee
 from muc_score.muc4.templates.slots import (

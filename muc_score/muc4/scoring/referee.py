@@ -1,5 +1,6 @@
 """The verdict on a pair of fills: literal comparison, the judge and rulings together."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
@@ -10,11 +11,14 @@ from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, l
 from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
 from muc_score.muc4.scoring.guidelines.strings import clues_of
-from muc_score.muc4.scoring.literal import compare_literally
 from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.rulings import grade_for_value
+from muc_score.muc4.templates.dates import MONTH_NAME
 from muc_score.muc4.templates.history import Ruling
+from muc_score.muc4.templates.locations import steps_of
 from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOTS
+from muc_score.muc4.templates.vocabularies import VOCABULARIES
+from muc_score.muc4.templates.words import without_premodifiers
 from muc_score.schema.node import Fill, Fills, Forms
 from muc_score.schema.types import Slot
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
@@ -26,6 +30,12 @@ _CORRECT, _PARTIAL = Grade.CORRECT, Grade.PARTIAL
 _INCLUDES_NAME = Verdict(_PARTIAL, "includes-name", judged=True)
 _NO_CREDIT = (DIFFERENT, DIFFERENT)
 _grade = itemgetter(0)
+_DIGITS = re.compile(r"\d+")
+_PREMODIFIERS = Verdict(Grade.CORRECT, "premodifiers")
+_KIND = re.compile(r" \( [^()]* \)")
+_WITHOUT_KIND = Verdict(Grade.CORRECT, "place-without-kind")
+_MORE_GENERAL = Verdict(Grade.PARTIAL, "more-general")
+_SAME_COUNTRY = Verdict(Grade.PARTIAL, "same-country")
 
 
 class Muc4Referee:
@@ -120,7 +130,7 @@ class Muc4Referee:
         """The literal verdict on two values, and the verdict once the judge has had its say."""
         verdicts = self._known.get((slot, key, response))
         if verdicts is None:
-            if len(self._known) > 4 * CACHE_SIZE:
+            if len(self._known) > CACHE_SIZE:
                 self._known.clear()
             verdicts = self._known[slot, key, response] = self._compare(SLOTS[slot], key, response)
         return verdicts
@@ -172,3 +182,25 @@ class Muc4Referee:
             return DIFFERENT
         is_right = self.values(DESCRIPTION, key.forms, bare)[1].grade == _CORRECT
         return _INCLUDES_NAME if is_right else DIFFERENT
+
+
+def compare_literally(slot: Slot, key: str, response: str, premodifiers: frozenset[str]) -> Verdict:
+    if key == response:
+        return EQUAL
+    if slot.kind == "string":
+        bare = without_premodifiers(key, premodifiers)
+        # In 5 MAY FRONT the number is a day, not a quantity.
+        if bare == without_premodifiers(response, premodifiers) and not (
+            MONTH_NAME.match(bare) and _DIGITS.findall(key) != _DIGITS.findall(response)
+        ):
+            return _PREMODIFIERS
+    elif slot.kind == "set":
+        if slot.id in VOCABULARIES and response in VOCABULARIES[slot.id].get(key, ()):
+            return _MORE_GENERAL
+    elif slot.kind == "location":
+        country, *places = steps_of(key)
+        if places and "(" not in response and response == _KIND.sub("", key):
+            return _WITHOUT_KIND
+        if places and country == steps_of(response)[0]:
+            return _SAME_COUNTRY
+    return DIFFERENT

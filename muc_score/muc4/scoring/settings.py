@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from muc_score.errors import InputError, Note, unknown
+from muc_score.muc4.condition import CONDITIONS, Condition
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Incident
-from muc_score.muc4.scoring.condition import CONDITIONS, Condition
 from muc_score.muc4.templates.slots import SLOTS, TYPE
 from muc_score.muc4.templates.template import Template
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS

@@ -12,14 +12,13 @@ from muc_score.engine.tables import Table, slot_table
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Sheet
-from muc_score.muc4 import sizes
+from muc_score.muc4.condition import CONDITIONS, Condition
 from muc_score.muc4.formats.history import read_history
 from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Story
 from muc_score.muc4.schema import FLAT_MUC4, MUC4, STORY
 from muc_score.muc4.scoring.classes import INCIDENT_CLASSES, IncidentClassifier
-from muc_score.muc4.scoring.condition import CONDITIONS, Condition
 from muc_score.muc4.scoring.flat_referee import FlatReferee
 from muc_score.muc4.scoring.gates import ObjectGate, TemplateGate
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
@@ -34,7 +33,7 @@ from muc_score.muc4.scoring.settings import (
 )
 from muc_score.muc4.templates.history import History, Pin, Ruling
 from muc_score.muc4.templates.slots import SLOTS, TYPE
-from muc_score.muc4.templates.template import message_key
+from muc_score.muc4.templates.template import check_work, message_key
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.scoring.judges import Judge, LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
@@ -57,7 +56,7 @@ class Muc4Task(Task):
             raise InputError("the key has no messages", key.name)
         self._document, self._options = key, settings.response_options
         self._premodifiers = words = chosen_premodifiers(settings)
-        self._chosen_slots = self._slots = chosen_slots(settings)
+        self._chosen_slots = chosen_slots(settings)
         judges: dict[str, Judge] = {"guidelines": GuidelinesJudge(words), "literal": LiteralJudge()}
         super().__init__(MUC4, key.sheet(), chosen_condition(settings), Verdicts(settings, judges))
         history = settings.history or History()
@@ -69,6 +68,12 @@ class Muc4Task(Task):
             cause = f"its rulings on {len(strays)} message(s) that the key lacks are not used"
             self.key.notes.append(Note(cause, self._history.name))
         self._variants: dict[frozenset[str] | None, Self] = {}
+        self._use_slots(self._chosen_slots)
+
+    def _use_slots(self, slots: frozenset[str] | None) -> None:
+        self._slots = slots
+        self._key_maker = NodeMaker(is_key=True, premodifiers=self._premodifiers, scored=slots)
+        self._response_maker = self._key_maker._replace(is_key=False)
         self._messages: dict[str, Muc4Message] = {}
         self._flat_aligner: Aligner | None = None
 
@@ -81,7 +86,8 @@ class Muc4Task(Task):
         if slots is not None and not slots:
             raise InputError("its format has none of the slots to score", document.name)
         if slots not in self._variants:
-            self._variants[slots] = self.varied(_slots=slots, _messages={})
+            self._variants[slots] = self.varied()
+            self._variants[slots]._use_slots(slots)
         task = self._variants[slots]
         if getattr(source, "message_id", None) is None:
             needs_types = TYPE in task.slots and self.condition.same_type
@@ -95,9 +101,8 @@ class Muc4Task(Task):
         key, content = self._key_message(name), response.contents.get(name)
         if content:
             place = response.records[name].file, content.line
-            sizes.check_work(key.content.filled_slots(), content.filled_slots(), *place)
-        maker = NodeMaker(is_key=False, premodifiers=self._premodifiers, scored=self._slots)
-        given = Muc4Message(content or Content(key.id, 0, Story(key.id)), maker)
+            check_work(key.content.filled_slots(), content.filled_slots(), *place)
+        given = Muc4Message(content or Content(key.id, 0, Story(key.id)), self._response_maker)
         pins = self._index.pins.get(name, ())
         if pins:
             self._check_pins(pins, key, given)
@@ -106,9 +111,8 @@ class Muc4Task(Task):
 
     def _key_message(self, name: str) -> Muc4Message:
         if name not in self._messages:
-            maker = NodeMaker(is_key=True, premodifiers=self._premodifiers, scored=self._slots)
             rulings = self._index.by_message.get(name)
-            self._messages[name] = Muc4Message(self.key.contents[name], maker, rulings)
+            self._messages[name] = Muc4Message(self.key.contents[name], self._key_maker, rulings)
         return self._messages[name]
 
     def with_rulings(self, message: MessageResult, rulings: Sequence[Ruling]) -> MessageResult:

@@ -1,12 +1,12 @@
-"""A flat template, and the ids of messages."""
+"""A flat template, the ids of messages, and the sizes past which MUC-4 input is refused."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from attrs import field, frozen
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.limits import CACHE_SIZE, Limit
 from muc_score.muc4.templates.words import as_typed
 from muc_score.schema.node import Fill
 
@@ -15,6 +15,9 @@ NO_INCIDENT = "*"
 _TEST_SET_ID = re.compile(r"TST(\d)-MUC\d-(\d{4})")
 
 Slots = Mapping[str, tuple[Fill, ...]]
+TEMPLATES = Limit(500, "templates in a message")
+FILLS = Limit(500, "fills in a slot")
+VALUE_PAIRS = Limit(20_000_000, "pairs of a key's and a response's values in one message")
 
 
 @frozen
@@ -43,3 +46,21 @@ def message_key(message_id: str) -> str:
     key = as_typed(message_id).upper()
     long_id = _TEST_SET_ID.fullmatch(key)
     return long_id[1] + long_id[2] if long_id else key
+
+
+def check_work(key: Iterable[Slots], response: Iterable[Slots], file: str, line: int) -> None:
+    """Any value of a slot in the key might have to be compared with any in the response."""
+    wanted, given = _values_by_slot(key), _values_by_slot(response)
+    pairs = sum([count * given.get(slot, 0) for slot, count in wanted.items()])
+    VALUE_PAIRS.check(pairs, file, line)
+
+
+def _values_by_slot(holders: Iterable[Slots]) -> dict[str, int]:
+    counts: dict[str, int] = {}
+    for slots in holders:
+        for slot, fills in slots.items():
+            count = counts.get(slot, 0)
+            for fill in fills:
+                count += len(fill.forms)
+            counts[slot] = count
+    return counts
