@@ -1,7 +1,7 @@
 """How problems with input are worded and raised."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Self
 
@@ -87,3 +87,9 @@ def some_messages(ids: list[str], most: int = 3) -> str:
 def listed(names: Collection[str], most: int = 8) -> str:
     rest = len(names) - most
     return ", ".join(list(names)[:most]) + (f" and {rest} more" if rest > 0 else "")
+
+
+def question(cause: str, readings: Mapping[str, str]) -> str:
+    """Word the cause for input that can be read in several ways, each with its option."""
+    offers = "; to ".join(f"{reading}, give {option}" for reading, option in readings.items())
+    return f"{cause}. To {offers}"

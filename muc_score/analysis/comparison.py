@@ -283,6 +283,10 @@ def _reference(against: str | None, systems: Sequence[System], labels: list[str]
 
 def _check_comparable(measurements: Sequence[Measurement]) -> None:
     first = measurements[0]
+    # Under a user's schema, a lone message is often a file that was meant as many.
+    if len(first.messages) < 2 and "schema" in first.depends_on:
+        cause = "intervals and tests are over messages, and there is only one; use score instead"
+        raise InputError(cause, first.name)
     for other in measurements[1:]:
         if other.depends_on != first.depends_on:
             raise InputError(

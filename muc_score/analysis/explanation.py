@@ -136,6 +136,7 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
                         "credit": fill.verdict.grade / 2 if fill.verdict else 0.0,
                         "reason": explained.reason,
                         "error_class": explained.error_class,
+                        "confidence": getattr(fill.response, "confidence", None),
                     }
                 )
     return records

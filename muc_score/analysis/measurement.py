@@ -35,6 +35,7 @@ class Measurement:
     unreadable: int = 0
     unreadable_messages: tuple[str, ...] = ()
     breakdown: Callable[[str], dict[str, Ratios]] | None = None
+    is_against_itself: bool = False
 
     @property
     def signature(self) -> str:

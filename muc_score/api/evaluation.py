@@ -53,7 +53,7 @@ def compare(
     if not named or not names:
         raise InputError("comparing takes at least one response and one metric")
     design = Design(shuffles, seed, alpha, against, by)
-    measurements = measure(names, key, [source for _, source in named], settings, progress)
+    measurements = measure(names, key, [source for _, source in named], settings, progress, by)
     comparisons = []
     for name, each in measurements.items():
         systems: dict[object, System] = {}
@@ -108,6 +108,9 @@ def check(
     if baseline is None and (update or fail_under is None):
         raise InputError("there is nothing to check against: give --baseline or --fail-under")
     (current,) = measure([metric], key, [response], settings, progress)[metric]
+    if current.is_against_itself:
+        cause = "the response is the key itself, so the check could never fail. If the file holds"
+        raise InputError(f"{cause} both sides, give --key-field and --response-field", current.name)
     earlier = None if baseline is None or update else read_baseline(baseline, current)
     result = check_measurement(current, earlier, max_drop, fail_under)
     if baseline is not None and update and result.passed:

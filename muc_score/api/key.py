@@ -1,26 +1,20 @@
 """The key: which task it is for, and which of its messages a response is scored on."""
 
-import re
+from collections.abc import Sequence
 from typing import Any
 
 from attrs import evolve
 
 from muc_score.api.result import Result
-from muc_score.errors import InputError
-from muc_score.formats.json_file import Record, field_key, json_values
-from muc_score.formats.prose import has_json, json_in
+from muc_score.errors import InputError, listed, question
+from muc_score.formats.answers import WHOLE
 from muc_score.formats.python_data import as_data
-from muc_score.formats.sources import Input
-from muc_score.muc4.formats.sniffing import is_json, load_muc4, syntax_of
-from muc_score.schema.node import Fill
+from muc_score.formats.sources import Input, as_response
+from muc_score.muc4.formats.recognising import may_be_muc4
+from muc_score.muc4.formats.sniffing import is_json, load_muc4
 from muc_score.scoring.coverage import Coverage, coverage
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import Task
-
-_MUC4_FIELD = re.compile("incidents|stories|.*templates|.*extracts")
-# Finding none of these in a file saves parsing it twice.
-_TRACES = ("ncident", "NCIDENT", "tories", "TORIES", "emplates", "EMPLATES", "xtracts", "XTRACTS")
-_RECORDS_TO_LOOK_AT = 500
 
 
 class Key:
@@ -29,6 +23,7 @@ class Key:
     def __init__(self, source: Any, settings: Settings) -> None:
         self.task = _task_for(load_muc4(source), with_schema_read(settings))
         self.notes = [*settings.notes, *self.task.key.notes]
+        self.id_field = settings.id_field
         self._shared_only = settings.shared_only
 
     def known(self, message_id: Any) -> str:
@@ -37,8 +32,13 @@ class Key:
             raise InputError(f"the message {name} is not in the key", self.task.key.name)
         return name
 
+    def score_many(self, sources: Sequence[Any]) -> list[Result]:
+        if len(sources) > 1:
+            self.task.check_fits_several()
+        return list(map(self.score, sources))
+
     def score(self, source: Any) -> Result:
-        task, response = self.task.read(source)
+        task, response = self.task.read(as_response(source))
         lone_id = source.message_id if isinstance(source, Input) else None
         if lone_id is None:
             covered = coverage(task.key, response, task.schema, self._shared_only)
@@ -48,31 +48,68 @@ class Key:
         else:
             covered = Coverage(list(response.ids), frozenset(), [], response.notes)
         messages = [task.aligned(name, response) for name in covered.names]
-        return Result(lone_id or response.name, task, messages, covered)
+        return Result(
+            lone_id or response.name,
+            task,
+            messages,
+            covered._replace(is_the_key=response.is_the_key),
+        )
 
 
 def _task_for(source: Input, settings: Settings) -> Task:
     """Each task's modules are imported only if it is chosen."""
-    if not (settings.schema == "muc4" or (settings.schema is None and _is_muc4(source))):
+    if not (
+        settings.schema == "muc4"
+        or (settings.schema is None and may_be_muc4(source, settings.key_field))
+    ):
         from muc_score.nested.task import NestedTask
 
         return NestedTask(source, settings)
-    from muc_score.muc4.formats.reading import as_document, as_document_or_roles
-    from muc_score.muc4.objects.document import Document
+    from muc_score.muc4.formats.reading import as_document, has_own_objects
     from muc_score.muc4.scoring.task import Muc4Task
 
-    if settings.schema is not None or not all(is_json(text, source) for text in source.texts):
-        return Muc4Task(as_document(source, settings.key_options), settings)
+    is_json_data = all(is_json(text, source) for text in source.texts) and not has_own_objects(
+        source
+    )
+    if settings.schema is None and is_json_data:
+        return _json_task(source, settings)
+    return Muc4Task(as_document(source, settings.key_options), settings)
+
+
+def _json_task(source: Input, settings: Settings) -> Task:
+    """A key in JSON is MUC-4's, or a role-filler file, only if all of it reads as one."""
+    from muc_score.muc4.formats.json_answers import read_json_answers
+    from muc_score.muc4.formats.json_documents import has_other_roles, json_document, unexplained
+    from muc_score.muc4.formats.role_files import role_file
+    from muc_score.muc4.scoring.task import Muc4Task
+
     try:
-        key = as_document_or_roles(source, settings.key_options)
+        read = read_json_answers(source, settings.key_options)
+        gold = role_file(read, None) if has_other_roles(read) else None
+        document = None if gold else json_document(read)
     except InputError as error:
         cause = f"{error.cause.removesuffix('.')}. If this is no MUC-4 key, give --schema infer"
         raise InputError(cause, error.file, error.line) from None
-    if isinstance(key, Document):
-        return Muc4Task(key, settings)
+    named = {
+        f"'{settings.id_field}'",
+        f"'{settings.grouped_by}'",
+        *(f"'{one}'" for one in settings.key_options.text_fields or ()),
+    }
+    if odd := [one for one in unexplained(read, gold.roles if gold else None) if one not in named]:
+        field = read.answers[0].field
+        readings = {"score it by its own fields": "--schema infer"}
+        if not gold:
+            readings["read it as MUC-4"] = "--schema muc4"
+        elif field != WHOLE and not settings.key_field:
+            readings["score only its role fillers"] = f"--key-field {field}"
+        cause = f"it looks like MUC-4 or role fillers, but has {listed(odd)}"
+        raise read.answers[0].record.error(question(cause, readings))
+    if document is not None:
+        return Muc4Task(document, settings)
     from muc_score.api.roles import RoleTask
 
-    return RoleTask(source, key, settings)
+    assert gold is not None
+    return RoleTask(source, read, gold, settings)
 
 
 def with_schema_read(settings: Settings) -> Settings:
@@ -85,33 +122,3 @@ def with_schema_read(settings: Settings) -> Settings:
     given = given_schema(settings)
     is_ours = given.document in (shipped_schema(is_strict=False), shipped_schema(is_strict=True))
     return evolve(settings, schema="muc4" if is_ours else given)
-
-
-def _is_muc4(loaded: Input) -> bool:
-    if not loaded.texts:
-        data = loaded.data
-        sample = data[:_RECORDS_TO_LOOK_AT] if isinstance(data, list | tuple) else [data]
-        if not sample or any(type(one).__module__.startswith("muc_score.") for one in sample):
-            return True
-        return _has_muc4_field(Record(as_data(sample, keep=(Fill,))))
-    if any(syntax_of(text) in ("flat", "xml") for text in loaded.texts):
-        return True
-    for text in loaded.texts:
-        if has_json(text) and any(trace in text.content for trace in _TRACES):
-            values = json_values(json_in(text)[0])
-            if any(map(_has_muc4_field, values[:_RECORDS_TO_LOOK_AT])):
-                return True
-    # A file that is neither gets the fuller complaint.
-    return not any(map(has_json, loaded.texts))
-
-
-def _has_muc4_field(record: Record, depth: int = 0) -> bool:
-    """In a record or a mapping of ids to records. A template's type may be one object deeper."""
-    if depth > 3 or not (record.is_object or record.is_list):
-        return False
-    members = record.members()[:_RECORDS_TO_LOOK_AT]
-    for member in members if record.is_object else ():
-        name = field_key(member.name or "")
-        if name == "incidenttype" or (depth < 3 and _MUC4_FIELD.fullmatch(name)):
-            return True
-    return any(_has_muc4_field(member, depth + 1) for member in members)

@@ -5,17 +5,19 @@ from functools import partial
 from typing import Any
 
 from muc_score.analysis.measurement import Measurement, by_field, by_value
+from muc_score.api.key import Key
 from muc_score.api.result import Result
-from muc_score.api.scorer import Scorer
 from muc_score.engine.matches import cells_of, walk
 from muc_score.engine.message import Alignment
 from muc_score.engine.tables import TOTAL, ratios_of
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, unknown
+from muc_score.formats.sources import as_response
 from muc_score.jobs import Progress
 from muc_score.muc4.formats.sniffing import load_muc4
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
+from muc_score.scoring.settings import Settings
 
 _OBJECT_METRICS = ("overall", "flat")
 _CEAF_SETTINGS = ("texts", "shared_only", "id_field", "key_field", "response_field", "strict")
@@ -28,11 +30,12 @@ def measure(
     responses: Sequence[Any],
     settings: dict[str, Any],
     progress: Progress,
+    by: str | None = None,
 ) -> dict[str, list[Measurement]]:
     """For each metric, the counts of each response. Settings that are None were not given."""
     given = {setting: value for setting, value in settings.items() if value is not None}
     # A pipe can be read only once, however many metrics there are.
-    key, responses = load_muc4(key), list(map(load_muc4, responses))
+    key, responses = load_muc4(key), [load_muc4(as_response(one)) for one in responses]
     of_objects = [name for name in metrics if name in _OBJECT_METRICS]
     measured: dict[str, list[Measurement]] = {}
     if others := [name for name in metrics if name not in _OBJECT_METRICS]:
@@ -48,8 +51,8 @@ def measure(
             results = (ceaf.score(one, name) for one in progress(responses, "Scoring"))
             measured[name] = [result.measurement() for result in results]
     if of_objects:
-        scorer = Scorer(key, **{name: given[name] for name in given if name != "texts"})
-        for result in scorer.score_many(responses):
+        given.pop("texts", None)
+        for result in Key(key, Settings.merged(**given, grouped_by=by)).score_many(responses):
             for name in of_objects:
                 measured.setdefault(name, []).append(_measurement(result, name, progress))
     return {name: measured[name] for name in metrics}
@@ -76,6 +79,7 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
         result.unreadable,
         result.unreadable_messages,
         partial(_breakdown, result, alignment, rows, messages),
+        result.is_against_itself,
     )
 
 

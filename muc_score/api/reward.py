@@ -5,7 +5,8 @@ from typing import Any
 
 from muc_score.api.scorer import Scorer
 from muc_score.errors import InputError
-from muc_score.formats.answers import ID_FIELDS
+from muc_score.formats.completions import open_thought
+from muc_score.formats.words import IDS, UNIQUE_IDS, among
 
 # Far more than any model writes for one message, and little enough to score in a moment.
 _LONGEST_COMPLETION = 500_000
@@ -24,29 +25,47 @@ class Reward(Scorer):
     _is_for_training = True
 
     def __call__(
-        self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **others: Any
+        self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **columns: Any
     ) -> list[float]:
-        """Of the other columns, ``id``, ``docid`` and the like can stand in for ``message_id``.
+        """The column that ``id_field`` names, or ``id`` or the like, can stand for ``message_id``.
+
+        If one of the ``prompts`` ends by opening a thought, its completion starts inside that.
 
         Raises:
             InputError: An id is absent or not in the key. No completion raises anything.
         """
         if message_id is None:
-            message_id = next((others[name] for name in ID_FIELDS if name in others), None)
+            names = among(columns, [self.key.id_field or "", *IDS, *UNIQUE_IDS])
+            message_id = columns[names[0]] if names else None
         if message_id is None or isinstance(message_id, str):
             raise InputError("a reward needs a list of ids: give the data set a column message_id")
         ids, completions = list(map(self.key.known, message_id)), list(completions)
         if len(ids) != len(completions):
             raise InputError(f"there are {len(completions)} completions but {len(ids)} ids")
+        prompts = list(columns.get("prompts") or ())
+        if len(prompts) == len(completions):
+            completions = list(map(_continued, prompts, completions))
         return list(map(self._reward, ids, completions))
 
     def _reward(self, message_id: str, completion: Any) -> float:
         try:
-            if (
-                len(completion if isinstance(completion, str) else repr(completion))
-                > _LONGEST_COMPLETION
-            ):
+            text = completion if isinstance(completion, str) else repr(completion)
+            if len(text) > _LONGEST_COMPLETION:
                 return 0.0
             return self.score_message(message_id, completion).messages[0].ratios.reward
-        except (InputError, RecursionError):
+        except (ValueError, RecursionError):
+            # An InputError is a ValueError, and so is the refusal to spell out a huge integer.
             return 0.0
+
+
+def _continued(prompt: Any, completion: Any) -> Any:
+    """The completion, after whatever opens a thought at the end of its prompt."""
+    opener = open_thought(_last_text(prompt) or "")
+    text = _last_text(completion)
+    return opener + text if opener and text is not None else completion
+
+
+def _last_text(chat: Any) -> str | None:
+    if type(chat) is list and chat and type(chat[-1]) is dict:
+        chat = chat[-1].get("content")
+    return chat if isinstance(chat, str) else None

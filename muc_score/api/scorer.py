@@ -28,7 +28,8 @@ class Scorer:
         exact: Values must be equal as JSON, whatever their kind.
         ignore: The paths of fields to leave out.
         fields: A ``Scored`` for each of some paths.
-        id_field: The field of a record that holds its id.
+        id_field: The field of a record that holds its id, or ``""`` if none does.
+        text_field: The fields that hold the message's text, or ``""`` if none does.
         key_field, response_field: The dotted path of the part of a record to score.
         strict: Refuse a response that has an unreadable answer or an odd value.
         history: For MUC-4, rulings on mismatches, as a path or a ``History``.
@@ -58,6 +59,7 @@ class Scorer:
         id_field: str | None = None,
         key_field: str | None = None,
         response_field: str | None = None,
+        text_field: str | Iterable[str] | None = None,
         strict: bool | None = None,
         history: Any = None,
         premodifiers: Iterable[str] | None = None,
@@ -77,12 +79,10 @@ class Scorer:
         """
         return self.key.score(response)
 
+    @collector_paused()
     def score_many(self, responses: Iterable[Any]) -> list[Result]:
         """Score several responses. A history with pinned pairs is refused, as they fit only one."""
-        responses = list(responses)
-        if len(responses) > 1:
-            self.key.task.check_fits_several()
-        return [self.score(response) for response in responses]
+        return self.key.score_many(list(responses))
 
     def score_message(self, message_id: str | int, incidents: Any) -> Result:
         """Score one message's answer in memory: data, a model, MUC-4 incidents, or a completion.

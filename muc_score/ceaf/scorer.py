@@ -26,7 +26,7 @@ from muc_score.engine.assignment import best_total
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, at, excerpt, unknown
 from muc_score.formats.answers import Options
-from muc_score.formats.sources import Input, paths_in
+from muc_score.formats.sources import Input, as_response, paths_in
 from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.json_answers import read_json_answers
@@ -209,7 +209,7 @@ class CeafScorer:
         self._layout = Options("response", id_field, response_field, strict=strict)
         self.shared_only = shared_only
         self._source = load_roles(gold, Options("key", id_field, key_field), None)
-        names = paths_in(gold)
+        names = paths_in(gold, lambda name: is_data_set(name, "key"))
         if texts is None and names and all(is_data_set(name, "texts") for name in names):
             texts = names
         if isinstance(self._source, Document) and texts is None:
@@ -230,7 +230,7 @@ class CeafScorer:
 
     def _load(self, predictions: RoleSource) -> RoleFile:
         roles = self._source.roles if isinstance(self._source, RoleFile) else list(MUC_ROLES)
-        loaded = load_roles(predictions, self._layout, roles)
+        loaded = load_roles(as_response(predictions), self._layout, roles)
         return loaded if isinstance(loaded, RoleFile) else reduce_document(loaded, roles)
 
     def _metrics_for(self, predictions: RoleFile) -> tuple[str, ...]:

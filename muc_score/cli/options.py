@@ -85,7 +85,7 @@ def _flag(name: str, help: str) -> Callable[[Function], Function]:
 
 strict_option = _flag("--strict", "Exit 2 on an unreadable answer or an odd value.")
 key_record_options = stacked(
-    click.option("--id-field", metavar="PATH", help="The field that holds a record's id."),
+    click.option("--id-field", metavar="PATH", help='The field that holds the id; "" for none.'),
     click.option(
         "--key-field", metavar="PATH", help="The part of a key's record to score; . is all of it."
     ),
@@ -96,6 +96,13 @@ record_options = stacked(
     strict_option,
 )
 schema_options = stacked(
+    click.option(
+        "--text-field",
+        multiple=True,
+        metavar="NAME",
+        callback=lambda _context, _option, given: given or None,
+        help='The field that holds the text; "" for none. May be repeated.',
+    ),
     click.option(
         "--schema",
         type=FILE,

@@ -2,42 +2,41 @@
 
 import os
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from attrs import Factory, define, frozen
 from msgspec import Struct
 
-from muc_score.errors import InputError, Note, excerpt, unknown
-from muc_score.formats.completions import UnreadableError, answer_in
-from muc_score.formats.json_file import Record, field_key, json_values
+from muc_score.errors import InputError, Note, excerpt, listed, unknown
+from muc_score.formats.completions import Said, Shape, UnreadableError, answer_in
+from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
-from muc_score.formats.python_data import as_data
-from muc_score.formats.replies import ENVELOPE_FIELDS, has_vendors_id, is_reply, said_in
+from muc_score.formats.python_data import ById, Converter
+from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
 from muc_score.formats.sources import Input
-from muc_score.formats.words import Side
+from muc_score.formats.words import IDS, Side, among
 
-ID_FIELDS = ("custom_id", "message_id", "docid", "doc_id", "id")
 WHOLE = "."
-
-_ABSENT = object()
+ABSENT = object()
 
 Content = TypeVar("Content")
 
 
 @frozen
 class Options:
-    """Where a user says that the ids and the answers are, and how much to forgive.
+    """Where a user says that the ids, answers and texts are, and how much to forgive.
 
-    Without a ``side``, a record that has both gives its predictions, and nothing is forgiven.
+    None leaves one to be worked out, and an empty one says that there is none. Without a ``side``,
+    a record that has both gives its predictions, and nothing is forgiven.
     """
 
     side: Side | None = None
     id_field: str | None = None
     field: str | None = None
+    text_fields: Sequence[str] | None = None
     strict: bool = False
-    forgives_slips: bool = False
+    for_training: bool = False
 
     @property
     def is_lenient(self) -> bool:
@@ -49,27 +48,6 @@ class Options:
         return f"--{self.side or 'response'}-field"
 
 
-class Layout(Protocol):
-    """Where a source keeps its records and answers. ``keep`` has the types to leave as they are."""
-
-    @property
-    def keep(self) -> tuple[type, ...]: ...
-
-    def split(self, values: list[Record]) -> list[Record]:
-        """The records among the values at the top of a file, or in the one value in memory."""
-
-    def survey(self, records: list[Record]) -> None:
-        """Look at all the records before any is read."""
-
-    def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
-        """The field that holds the answer, or ``WHOLE``."""
-
-    def decoded(self, record: Record, content: Any) -> Any: ...
-
-    def is_answer(self, value: Any) -> bool:
-        """Whether a value has the shape of a whole answer."""
-
-
 class Answer(Struct, gc=False):
     """One message of a key or response. An unreadable one has no content, but says why."""
 
@@ -79,14 +57,38 @@ class Answer(Struct, gc=False):
     field: str = WHOLE
     is_completion: bool = False
     unreadable: str = ""
-    text: str | None = None
+
+
+class Layout(Protocol):
+    """Where a source keeps its records, and where those keep their ids and answers."""
+
+    @property
+    def keep(self) -> tuple[type, ...]:
+        """The types that stay as they are in memory."""
+
+    @property
+    def shape(self) -> Shape: ...
+
+    def split(self, values: list[Record]) -> list[Record]:
+        """The records among the values at the top of a file, or in the one value in memory."""
+
+    def survey(self, records: list[Record], index: str | None) -> None:
+        """Look at all the records before any is read. A table's ``index`` gave them their names."""
+
+    def locate(self, answer: Answer) -> None:
+        """Set the id, field and content of an answer from its record, which is no reply."""
 
 
 class Unreadable(NamedTuple):
-    """An answer that is scored as empty. A broken line may not even have an id."""
+    """An answer that is scored as empty."""
 
-    id: str | None
+    answer: Answer
     note: Note
+
+    @property
+    def id(self) -> str | None:
+        """A broken line may not even have one."""
+        return self.answer.id
 
 
 @define
@@ -94,6 +96,7 @@ class Sheet(Generic[Content]):
     """A key or response that has been read. Each mapping is by ``message_key``, but ``texts``.
 
     ``ids`` are as written. ``records`` say where each message stands, and a key's have its value.
+    ``id_advice`` says what to do if the ids were taken from the wrong place.
     """
 
     name: str
@@ -103,6 +106,8 @@ class Sheet(Generic[Content]):
     notes: list[Note] = Factory(list)
     unreadable: list[Unreadable] = Factory(list)
     texts: dict[str, str] = Factory(dict)
+    id_advice: str = ""
+    is_the_key: bool = False
 
 
 class Answers:
@@ -114,12 +119,20 @@ class Answers:
         self.layout = layout
         self.notes = list(source.notes)
         self.unreadable: list[Unreadable] = []
-        self.id_field: str | None = None
+        self.vendors_id_field: str | None = None
+        self.converter = Converter(layout.keep)
         if source.message_id is not None:
-            self.answers = [self._lone(source.message_id, as_data(source.data, layout.keep))]
+            self.answers = [self._lone(source.message_id, self.converter.data(source.data))]
             return
-        records = self._records(source)
-        layout.survey(records)
+        data = None if source.texts else self.converter.records(source.data)
+        if names := self.converter.transposed:
+            cause = f"the lists in {listed(names)} have equal lengths, and are read side by side"
+            self.notes.append(Note(f"{cause}, as a Sequence of objects", self.name))
+        if isinstance(data, ById):
+            records = [Record(row, name=name) for name, row in data.items()]
+        else:
+            records = self._records(source) if source.texts else layout.split([Record(data)])
+        layout.survey(records, data.index if isinstance(data, ById) else None)
         self.answers = list(map(self._answer, records))
         if records and len(self.unreadable) == len(records):
             first = self.unreadable[0].note
@@ -127,8 +140,6 @@ class Answers:
             raise InputError(cause, first.file or self.name, first.line)
 
     def _records(self, source: Input) -> list[Record]:
-        if not source.texts:
-            return self.layout.split([Record(as_data(source.data, self.layout.keep))])
         records = []
         for text in source.texts:
             stem, suffix = os.path.splitext(os.path.basename(text.name))
@@ -150,9 +161,9 @@ class Answers:
         """Nothing stands in for a lone answer that can't be read."""
         if content is None or (type(content) is list and None in content):
             raise InputError(f"{message_id}: None is no answer; give [] or {{}} for an empty one")
-        answer = Answer(message_id, None, Record(content, name=message_id))
+        answer = Answer(message_id, content, Record(content, name=message_id))
         try:
-            self._read_content(answer, content)
+            self._read_content(answer, self.options.field)
         except UnreadableError as error:
             raise InputError(f"{message_id}: the answer is unreadable: {error}") from None
         return answer
@@ -163,21 +174,44 @@ class Answers:
             if record.fault:
                 answer.id = _id_in_broken_line(record, self.options) or record.name
                 raise UnreadableError(record.fault)
-            content = self._in_object(answer) if record.is_object else record.value
-            self._read_content(answer, self.layout.decoded(record, content))
+            if envelope := reply_in(record, self.options, self.layout.shape.own_paths):
+                self._locate_in_reply(answer, envelope)
+            else:
+                self.layout.locate(answer)
+                self._read_content(answer)
         except UnreadableError as error:
             self._give_up(answer, str(error))
         return answer
 
-    def _read_content(self, answer: Answer, content: Any) -> None:
+    def _locate_in_reply(self, answer: Answer, envelope: Envelope) -> None:
+        record, field = answer.record, self.options.field
+        reply = answer.content = record.decoded(record.value)
+        paths = [self.options.id_field or "", envelope.id, *among(reply, IDS)]
+        for path in paths:
+            is_vendors = path == "id" and envelope.has_own_id and not self.options.id_field
+            if path and not is_vendors and (found := at_path(record, reply, path)) is not ABSENT:
+                answer.id, self.vendors_id_field = id_in(record, found, path), path
+                break
+        if field and field.partition(".")[0] in reply:
+            answer.content, field = part_of(record, reply, field), None
+        self._read_content(answer, field)
+
+    def _read_content(self, answer: Answer, inner_field: str | None = None) -> None:
         """A string is a completion, and so is what a reply has in it."""
-        if type(content) is not str and (self.options.side == "key" or not is_reply(content)):
-            answer.content = content
+        content, shape = answer.content, self.layout.shape
+        is_key = self.options.side == "key"
+        if inner_field and inner_field != WHOLE:
+            shape = _Inside(inner_field, shape)
+        if type(content) is str and not (is_key and shape.is_plain):
+            said = Said(content)
+        elif not is_key and (envelope := envelope_of(content, shape.own_paths)):
+            said = said_in(content, envelope)
+        else:
+            answer.content = shape.inner(content) if isinstance(shape, _Inside) else content
             return
-        found = answer_in(
-            content if type(content) is str else said_in(content), self.layout.is_answer
-        )
-        answer.content, answer.is_completion = found.value, True
+        found = answer_in(said, shape)
+        answer.content = shape.inner(found.value) if isinstance(shape, _Inside) else found.value
+        answer.is_completion = True
         if found.repeats_a_field:
             self.forgive(answer, "its JSON gives a field twice", "the last is used")
 
@@ -188,7 +222,7 @@ class Answers:
         if not self.options.is_lenient:
             raise error from None
         answer.content, answer.unreadable = None, reason
-        self.unreadable.append(Unreadable(answer.id, Note(error.cause, error.file, error.line)))
+        self.unreadable.append(Unreadable(answer, Note(error.cause, error.file, error.line)))
 
     def refuse(self, answer: Answer, error: InputError) -> None:
         """Content past a limit stops the run, unless it is what a model wrote."""
@@ -202,60 +236,56 @@ class Answers:
             raise error
         self.notes.append(Note(f"{error.cause}; {remedy}", error.file, error.line))
 
-    def _in_object(self, answer: Answer) -> Any:
-        record, options = answer.record, self.options
-        fields = record.fields()
-        id_field = (
-            options.id_field
-            if options.id_field and self._has_given_id(fields)
-            else usual_id_field(tuple(fields))
+
+@frozen
+class AnyData:
+    """The shape of an answer while nothing more is known."""
+
+    own_paths: Collection[str] = ()
+    is_plain: bool = False
+    is_list: bool = False
+
+    def fits(self, value: Any) -> bool:
+        return type(value) in (dict, list)
+
+    def joined(self, parts: list[Any]) -> Any:
+        return parts
+
+
+ANY_DATA = AnyData()
+
+
+class _Inside:
+    """An answer that may stand at a path inside what the model wrote."""
+
+    def __init__(self, path: str, shape: Shape) -> None:
+        self._path, self._shape = path, shape
+        self.own_paths, self.is_plain, self.is_list = (
+            shape.own_paths,
+            shape.is_plain,
+            shape.is_list,
         )
-        reply = None
-        if options.side != "key" and not ENVELOPE_FIELDS.isdisjoint(fields):
-            whole = record.decoded(record.value)
-            if is_reply(whole):
-                reply = whole
-                id_field = None if id_field == "id" and has_vendors_id(whole) else id_field
-        if id_field is not None:
-            found = self._id(record, _at_path(record, fields, id_field), id_field)
-            # In a named record, a plain "id" may be anything's, such as the invoice's.
-            if record.name is None or id_field != "id" or found == record.name:
-                answer.id, self.id_field = found, id_field
-            else:
-                id_field = None
-        if reply is not None and not options.field:
-            return reply
-        answer.field = options.field or self.layout.content_field(record, fields, id_field)
-        if answer.field == WHOLE:
-            return {name: record.decoded(one) for name, one in fields.items() if name != id_field}
-        content = _at_path(record, fields, answer.field)
-        if content is _ABSENT and options.field:
-            raise UnreadableError(unknown("field", answer.field, fields))
-        return None if content is _ABSENT else content
 
-    def _has_given_id(self, fields: Mapping[str, Any]) -> bool:
-        """A response may call its ids something else than the key does, as a batch file must."""
-        name = self.options.id_field or ""
-        return name in fields or name.partition(".")[0] in fields
+    def inner(self, value: Any) -> Any:
+        found = at_path(Record(value), value, self._path) if type(value) is dict else ABSENT
+        return value if found is ABSENT else found
 
-    def _id(self, record: Record, value: Any, field: str) -> str | None:
-        value = None if value is _ABSENT else record.decoded(value)
-        if type(value) is float and value.is_integer():
-            value = int(value)
-        if value is not None and type(value) not in (str, int):
-            raise record.error(
-                f"the id in '{field}' must be text or a whole number, not {excerpt(str(value))}"
-            )
-        return None if value in (None, "") else str(value)
+    def fits(self, value: Any) -> bool:
+        inner = self.inner(value)
+        return (self.is_plain and inner is not value) or self._shape.fits(inner)
+
+    def joined(self, parts: list[Any]) -> Any:
+        return self._shape.joined(list(map(self.inner, parts)))
 
 
-@lru_cache(256)
-def usual_id_field(names: tuple[str, ...]) -> str | None:
-    by_key = {field_key(name): name for name in reversed(names)}
-    return next((by_key[key] for key in map(field_key, ID_FIELDS) if key in by_key), None)
+def reply_in(record: Record, options: Options, own_paths: Collection[str]) -> Envelope | None:
+    """The envelope that a record is. A key is never one."""
+    if options.side == "key" or not record.is_object or ENVELOPE_FIELDS.isdisjoint(record.fields()):
+        return None
+    return envelope_of(record.decoded(record.value), own_paths)
 
 
-def _at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
+def at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
     """Follow a dotted path through objects, lists, and strings that hold JSON."""
     if path in fields:
         return fields[path]
@@ -263,26 +293,44 @@ def _at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
     for step in path.split("."):
         value = record.decoded(value)
         if type(value) is str:
-            value = answer_in(value, lambda found: isinstance(found, dict | list)).value
-        if type(value) is list and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
+            value = answer_in(Said(value), ANY_DATA).value
+        if type(value) is list and re.fullmatch(r"-?\d{1,9}", step):
+            value = value[int(step)] if -len(value) <= int(step) < len(value) else ABSENT
         elif isinstance(value, Mapping) and step in value:
             value = value[step]
         else:
-            return _ABSENT
+            return ABSENT
     return value
+
+
+def part_of(record: Record, fields: Mapping[str, Any], path: str) -> Any:
+    """The part of a record that the user has chosen."""
+    content = fields if path == WHOLE else at_path(record, fields, path)
+    if content is ABSENT:
+        raise UnreadableError(unknown("field", path, fields))
+    return content
 
 
 def value_at(record: Record, path: str) -> Any:
     """A field of a record, or None."""
-    value = _at_path(record, record.fields(), path) if record.is_object else _ABSENT
-    return None if value is _ABSENT else record.decoded(value)
+    value = at_path(record, record.fields(), path) if record.is_object else ABSENT
+    return None if value is ABSENT else record.decoded(value)
+
+
+def id_in(record: Record, value: Any, field: str) -> str | None:
+    value = None if value is ABSENT else record.decoded(value)
+    if type(value) is float and value.is_integer():
+        value = int(value)
+    if value is not None and type(value) not in (str, int):
+        cause = f"the id in '{field}' must be text or a whole number, not {excerpt(str(value))}"
+        raise record.error(f"{cause}. To choose another field, give --id-field")
+    return None if value in (None, "") else str(value)
 
 
 def _id_in_broken_line(record: Record, options: Options) -> str | None:
     """An id that stands before any nested value, where a cut is least likely to have reached."""
     head = re.split(r":\s*[\[{]", bytes(record.value).decode(errors="replace"), maxsplit=1)[0]
-    for name in filter(None, (options.id_field, *ID_FIELDS)):
+    for name in filter(None, (options.id_field, *IDS, "recordId", "key")):
         if found := re.search(rf'"{re.escape(name)}"\s*:\s*(?:"([^"\\]+)"|(\d+)\s*,)', head):
             return found[1] or found[2]
     return None

@@ -1,81 +1,136 @@
-"""Finding the answer in the text that a language model wrote. Nothing is repaired."""
+"""Finding the answer in what a language model wrote. Nothing is repaired."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any, NamedTuple, Protocol
 
 from muc_score import limits
 from muc_score.formats.json_file import decode_json, without_nan
-from muc_score.schema.data import is_blank
 
-_THOUGHT = re.compile(r"<(think|thinking)>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
-_END_OF_THOUGHT = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
-# A bracket that means to open data, even badly. Those of {prose} and [1] don't.
-_OPENING = re.compile(
-    r"""\{ \s*+ (?: ["'}\u201c] | \w++ \s*+ : | /[/*] | \Z )
-      | \[ \s*+ (?: [][{"'] | /[/*] | \Z | (?: null | -?\d[\d.]*+ ) \s*+ , )""",
-    re.VERBOSE,
-)
+CUT_OFF = "it is cut off"
+MALFORMED = "its JSON is malformed"
+
+# What opens a thought, and the pattern of what closes it.
+THOUGHTS = {
+    "<think>": "</think>",
+    "<thinking>": "</thinking>",
+    "[THINK]": r"\[/THINK\]",
+    "<seed:think>": "</seed:think>",
+    "<|channel>thought": r"<channel\|>",
+    # gpt-oss, and what is left of its marks once special tokens are skipped.
+    "<|channel|>analysis": r"<\|channel\|>(?:final|commentary).{0,99}?<\|message\|>|assistantfinal",
+}
+_START_OF_THOUGHT = re.compile("|".join(map(re.escape, THOUGHTS)), re.IGNORECASE)
+_END_OF_THOUGHT = re.compile("|".join(THOUGHTS.values()), re.IGNORECASE)
+_CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
+_FENCED = re.compile(r"```(?:[\w+-]*+[^\S\n]*+\n)?(.*?)\s*+```", re.DOTALL)
+_OPENS_JSON = re.compile(r'\{\s*+"|\[\s*+[{"]')
+_BRACKET = re.compile(r"[\[{]")
+# Prose has brackets too, so in a sentence only these open data.
+_OPENS_OBJECTS = re.compile(r'(?:\[\s*+){0,9}(?:\{\s*+(?:"|\Z)|\Z)')
+_OPENS_LIST = re.compile(r'(?:\[\s*+){1,9}"')
+_OPENS_BADLY = re.compile(r"""(?:\[\s*+)?\{\s*+(?:['\u201c]|\w++\s*+:|/[/*])""")
+_FENCE_BEFORE = re.compile(r"```\w*\Z")
+_END_OF_LINE = re.compile(r"[^\S\n]*+(?:\n|```|<[|/]|\Z)")
+_END_OF_REPLY = re.compile(r"[\s.`*]*+(?:<[^<>]*+>\s*+)*+\Z")
+_BETWEEN_LINES = re.compile(r"[^\S\n]*+,?[^\S\n]*+\n\s*+")
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|\\?\Z)|[][{}]', re.DOTALL)
-_BROKEN = object()
+# Each bracket that only might open data can cost a pass over the text.
+_MOST_FALSE_STARTS = 50
 
 
 class UnreadableError(ValueError):
     """A reply that holds no answer. The message says why, as a clause."""
 
 
+class Shape(Protocol):
+    """What a whole answer looks like."""
+
+    @property
+    def own_paths(self) -> Collection[str]:
+        """The dotted paths that are the key's, and so mean nothing else."""
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether an answer is one plain value."""
+
+    @property
+    def is_list(self) -> bool: ...
+
+    def fits(self, value: Any) -> bool: ...
+
+    def joined(self, parts: list[Any]) -> Any:
+        """One answer with all that several values hold."""
+
+
+class Said(NamedTuple):
+    """A model's text, and the arguments of its tool calls as text or data."""
+
+    text: str
+    calls: Sequence[Any] = ()
+
+
 class Found(NamedTuple):
+    """A value in a text. It is broken if it has a ``fault``."""
+
     value: Any
-    repeats_a_field: bool
+    fault: str = ""
+    repeats_a_field: bool = False
+    start: int = 0
+    end: int = 0
+    is_in_sentence: bool = False
 
 
-def answer_in(completion: str, is_answer: Callable[[Any], bool]) -> Found:
-    """The last whole JSON value of the right shape. An empty one never displaces a full one."""
-    whole = _value_of(completion)
-    values = [(completion, whole)] if whole is not _BROKEN else _values_in(completion)
-    best: tuple[str, Any] | None = None
-    fault = "it has no JSON"
-    for written, value in values:
-        if value is _BROKEN:
-            fault = "its JSON is cut off or broken"
-        elif is_answer(value):
-            fault = ""
-            if best is None or not is_blank(value) or is_blank(best[1]):
-                best = written, value
-        elif fault == "it has no JSON":
-            fault = "its JSON has none of the fields"
-    if best is None or fault:
-        raise UnreadableError(fault)
-    return Found(best[1], _value_of(best[0], allow_repeats=False) is _BROKEN)
+def holds_json(value: Any) -> bool:
+    if type(value) is not str:
+        return False
+    return bool(_OPENS_JSON.search(value)) or (
+        value.lstrip().startswith(("[", "{")) and not parsed(value).fault
+    )
 
 
-def _values_in(completion: str) -> Iterator[tuple[str, Any]]:
-    """Each value outside the model's thoughts. A broken one runs to its last bracket or the end."""
-    # A chat template may have opened the first thought in the prompt.
-    text = _END_OF_THOUGHT.split(_THOUGHT.sub(" ", completion))[-1]
-    position = 0
-    while opening := _OPENING.search(text, position):
-        depth, position = 0, len(text)
-        for token in _STRING_OR_BRACKET.finditer(text, opening.start()):
-            mark = text[token.start()]
-            depth += (mark in "[{") - (mark in "]}")
-            if not depth:
-                position = token.end()
-                break
-        written = text[opening.start() : position]
-        yield written, _value_of(written)
+def open_thought(prompt: str) -> str:
+    """What opens a thought at the very end of a prompt, if anything does."""
+    end = prompt.rstrip().removesuffix("<|message|>")
+    return next((opener for opener in THOUGHTS if end.endswith(opener)), "")
 
 
-def _value_of(written: str, allow_repeats: bool = True) -> Any:
+def answer_in(said: Said, shape: Shape) -> Found:
+    """All the calls that fit or else, outside the model's thoughts, the last value that does."""
+    whole = parsed(said.text)
+    if not said.calls and not whole.fault and shape.fits(whole.value):
+        return whole
+    text = _without_thoughts(said.text)
+    calls = [parsed(one) if type(one) is str else Found(one) for one in said.calls]
+    calls += map(_arguments, _CALL.findall(text))
+    for call in calls:
+        if call.fault:
+            raise UnreadableError(call.fault)
+    if fitting := [call for call in calls if shape.fits(call.value)]:
+        return _joined(fitting, shape)
+    if shape.is_plain and not calls and '{"' not in "".join(text.split()):
+        return _plain_value(text)
+    return _last_answer(
+        _CALL.sub(" ", text), shape, "its call has none of the fields" * bool(calls)
+    )
+
+
+def parsed(written: str) -> Found:
     try:
-        value = decode_json(without_nan(written).encode(), allow_repeats)
-    except ValueError:
-        return _BROKEN
-    if isinstance(value, str):
+        data = without_nan(written).encode()
+        try:
+            found = Found(decode_json(data))
+        except ValueError:
+            found = Found(decode_json(data, allow_repeats=True), repeats_a_field=True)
+    except ValueError as error:
+        return Found(None, CUT_OFF if str(error).startswith("EOF") else MALFORMED)
+    if type(found.value) is str:
         # JSON inside a JSON string has been encoded twice.
-        return _value_of(value, allow_repeats)
+        inner = parsed(found.value)
+        return inner if type(inner.value) in (dict, list) else found
     is_shallow = written.count("[") + written.count("{") <= limits.NESTING.most
-    return value if is_shallow or _is_within(value, limits.NESTING.most) else _BROKEN
+    is_within = is_shallow or _is_within(found.value, limits.NESTING.most)
+    return found if is_within else Found(None, "its JSON is nested too deeply")
 
 
 def _is_within(value: Any, levels: int) -> bool:
@@ -83,3 +138,107 @@ def _is_within(value: Any, levels: int) -> bool:
         return True
     inner = value.values() if isinstance(value, dict) else value
     return levels > 0 and all(_is_within(one, levels - 1) for one in inner)
+
+
+def _without_thoughts(text: str) -> str:
+    kept: list[str] = []
+    position = 0
+    while True:
+        end = _END_OF_THOUGHT.search(text, position)
+        start = _START_OF_THOUGHT.search(text, position, end.end() if end else len(text))
+        if start:
+            kept.append(text[position : start.start()])
+        elif end:
+            # A chat template opened this thought in the prompt.
+            kept.clear()
+        if end is None:
+            if start and not "".join(kept).strip():
+                raise UnreadableError(f"{CUT_OFF} inside a thought")
+            return " ".join(kept if start else [*kept, text[position:]])
+        position = end.end()
+
+
+def _arguments(call: str) -> Found:
+    found = parsed(call)
+    if type(found.value) is not dict:
+        return found
+    arguments = found.value.get("arguments", found.value.get("parameters", found.value))
+    return parsed(arguments) if type(arguments) is str else found._replace(value=arguments)
+
+
+def _plain_value(text: str) -> Found:
+    fenced = _FENCED.fullmatch(text.strip())
+    text = (fenced[1] if fenced else text).strip()
+    quoted = parsed(text)
+    return quoted if type(quoted.value) is str or text == "null" else Found(text)
+
+
+def _joined(parts: list[Found], shape: Shape) -> Found:
+    if len(parts) == 1:
+        return parts[0]
+    repeats = any(part.repeats_a_field for part in parts)
+    return Found(shape.joined([part.value for part in parts]), repeats_a_field=repeats)
+
+
+def _last_answer(text: str, shape: Shape, fault: str) -> Found:
+    parts: list[Found] = []
+    for found in _values_in(text, takes_lists=shape.fits(["a"]) or shape.fits([["a"]])):
+        last = parts[-1] if parts else None
+        if found.fault:
+            parts, fault = [], found.fault
+        elif not shape.fits(found.value):
+            fault = fault or "its JSON has none of the fields"
+        elif last is None:
+            parts = [found]
+        elif type(found.value) is type(last.value) is dict and shape.is_list:
+            follows = _BETWEEN_LINES.fullmatch(text, last.end, found.start)
+            parts = parts if follows else []
+            parts.append(found)
+        elif not (found.is_in_sentence and type(found.value) is list and type(last.value) is dict):
+            # A list that is quoted in a remark does not displace an object.
+            parts = [found]
+    if not parts:
+        raise UnreadableError(fault or "it has no JSON")
+    return _joined(parts, shape)
+
+
+def _values_in(text: str, takes_lists: bool) -> Iterator[Found]:
+    """Each value that is meant as data. A broken one runs to its last bracket, or the end."""
+    position = false_starts = 0
+    while bracket := _BRACKET.search(text, position):
+        start, position = bracket.span()
+        is_sure = _OPENS_OBJECTS.match(text, start) or (
+            takes_lists and _OPENS_LIST.match(text, start)
+        )
+        before = text[max(0, start - 99) : start]
+        lead = before.rstrip()
+        starts_line = not lead or "\n" in before[len(lead) :]
+        is_fenced, follows_colon = _FENCE_BEFORE.search(lead), lead.rstrip("*` ").endswith(":")
+        stands_out = starts_line or is_fenced or follows_colon
+        is_sure = is_sure or (stands_out and _OPENS_BADLY.match(text, start))
+        if not (is_sure or (stands_out and false_starts < _MOST_FALSE_STARTS)):
+            continue
+        end = _end_of_value(text, start)
+        found = parsed(text[start:end])
+        is_apart = (
+            _END_OF_LINE.match(text, end)
+            if starts_line or is_fenced
+            else follows_colon and _END_OF_REPLY.match(text, end)
+        )
+        if is_sure or (
+            is_apart and (not found.fault or is_fenced or (not lead and found.fault == CUT_OFF))
+        ):
+            position = end
+            yield found._replace(start=start, end=end, is_in_sentence=not is_apart)
+        else:
+            false_starts += 1
+
+
+def _end_of_value(text: str, start: int) -> int:
+    depth = 0
+    for token in _STRING_OR_BRACKET.finditer(text, start):
+        mark = text[token.start()]
+        depth += (mark in "[{") - (mark in "]}")
+        if not depth:
+            return token.end()
+    return len(text)

@@ -2,53 +2,223 @@
 
 import dataclasses
 import datetime
+import struct
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from enum import Enum
-from typing import Any
+from math import isfinite
+from typing import Any, get_args
 
 from muc_score import limits
+from muc_score.errors import InputError
+from muc_score.formats.words import usual_id_field
+from muc_score.schema.kinds import written
 
-_PLAIN = frozenset({str, int, float, bool, type(None)})
-_MIDNIGHT = datetime.time()
-
-
-def as_data(value: Any, keep: tuple[type, ...] = (), depth: int = 0) -> Any:
-    """Models, data classes, enums, dates, arrays and tables. The types in ``keep`` pass through."""
-    if type(value) in _PLAIN:
-        return None if value != value else value
-    if depth > limits.NESTING.most:
-        limits.NESTING.check(depth)
-    if type(value) is dict:
-        return {
-            name if type(name) is str else str(as_data(name)): as_data(inner, keep, depth + 1)
-            for name, inner in value.items()
-        }
-    if type(value) is list:
-        return [as_data(item, keep, depth + 1) for item in value]
-    return value if isinstance(value, keep) else as_data(_unwrapped(value), keep, depth)
+_PLAIN = frozenset({str, bool, type(None)})
+# Python refuses to spell out a longer one.
+_LARGEST_INTEGER = 10**4000
 
 
-def _unwrapped(value: Any) -> Any:
-    """The value one step nearer to plain data."""
-    if isinstance(value, Enum):
-        return value.value
-    if type(value).__name__ in ("NAType", "NaTType"):
-        return None
-    if isinstance(value, datetime.datetime) and value.timetz() == _MIDNIGHT:
-        # This is how a table holds a day.
-        return value.date().isoformat()
-    if isinstance(value, datetime.date | datetime.time):
-        return value.isoformat()
-    for base in (str, int, float):
-        if isinstance(value, base):
-            return "".join(value) if isinstance(value, str) else base(value)
-    if hasattr(value, "model_dump"):
-        return value.model_dump(by_alias=True, warnings=False)
-    if names := _field_names(value):
-        return {name: getattr(value, name) for name in names}
-    if isinstance(value, Mapping):
-        return dict(value)
-    return _from_library(value)
+class ById(dict[str, Any]):
+    """Rows by the index of their table. ``index`` is its name, if it has one."""
+
+    index: str | None = None
+
+
+class Converter:
+    """Models, data classes, enums, dates, arrays and tables. The types in ``keep`` pass through.
+
+    Afterwards ``spellings`` has all the names of each field of a model that has several, and
+    ``transposed`` the fields whose lists were read side by side.
+    """
+
+    def __init__(self, keep: tuple[type, ...] = ()) -> None:
+        self._keep = keep
+        self._classes: set[type] = set()
+        self.spellings: list[list[str]] = []
+        self.transposed: dict[str, None] = {}
+
+    def records(self, value: Any) -> Any:
+        """As ``data``, but a table keeps an index that says more than the rows' positions."""
+        if not hasattr(value, "iloc"):
+            return self.data(value)
+        index, rows = value.index, self.data(value)
+        levels = [self.data(index.get_level_values(at)) for at in range(index.nlevels)]
+        names = list(map(str, index.names))
+        own = usual_id_field(tuple(names))
+        if own and len(set(levels[names.index(own)])) == len(rows):
+            levels, names = [levels[names.index(own)]], [own]
+        ids = ["/".join(map(written, parts)) for parts in zip(*levels, strict=True)]
+        has_id_column = usual_id_field(tuple(map(str, getattr(value, "columns", ()))))
+        if not any(index.names) and (has_id_column or ids == list(map(str, range(len(ids))))):
+            return rows
+        by_id = ById(zip(ids, rows, strict=True))
+        by_id.index = names[0] if any(index.names) and len(levels) == 1 else None
+        if len(by_id) < len(rows):
+            if not any(index.names) and index.dtype.kind == "i":
+                return rows
+            raise InputError(
+                "the index of the table repeats an id; call reset_index() if it has none"
+            )
+        return by_id
+
+    def data(self, value: Any, depth: int = 0) -> Any:
+        if type(value) in _PLAIN:
+            return value
+        if type(value) is float:
+            return (
+                value
+                if isfinite(value)
+                else {"inf": "Infinity", "-inf": "-Infinity"}.get(str(value))
+            )
+        if type(value) is int:
+            if abs(value) > _LARGEST_INTEGER:
+                raise InputError("over the limit of 4,000 digits in a number")
+            return value
+        if depth > limits.NESTING.most:
+            limits.NESTING.check(depth)
+        if type(value) is dict:
+            return {
+                name if type(name) is str else str(self.data(name)): self.data(inner, depth + 1)
+                for name, inner in value.items()
+            }
+        if type(value) is list:
+            return [self.data(item, depth + 1) for item in value]
+        if isinstance(value, Decimal) and not (value.is_finite() and isinstance(value, self._keep)):
+            return self.data(float(value))
+        return value if isinstance(value, self._keep) else self.data(self._unwrapped(value), depth)
+
+    def _unwrapped(self, value: Any) -> Any:
+        """The value one step nearer to plain data."""
+        if isinstance(value, Enum):
+            return value.value
+        if type(value).__name__ in ("NAType", "NaTType"):
+            return None
+        if isinstance(value, datetime.date | datetime.time):
+            return value.isoformat()
+        for base in (str, int, float):
+            if isinstance(value, base):
+                return "".join(value) if isinstance(value, str) else base(value)
+        refuse_pydantic_1(type(value))
+        if type(value) not in self._classes:
+            self._classes.add(type(value))
+            self.spellings += spellings_in(type(value))
+        if hasattr(value, "model_dump"):
+            return value.model_dump(by_alias=True, warnings=False)
+        if names := _field_names(value):
+            return {name: getattr(value, name) for name in names}
+        return dict(value) if isinstance(value, Mapping) else self._from_library(value)
+
+    def _from_library(self, value: Any) -> Any:
+        """No library is imported here, so each type is known by its methods."""
+        if hasattr(value, "iloc") and hasattr(value, "columns"):
+            columns = [value.iloc[:, at] for at in range(len(value.columns))]
+            return [
+                dict(zip(value.columns, row, strict=True))
+                for row in zip(*map(self.data, columns), strict=True)
+            ]
+        if features := getattr(value, "features", None):
+            return self._typed(list(value), features, "")
+        if hasattr(value, "to_dicts"):
+            return self._typed(value.to_dicts(), dict(value.schema), "")
+        if hasattr(value, "to_pylist") and hasattr(value, "schema"):
+            return self._typed(value.to_pylist(), {one.name: one.type for one in value.schema}, "")
+        dtype = str(getattr(value, "dtype", "")).lower()
+        if dtype.startswith("datetime64") and not isinstance(value, Iterable):
+            return value.astype("datetime64[D]" if "[d]" in dtype else "datetime64[us]").item()
+        for method in ("to_pylist", "tolist", "to_list"):
+            if hasattr(value, method) and not dtype.startswith("datetime64"):
+                plain = getattr(value, method)()
+                return _shortest(plain) if dtype == "float32" else plain
+        if hasattr(value, "as_integer_ratio"):
+            return float(value)
+        if isinstance(value, bytes):
+            return value.decode(errors="replace")
+        return list(value) if isinstance(value, Iterable) else str(value)
+
+    def _typed(self, column: list[Any], feature: Any, name: str) -> list[Any]:
+        """A column's values, read by its type in Hugging Face's data sets, Arrow or Polars."""
+        if hasattr(feature, "int2str"):
+            return [None if one is None or one < 0 else feature.int2str(one) for one in column]
+        if str(getattr(feature, "dtype", feature)).lower() in ("float32", "float"):
+            return list(map(_shortest, column))
+        if isinstance(members := getattr(feature, "fields", None), list):
+            feature = {one.name: getattr(one, "type", None) or one.dtype for one in members}
+        inner = feature[0] if type(feature) is list else _item_type(feature)
+        if isinstance(inner, Mapping) and any(type(one) is dict for one in column):
+            feature = {field: [one] for field, one in inner.items()}
+        if isinstance(feature, Mapping):
+            return self._typed_objects(column, feature, name)
+        if inner is None:
+            return column
+        items = iter(self._typed([item for one in column for item in one or ()], inner, name))
+        return [one and [next(items) for _ in one] for one in column]
+
+    def _typed_objects(
+        self, column: list[Any], features: Mapping[str, Any], name: str
+    ) -> list[Any]:
+        """Hugging Face stores a ``Sequence`` of objects as an object of lists of one length."""
+        lists = [
+            self._typed([(one or {}).get(field) for one in column], feature, field)
+            for field, feature in features.items()
+        ]
+        rows = list(zip(*lists, strict=True))
+        is_sequence = len(features) > 1 and all(
+            type(one) is list or hasattr(one, "feature") for one in features.values()
+        )
+        if not (
+            name and is_sequence and all(len({len(one or ()) for one in row}) == 1 for row in rows)
+        ):
+            return [dict(zip(features, row, strict=True)) for row in rows]
+        self.transposed[name] = None
+        items = (zip(*(one or () for one in row), strict=True) for row in rows)
+        return [[dict(zip(features, item, strict=True)) for item in each] for each in items]
+
+
+def as_data(value: Any, keep: tuple[type, ...] = ()) -> Any:
+    return Converter(keep).data(value)
+
+
+def refuse_pydantic_1(cls: type) -> None:
+    if hasattr(cls, "__fields_set__") and not hasattr(cls, "model_dump"):
+        raise InputError(f"{cls.__name__} is a model of Pydantic 1; use Pydantic 2, or its .dict()")
+
+
+def spellings_in(hint: Any, seen: set[type] | None = None) -> list[list[str]]:
+    """The names of each field that has several, in a class and in the models that it holds."""
+    seen = set() if seen is None else seen
+    found = [names for inner in get_args(hint) for names in spellings_in(inner, seen)]
+    if not isinstance(hint, type) or hint in seen:
+        return found
+    seen.add(hint)
+    renamed = (getattr(hint, f"__struct_{one}fields__", ()) for one in ("", "encode_"))
+    found += map(list, zip(*renamed, strict=True))
+    for name, field in getattr(hint, "__pydantic_fields__", {}).items():
+        choices = getattr(field.validation_alias, "choices", [field.validation_alias])
+        aliases = [field.alias, field.serialization_alias, *choices]
+        found.append([name, *(alias for alias in aliases if isinstance(alias, str))])
+        found += spellings_in(field.annotation, seen)
+    return [list(dict.fromkeys(names)) for names in found if len(set(names)) > 1]
+
+
+def _item_type(feature: Any) -> Any:
+    attributes = (getattr(feature, name, None) for name in ("feature", "value_type", "inner"))
+    return next((one for one in attributes if one is not None), None)
+
+
+def _shortest(value: Any) -> Any:
+    """The shortest number that is the same in 32 bits."""
+    if type(value) is not float:
+        return list(map(_shortest, value)) if type(value) is list else value
+    spelt = (float(f"{value:.{digits}g}") for digits in range(1, 10))
+    return next(
+        (
+            one
+            for one in spelt
+            if abs(one) < 3.4e38 and struct.unpack("f", struct.pack("f", one))[0] == value
+        ),
+        value,
+    )
 
 
 def _field_names(value: Any) -> list[str]:
@@ -57,18 +227,3 @@ def _field_names(value: Any) -> list[str]:
     if hasattr(value, "__attrs_attrs__"):
         return [field.name for field in value.__attrs_attrs__]
     return list(getattr(value, "__struct_fields__", ()))
-
-
-def _from_library(value: Any) -> Any:
-    """No table library is imported here, so each is known by its methods."""
-    if hasattr(value, "columns") and hasattr(value, "iloc"):
-        has_ids = value.index.name is not None
-        return (value.reset_index() if has_ids else value).to_dict("records")
-    for method in ("to_dicts", "to_pylist", "tolist"):
-        if hasattr(value, method):
-            return getattr(value, method)()
-    if hasattr(value, "as_integer_ratio"):
-        return float(value)
-    if isinstance(value, bytes):
-        return value.decode(errors="replace")
-    return list(value) if isinstance(value, Iterable) else str(value)

@@ -1,138 +1,266 @@
-"""What the model said, out of the envelope that an API or a chat log puts it in."""
+"""What the model said, out of the envelope that an API, a batch file or a chat log puts it in."""
 
-import json
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from attrs import frozen
 
 from muc_score.errors import excerpt
-from muc_score.formats.completions import UnreadableError
+from muc_score.formats.completions import CUT_OFF, Said, UnreadableError, holds_json
 
+
+@frozen(kw_only=True)
+class Envelope:
+    """Where one kind of reply keeps things. Each entry has dotted paths, apart by spaces.
+
+    A step ``*`` is every item of a list but the model's thoughts. A value is this envelope if it
+    has every path of ``marks``; ``a|b`` is either, ``path=x`` must have that value, and ``path=*``
+    any. ``inner`` is the reply inside it. With ``has_own_id``, its ``id`` is the vendor's.
+    """
+
+    marks: str
+    id: str = ""
+    has_own_id: bool = False
+    inner: str = ""
+    text: str = ""
+    calls: str = ""
+    stop: str = ""
+    refusal: str = ""
+    error: str = ""
+
+
+ENVELOPES = {
+    "OpenAI batch": Envelope(
+        marks="response.status_code|response.body.choices|response.body.output",
+        has_own_id=True,
+        inner="response.body",
+        error="error response.body.error",
+    ),
+    "Anthropic batch": Envelope(
+        marks="custom_id result.type=succeeded|result.type=errored|result.type=canceled"
+        "|result.type=expired",
+        inner="result.message",
+        error="result.error",
+        stop="result.type",
+    ),
+    "Bedrock batch": Envelope(
+        marks="modelInput modelOutput|error", id="recordId", inner="modelOutput", error="error"
+    ),
+    "Vertex batch": Envelope(
+        marks="request.contents|request.messages response|status",
+        id="key",
+        inner="response",
+        error="status",
+    ),
+    "Gemini batch": Envelope(
+        marks="key response.candidates|response.promptFeedback", id="key", inner="response"
+    ),
+    "Gemini batch, failed": Envelope(
+        marks="key error.code|status.code", id="key", error="error status"
+    ),
+    "A batch, failed": Envelope(marks="custom_id error=*", has_own_id=True, error="error"),
+    "OpenAI chat completion": Envelope(
+        marks="choices.0.message.role|choices.0.message.content|choices.0.finish_reason"
+        "|object=chat.completion",
+        has_own_id=True,
+        inner="choices.0.message",
+        text="choices.0.text",
+        stop="choices.0.finish_reason",
+    ),
+    "OpenAI response": Envelope(
+        marks="object=response output",
+        has_own_id=True,
+        text="output.*.content.*.text",
+        calls="output.*.arguments",
+        stop="incomplete_details.reason status",
+        refusal="output.*.content.*.refusal",
+        error="error",
+    ),
+    "Anthropic message": Envelope(
+        marks="type=message role=assistant content",
+        has_own_id=True,
+        text="content.*.text",
+        calls="content.*.input",
+        stop="stop_reason",
+    ),
+    "Gemini and Vertex": Envelope(
+        marks="candidates.0.content.parts|candidates.0.finishReason|promptFeedback.blockReason",
+        text="candidates.0.content.parts.*.text",
+        calls="candidates.0.content.parts.*.functionCall.args",
+        stop="candidates.0.finishReason",
+        refusal="promptFeedback.blockReason",
+    ),
+    "Bedrock Converse": Envelope(
+        marks="output.message.role=assistant", inner="output.message", stop="stopReason"
+    ),
+    "Bedrock, other models": Envelope(
+        marks="generation_token_count|results.0.outputText|outputs.0.stop_reason",
+        text="generation results.0.outputText outputs.0.text",
+        stop="stop_reason results.0.completionReason outputs.0.stop_reason",
+    ),
+    "Ollama": Envelope(
+        marks="model done message.role|response",
+        inner="message",
+        text="response",
+        stop="done_reason",
+    ),
+    "LangChain, stored": Envelope(
+        marks="lc|type=ai kwargs.content|data.content", has_own_id=True, inner="kwargs data"
+    ),
+    "LangChain, structured": Envelope(marks="raw.type=ai parsed", inner="raw"),
+    "LangChain": Envelope(
+        marks="type=ai|type=AIMessageChunk content",
+        has_own_id=True,
+        text="content content.*.text",
+        calls="tool_calls.*.args invalid_tool_calls.*.args",
+        stop="response_metadata.finish_reason response_metadata.stop_reason "
+        "response_metadata.done_reason response_metadata.status",
+        refusal="additional_kwargs.refusal",
+    ),
+    "A turn of a chat": Envelope(
+        marks="role=assistant content|tool_calls",
+        text="content content.*.text",
+        calls="tool_calls.*.function.arguments function_call.arguments content.*.input "
+        "content.*.toolUse.input",
+        stop="stop_reason",
+        refusal="refusal content.*.refusal",
+    ),
+    "A chat": Envelope(marks="messages.*.role=assistant", inner="messages"),
+}
+_STOPS = {
+    **dict.fromkeys(
+        "length max_tokens max_output_tokens model_length model_context_window_exceeded "
+        "incomplete pause_turn".split(),
+        CUT_OFF,
+    ),
+    **dict.fromkeys(
+        "content_filter content_filtered guardrail_intervened safety recitation blocklist spii "
+        "prohibited_content language other malformed_function_call malformed_model_output "
+        "malformed_tool_use unexpected_tool_call too_many_tool_calls error failed abort "
+        "cancelled canceled expired".split(),
+        "it was stopped, with the reason {}",
+    ),
+    "refusal": "the model refused",
+}
+_ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+_THOUGHT_TYPES = ("reasoning", "thinking", "mcp_call", "server_tool_use")
+_ABSENT = object()
+
+
+class _Mark(NamedTuple):
+    steps: list[str]
+    value: str
+
+
+def _snake_case(step: str) -> str:
+    """Google's Python types spell in this way what its JSON spells in camel case."""
+    return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in step)
+
+
+def _marks_of(envelope: Envelope) -> list[list[_Mark]]:
+    alternatives = (
+        [one.partition("=") for one in mark.split("|")] for mark in envelope.marks.split()
+    )
+    return [[_Mark(path.split("."), value) for path, _, value in each] for each in alternatives]
+
+
+_MARKS = {envelope: _marks_of(envelope) for envelope in ENVELOPES.values()}
+_OPENERS = {
+    envelope: frozenset(
+        name for one in marks[0] for name in (one.steps[0], _snake_case(one.steps[0]))
+    )
+    for envelope, marks in _MARKS.items()
+}
 # An object with none of these is no reply, which saves looking closer.
-ENVELOPE_FIELDS = frozenset(
-    {"choices", "response", "result", "role", "messages", "object", "error"}
-)
-
-_ROLES = ("system", "developer", "user", "assistant", "tool")
-_BATCH_RESULTS = ("succeeded", "errored", "canceled", "expired")
+ENVELOPE_FIELDS = frozenset().union(*_OPENERS.values())
 
 
-def is_reply(value: Any) -> bool:
-    """A reply of OpenAI or Anthropic, a line of their batch results, or a chat."""
+def envelope_of(value: Any, own_paths: Collection[str] = ()) -> Envelope | None:
+    """What would mark it as a reply means nothing if those are all the key's ``own_paths``."""
     if type(value) is list:
-        is_chat = all(type(one) is dict and one.get("role") in _ROLES for one in value)
-        return is_chat and any(one["role"] == "assistant" for one in value)
+        if not _is_chat(value):
+            return None
+        is_own = "role" in own_paths and "content" in own_paths
+        return None if is_own and not holds_json(value[-1].get("content")) else ENVELOPES["A chat"]
     if type(value) is not dict or ENVELOPE_FIELDS.isdisjoint(value):
-        return False
-    return (
-        _is_batch_line(value)
-        or _is_api_object(value)
-        or (value.get("role") == "assistant" and ("content" in value or "tool_calls" in value))
-        or (type(value.get("messages")) is list and is_reply(value["messages"]))
+        return None
+    for envelope, marks in _MARKS.items():
+        if not _OPENERS[envelope].isdisjoint(value):
+            paths = [_marking_path(value, either) for either in marks]
+            if all(paths) and not all(_is_own(one, own_paths) for one in paths):
+                is_chat = envelope.inner != "messages" or _is_chat(value["messages"])
+                return envelope if is_chat else None
+    return None
+
+
+def _is_own(path: str, own_paths: Collection[str]) -> bool:
+    return path in own_paths or _snake_case(path) in own_paths or path == "custom_id"
+
+
+def _is_chat(turns: list[Any]) -> bool:
+    """Staff have roles too, but say nothing."""
+    return all(type(turn) is dict and turn.get("role") in _ROLES for turn in turns) and any(
+        turn["role"] == "assistant" and ("content" in turn or "tool_calls" in turn)
+        for turn in turns
     )
 
 
-def has_vendors_id(value: Mapping[str, Any]) -> bool:
-    """Whether its ``id`` is the API's own, and so names no message."""
-    return _is_api_object(value) or value.get("type") == "message"
+def _marking_path(reply: Mapping[str, Any], either: list[_Mark]) -> str:
+    for steps, wanted in either:
+        if any(
+            not wanted or found == wanted or (wanted == "*" and found)
+            for found in _at(reply, steps)
+        ):
+            return ".".join(step for step in steps if step not in ("0", "*"))
+    return ""
 
 
-def _is_batch_line(value: Mapping[str, Any]) -> bool:
-    response = _object(value.get("response"))
-    return (
-        "status_code" in response
-        or ("custom_id" in value and "body" in response)
-        or ("custom_id" in value and bool(value.get("error")) and not value.get("response"))
-        or ("custom_id" in value and _object(value.get("result")).get("type") in _BATCH_RESULTS)
-    )
+def _at(value: Any, steps: list[str]) -> Iterator[Any]:
+    for position, step in enumerate(steps):
+        if type(value) is dict:
+            value = value[step] if step in value else value.get(_snake_case(step), _ABSENT)
+        elif type(value) is list and step == "*":
+            for item in value:
+                if type(item) is dict and not (
+                    item.get("thought") or item.get("type") in _THOUGHT_TYPES
+                ):
+                    yield from _at(item, steps[position + 1 :])
+            return
+        else:
+            value = value[0] if type(value) is list and value and step == "0" else _ABSENT
+        if value is _ABSENT:
+            return
+    yield value
 
 
-def _is_api_object(value: Mapping[str, Any]) -> bool:
-    if value.get("object") in ("chat.completion", "text_completion", "response"):
-        return True
-    first = next(iter(_objects(value.get("choices"))), {})
-    return "finish_reason" in first or not {"role", "content"}.isdisjoint(
-        _object(first.get("message"))
-    )
+def _found(reply: Any, paths: str) -> list[Any]:
+    return [one for path in paths.split() for one in _at(reply, path.split(".")) if one is not None]
 
 
-def said_in(reply: Any) -> str:
-    """The completion in a reply. If the model called a tool, it is the call's arguments."""
-    if type(reply) is list:
-        return _said_in_message([one for one in reply if one["role"] == "assistant"][-1])
-    if _is_batch_line(reply):
-        return _said_in_batch_line(reply)
-    if choices := _objects(reply.get("choices")):
-        return _said_in_message(
-            _object(choices[0].get("message")) or {"content": choices[0].get("text")}
-        )
-    if reply.get("error"):
-        raise _failure(reply["error"])
-    if "output" in reply:
-        items = _objects(reply["output"])
-        calls = [item.get("arguments") for item in items if item.get("type") == "function_call"]
-        parts = [
-            p
-            for item in items
-            if item.get("type") == "message"
-            for p in _objects(item.get("content"))
-        ]
-        return _joined(calls) if calls else _said_in_message({"content": parts})
-    return (
-        said_in(reply["messages"]) if is_reply(reply.get("messages")) else _said_in_message(reply)
-    )
-
-
-def _said_in_batch_line(line: Mapping[str, Any]) -> str:
-    response, result = _object(line.get("response")), _object(line.get("result"))
-    body = _object(response.get("body")) or _object(result.get("message"))
-    if line.get("error") or str(response.get("status_code", 200)) != "200" or not body:
-        raise _failure(
-            line.get("error")
-            or body.get("error")
-            or result.get("error")
-            or result.get("type")
-            or response.get("status_code")
-        )
-    return said_in(body)
-
-
-def _said_in_message(message: Mapping[str, Any]) -> str:
-    content = message.get("content")
-    blocks = _objects(content)
-    is_refusal = message.get("refusal") or message.get("stop_reason") == "refusal"
-    if is_refusal or any(block.get("type") == "refusal" for block in blocks):
-        raise UnreadableError("the model refused")
-    functions = [call.get("function") for call in _objects(message.get("tool_calls"))]
-    calls = [
-        one["arguments"]
-        for one in _objects([*functions, message.get("function_call")])
-        if "arguments" in one
-    ]
-    calls += [block.get("input") for block in blocks if block.get("type") == "tool_use"]
-    if calls and message.get("stop_reason") == "max_tokens":
-        # The arguments come decoded, so nothing else shows that they are not whole.
-        raise UnreadableError("its tool call is cut off")
-    if calls or isinstance(content, str):
-        return _joined(calls or [content])
-    texts = [block.get("text") for block in blocks if block.get("type") in ("text", "output_text")]
-    return "".join(text for text in texts if isinstance(text, str))
-
-
-def _joined(values: list[Any]) -> str:
-    return "\n".join(
-        one if isinstance(one, str) else json.dumps(one, default=str) for one in values
-    )
-
-
-def _failure(error: Any) -> UnreadableError:
-    while isinstance(error, dict) and (inner := error.get("error") or error.get("message")):
-        error = inner
-    return UnreadableError(f"the request failed with {excerpt(str(error))}")
-
-
-def _object(value: Any) -> Mapping[str, Any]:
-    return value if type(value) is dict else {}
-
-
-def _objects(value: Any) -> list[Mapping[str, Any]]:
-    return [item for item in value if type(item) is dict] if type(value) is list else []
+def said_in(reply: Any, envelope: Envelope | None) -> Said:
+    """The text and the tool calls of the last turn."""
+    if type(reply) is list and envelope:
+        reply = [turn for turn in reply if turn["role"] == "assistant"][-1]
+        envelope = envelope_of(reply)
+    if envelope is None:
+        raise UnreadableError("the request failed, or its reply is in no known shape")
+    for error in filter(None, _found(reply, envelope.error)):
+        while type(error) is dict and (inner := error.get("error") or error.get("message")):
+            error = inner
+        raise UnreadableError(f"the request failed with {excerpt(str(error))}")
+    if any(_found(reply, envelope.refusal)):
+        raise UnreadableError(_STOPS["refusal"])
+    for stop in map(str, _found(reply, envelope.stop)):
+        if stop.lower() in _STOPS:
+            raise UnreadableError(_STOPS[stop.lower()].format(excerpt(stop)))
+    texts = [text for text in _found(reply, envelope.text) if type(text) is str]
+    if texts or not envelope.inner:
+        return Said("".join(texts), _found(reply, envelope.calls))
+    inner = next(iter(_found(reply, envelope.inner)), None)
+    if (
+        type(inner) is dict
+        and envelope_of(inner) is None
+        and ("content" in inner or "tool_calls" in inner)
+    ):
+        inner = inner | {"role": "assistant"}
+    return said_in(inner, envelope_of(inner))

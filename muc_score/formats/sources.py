@@ -1,15 +1,19 @@
 """Whatever a user gives as a key or response: files, folders or data in memory."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 
-from muc_score.errors import InputError, Note
+from muc_score.errors import InputError, Note, listed
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
+
+# The name of a file of answers.
+_FILE_NAME = re.compile(r"[^\n{\[]*\.(?:jsonl?|ndjson|txt|xml|[ct]sv|xlsx|parquet)", re.IGNORECASE)
 
 
 @frozen
@@ -27,22 +31,55 @@ class Input:
     paths: list[PathLike] = Factory(list)
     message_id: str | None = None
 
+    @property
+    def identity(self) -> object:
+        """Equal for two inputs that are one source."""
+        return [os.path.realpath(path) for path in self.paths] or id(self.data)
 
-def paths_in(source: Any) -> list[PathLike]:
-    """The paths that a source consists of. A list of completions is data, and has none."""
+
+def paths_in(source: Any, is_name: Callable[[Any], bool] = lambda item: False) -> list[PathLike]:
+    """The paths that a source consists of. Strings of which none names a file are data."""
     if isinstance(source, Input):
         return source.paths
     if isinstance(source, str | os.PathLike):
         return [source]
     if not isinstance(source, list | tuple):
         return []
-    return list(source) if all(map(_is_path, source)) else []
+    are_paths = all(isinstance(one, str | os.PathLike) for one in source)
+    return (
+        list(source)
+        if are_paths and any(_names_a_file(one) or is_name(one) for one in source)
+        else []
+    )
 
 
-def _is_path(item: object) -> bool:
-    if not isinstance(item, str):
-        return isinstance(item, os.PathLike)
-    return os.path.exists(item) or (not any(mark in item for mark in "{[\n") and bool(item))
+def _names_a_file(item: PathLike) -> bool:
+    return not isinstance(item, str) or bool(_FILE_NAME.fullmatch(item)) or os.path.exists(item)
+
+
+def as_response(source: Any) -> Any:
+    """A list of strings is completions, so that none is ever opened as a file."""
+    source = list(source) if isinstance(source, Iterator) else source
+    if not isinstance(source, list | tuple) or not any(type(one) is str for one in source):
+        return source
+    if all(
+        isinstance(one, os.PathLike)
+        or (type(one) is str and (_FILE_NAME.fullmatch(one) or os.path.isfile(one)))
+        for one in source
+    ):
+        cause = "a list of strings is completions, and these name files"
+        raise InputError(f"{cause}. To join files, give each as a pathlib.Path")
+    return Input("", data=source)
+
+
+def json_files_of(source: Input) -> Input:
+    """In a folder of JSON files, other files are passed over whatever they hold."""
+    others = [os.path.basename(one.name) for one in source.texts if not has_json_suffix(one)]
+    if not source.is_folder or len(others) in (0, len(source.texts)):
+        return source
+    note = Note(f"skipped {len(others)} file(s) that are not JSON: {listed(others)}", source.name)
+    texts = list(filter(has_json_suffix, source.texts))
+    return evolve(source, texts=texts, notes=[*source.notes, note])
 
 
 def has_json_suffix(text: TextFile) -> bool:
@@ -58,7 +95,7 @@ def load(
     if isinstance(source, Input):
         return source
     source = list(source) if isinstance(source, Iterator) else source
-    paths = paths_in(source)
+    paths = paths_in(source, lambda item: locate(item) != [item])
     if not paths:
         return Input("", data=source)
     texts, notes = [], []

@@ -1,4 +1,4 @@
-"""What the name of a field suggests: that it holds a whole answer, one side's, or the text."""
+"""Every name of a field that the reader reacts to. A name may raise a question, and no more."""
 
 import re
 from collections.abc import Iterable
@@ -7,33 +7,69 @@ from typing import Literal
 
 from muc_score.formats.json_file import field_key
 
-TEXT_FIELDS = ("text", "doctext", "input", "prompt")
-
-_WRAPPER = re.compile(
-    r"(model|raw|llm|gold|pred|predicted|expected)?(data|gold|label|output|completion|pred|predicted|prediction|answer|response"
-    r"|result|reply|extraction|expected|reference|groundtruth|generation|generatedtext|json)s?"
-    r"(json|output|answer|data|parse)?"
-)
 Side = Literal["key", "response"]
 
-_PREFIX: dict[Side, str] = {"key": "gold", "response": "pred"}
-_OTHER: dict[Side, Side] = {"key": "response", "response": "key"}
+# Case, spaces, hyphens and underscores make no difference to any of these.
+IDS = "custom_id message_id docid doc_id id".split()
+# These are ids only where no two records share a value.
+UNIQUE_IDS = """document_id doc_key record_id uid uuid example_id sample_id instance_id file_id
+    file filename file_path""".split()
+TEXTS = """text doctext input prompt sent sentence sentences document tokens passage
+    document_text input_text source_text raw_text full_text ocr_text""".split()
+CONFIDENCES = "confidence confidence_score probability".split()
+# A name is a wrapper's if it has one of these, and otherwise only fillers.
+WRAPPERS = """data label output completion answer response result reply extraction reference
+    generation generated json""".split()
+FILLERS = "y ground model raw llm text parse parsed".split()
+# Beside other fields, these are ordinary lists.
+ORDINARY = "labels references results".split()
+# A file for fine-tuning has these beside its chats.
+BESIDE_CHATS = "tools functions parallel_tool_calls".split()
+# These words claim a field for one side.
+SIDES: dict[Side, list[str]] = {
+    "key": "gold golden true truth groundtruth gt expected".split(),
+    "response": "pred preds predicted prediction predictions".split(),
+}
+# These whole names stand for one side only beside a name that claims the other.
+LIKELY_SIDES: dict[Side, list[str]] = {
+    "key": "label reference target answer actual annotation".split(),
+    "response": "output response completion generation generated_text model_output actual".split(),
+}
+
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_A-Za-z]+")
+_WHOLE_ANSWER = frozenset(
+    [*WRAPPERS, *(f"{one}s" for one in WRAPPERS), *SIDES["key"], *SIDES["response"]]
+)
 
 
-def is_wrapper(name: str) -> bool:
-    return _WRAPPER.fullmatch(field_key(name)) is not None
+def among(names: Iterable[str], words: Iterable[str]) -> list[str]:
+    """The names that are among some words, in the order of the words."""
+    by_key = {field_key(name): name for name in reversed(list(names))}
+    return list(dict.fromkeys(by_key[key] for key in map(field_key, words) if key in by_key))
 
 
 @lru_cache(256)
-def side_of(field: str) -> Side | None:
-    """The side that a field's name claims it for."""
-    return next((side for side in _PREFIX if field.lower().startswith(_PREFIX[side])), None)
+def usual_id_field(names: tuple[str, ...]) -> str | None:
+    return next(iter(among(names, IDS)), None)
 
 
-def fields_for(side: Side, candidates: Iterable[str]) -> list[str]:
-    """Those named for the side, or else those named for neither, or else all that there are."""
-    candidates = list(candidates)
-    for wanted in (side, None, _OTHER[side]):
-        if chosen := [field for field in candidates if side_of(field) == wanted]:
-            return chosen
-    return []
+@lru_cache(1024)
+def words_of(name: str) -> tuple[str, ...]:
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+@lru_cache(1024)
+def is_wrapper(name: str) -> bool:
+    """Whether it says only that it holds an answer, and nothing of what that is about."""
+    words = [word for word in words_of(name) if word not in FILLERS]
+    return bool(words) and _WHOLE_ANSWER.issuperset(words)
+
+
+def side_of(name: str) -> Side | None:
+    claimed = [side for side, words in SIDES.items() if not set(words).isdisjoint(words_of(name))]
+    return claimed[0] if len(claimed) == 1 else None
+
+
+def stem_of(name: str) -> str:
+    """What is left of ``pred_ner`` without its side, for ``field_key`` to compare."""
+    return "".join(word for word in words_of(name) if not side_of(word))

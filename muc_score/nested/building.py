@@ -1,6 +1,5 @@
-"""Turning a record's content into a tree of nodes, by its plan, and telling it from other JSON."""
+"""Turning a record's content into a tree of nodes, by its plan. No shape is an error."""
 
-from collections.abc import Collection
 from operator import attrgetter
 from typing import Any
 
@@ -8,12 +7,15 @@ from attrs import evolve
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
+from muc_score.formats.completions import holds_json, parsed
+from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.inference import by_position
 from muc_score.nested.plan import BARE, Branch, Field, Leaf
-from muc_score.nested.planner import Overrides, Planner, is_object, unwrapped_list
-from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
+from muc_score.nested.planner import Overrides, Planner, is_object, respelt
+from muc_score.nested.shape import RootShape
+from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
-from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Node
+from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Node
 from muc_score.schema.types import Arrangement
 
 _forms = attrgetter("forms")
@@ -30,21 +32,20 @@ class Builder:
     schema does not score, and ``doubts`` the values that have two readings.
     """
 
-    def __init__(self, root: Branch, choices: Overrides, is_key: bool) -> None:
-        self._root = root
+    def __init__(self, shape: RootShape, overrides: Overrides, *, is_key: bool) -> None:
+        self._shape = shape
         self._is_key = is_key
-        self._map_keys = Kind() if choices.exact else Text()
+        self._map_keys = Kind() if overrides.exact else Text()
         self._has_optional = False
-        self.planner = Planner(choices)
+        self.planner = Planner(overrides)
         self.extra: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
         self.doubts: list[str] = []
 
     def tree(self, content: Any) -> Node:
-        node = (
-            None if content is None else self._node(self._root, as_record(self._root, content), "")
-        )
-        return node or Node(self._root.name, "", {}, NO_CHILDREN)
+        root = self._shape.root
+        node = None if content is None else self._node(root, self._shape.record(content), "")
+        return node or Node(root.name, "", {}, NO_CHILDREN)
 
     def _node(
         self, branch: Branch, data: dict[str, Any], label: str, entry: Fill | None = None
@@ -55,10 +56,12 @@ class Builder:
         fields = branch.fields
         for name, value in data.items():
             field = fields.get(name)
-            if type(value) is str and field and (leaf := field.leaf):
+            if type(value) is str and field and (leaf := field.leaf) and not field.is_list:
                 if fills := leaf.known.get(value) or self._string_fills(leaf, value):
                     slots[leaf.id] = fills
             elif value is not None and name != OPTIONAL:
+                if field is None:
+                    name = respelt(name, fields, self._shape.spellings)
                 self._add(branch, name, value, label, slots, children)
         if not slots and not children:
             return None
@@ -78,6 +81,8 @@ class Builder:
         )
         if field is None or field.scored.ignore:
             return
+        if type(value) is str and (field.is_list or field.leaf is None) and not self._is_key:
+            value = _decoded(value, field)
         if name != BARE:
             label = f"{label}.{name}" if label else name
         elif not label and not field.is_map:
@@ -88,6 +93,17 @@ class Builder:
         for position, item in enumerate(value if is_list else (value,)):
             if type(item) is list or (type(item) is dict and ALTERNATIVES not in item):
                 if field.branch is None and is_blank(item):
+                    continue
+                if (
+                    field.leaf
+                    and type(item) is dict
+                    and (found := self._confident(owner, name, item))
+                ):
+                    fills += [
+                        ConfidentFill(fill.values, fill.forms, confidence=found[1])
+                        for one in as_list(found[0])
+                        for fill in self._fills(field.leaf, one)
+                    ]
                     continue
                 if field.branch is None:
                     field = self._widened(owner, name, field, [[item]] if is_list else [item])
@@ -105,6 +121,13 @@ class Builder:
         if nodes and field.branch:
             limits.LIST_LENGTH.check(len(nodes))
             children[field.branch.name] = nodes
+
+    def _confident(
+        self, owner: Branch, name: str, item: dict[str, Any]
+    ) -> tuple[Any, float] | None:
+        """Only where the key has plain values does an object stand for one."""
+        planned = owner.fields.get(name)
+        return _with_confidence(item) if planned and not planned.branch else None
 
     def _objects(self, field: Field, item: Any, label: str) -> list[Node]:
         assert field.branch is not None
@@ -190,54 +213,22 @@ def _is_one_tuple(field: Field, items: list[Any]) -> bool:
     return is_positional and not any(type(item) is list or is_object(item) for item in items)
 
 
-def known_fields(root: Branch) -> Collection[str]:
-    """Those of the record or, if it is a list, of its items."""
-    bare = root.fields.get(BARE)
-    return root.fields if bare is None else bare.branch.fields if bare.branch else ()
+def _with_confidence(item: dict[str, Any]) -> tuple[Any, float] | None:
+    """The value and the confidence, if an object has just those two."""
+    value, confidence = among(item, ["value"]), among(item, CONFIDENCES)
+    if (
+        len(item) != 2
+        or not value
+        or not confidence
+        or any(type(one) in (dict, list) for one in as_list(item[value[0]]))
+    ):
+        return None
+    return item[value[0]], item[confidence[0]]
 
 
-def as_record(root: Branch, content: Any) -> dict[str, Any]:
-    """The content as the root's fields. A list and an object that only wraps it are the same."""
-    if BARE in root.fields:
-        is_map = root.fields[BARE].is_map
-        return {BARE: content if is_map else unwrapped_list(content, known_fields(root))}
-    if type(content) is dict:
-        return content
-    if type(content) is list and len(content) == 1 and _has_field_of(root, content[0]):
-        record: dict[str, Any] = content[0]
-        return record
-    return {_only_list(root) or BARE: content}
-
-
-def is_answer(root: Branch, value: Any) -> bool:
-    """Whether a value is empty or has the root's shape, with at least one known field."""
-    if type(value) not in (list, dict):
-        return False
-    if not value:
-        return True
-    record = as_record(root, value)
-    if record is value or (type(value) is list and record is value[0]):
-        return _has_field_of(root, record)
-    ((name, content),) = record.items()
-    return name in root.fields and _fits(root.fields[name], content)
-
-
-def _fits(field: Field, content: Any) -> bool:
-    if field.is_map or field.is_tuple:
-        return type(content) is (dict if field.is_map else list)
-    items = content if type(content) is list else [content]
-    branch = field.branch
-    if branch is None:
-        return not any(map(is_object, items))
-    if branch.is_positional:
-        return all(type(item) is list or _has_field_of(branch, item) for item in items)
-    return not items or any(_has_field_of(branch, item) for item in items)
-
-
-def _has_field_of(branch: Branch, value: Any) -> bool:
-    return type(value) is dict and not branch.fields.keys().isdisjoint(value)
-
-
-def _only_list(root: Branch) -> str | None:
-    scored = [name for name, field in root.fields.items() if not field.is_ignored]
-    return scored[0] if len(scored) == 1 and root.fields[scored[0]].is_list else None
+def _decoded(text: str, field: Field) -> Any:
+    """A string of JSON where the key has an object or a list."""
+    if not holds_json(text) or (field.leaf and text in field.leaf.known):
+        return text
+    value = parsed(text).value
+    return value if type(value) in (dict, list) else text

@@ -3,15 +3,19 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import unquote, urldefrag, urljoin
 
 from muc_score.errors import InputError, at, excerpt, unknown
+from muc_score.formats.json_file import converted
 from muc_score.nested.scored import AS_DECLARED, KEYWORD, Scored
 
 JsonSchema = dict[str, Any]
 
 # At the root, this makes a schema count the fields that it lacks, as an inferred one does.
 OPEN_SETTING = "score_extra_fields"
+# At the root, this lists the names of each field that has several.
+SPELLINGS_SETTING = "aliases"
+_ROOT_SETTINGS = (OPEN_SETTING, SPELLINGS_SETTING)
 
 _SHAPES: dict[str, tuple[type, ...]] = {
     "properties": (dict,),
@@ -25,6 +29,52 @@ _SHAPES: dict[str, tuple[type, ...]] = {
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 
 
+class _Document:
+    """A whole schema, in which a ``$ref`` may name any ``$id`` or ``$anchor``."""
+
+    def __init__(self, root: Any) -> None:
+        self._named: dict[str, Any] = {"": root}
+        self._bases: dict[int, str] = {}
+        waiting = [(root, "")]
+        while waiting:
+            value, base = waiting.pop()
+            if id(value) in self._bases:
+                continue
+            if isinstance(value, dict):
+                if isinstance(value.get("$id"), str):
+                    self._named[uri := urljoin(base, value["$id"]).rstrip("#")] = value
+                    base = urldefrag(uri).url
+                if isinstance(value.get("$anchor"), str):
+                    self._named[f"{base}#{value['$anchor']}"] = value
+            self._bases[id(value)] = base
+            inner = (
+                value.values()
+                if isinstance(value, dict)
+                else value
+                if isinstance(value, list)
+                else ()
+            )
+            waiting += [(one, base) for one in inner if isinstance(one, dict | list)]
+
+    def referent(self, schema: JsonSchema) -> Any:
+        reference, base = schema["$ref"], self._bases.get(id(schema), "")
+        address, _, pointer = reference.partition("#")
+        address = urljoin(base, address) if address else base
+        if address not in self._named:
+            cause = f"the $ref {excerpt(reference)} is outside the schema, and is never fetched"
+            raise InputError(cause)
+        try:
+            if pointer[:1] not in ("", "/"):
+                return self._named[f"{address}#{pointer}"]
+            found = self._named[address]
+            for step in unquote(pointer).split("/")[1:]:
+                step = step.replace("~1", "/").replace("~0", "~")
+                found = found[int(step) if isinstance(found, list) else step]
+        except (LookupError, TypeError, ValueError):
+            raise InputError(f"the $ref {excerpt(reference)} points at nothing") from None
+        return found
+
+
 class Declaration:
     """All the subschemas that describe a place. A union has the fields of all its members.
 
@@ -32,7 +82,7 @@ class Declaration:
     """
 
     def __init__(
-        self, document: JsonSchema, schemas: Iterable[Any], above: frozenset[int] = frozenset()
+        self, document: _Document, schemas: Iterable[Any], above: frozenset[int] = frozenset()
     ) -> None:
         self._document = document
         self._above = above
@@ -48,26 +98,9 @@ class Declaration:
             seen.add(id(schema))
             yield schema
             if "$ref" in schema:
-                waiting.append(self._referent(schema["$ref"]))
+                waiting.append(self._document.referent(schema))
             for keyword in ("allOf", "anyOf", "oneOf"):
                 waiting += schema.get(keyword, ())
-
-    def _referent(self, reference: str) -> Any:
-        document, _, pointer = reference.partition("#")
-        if document and document != self._document.get("$id"):
-            raise InputError(
-                f"the $ref {excerpt(reference)} is outside the schema, and is never fetched"
-            )
-        found: Any = self._document
-        try:
-            if pointer[:1] not in ("", "/"):
-                return next(one for one in found["$defs"].values() if one.get("$anchor") == pointer)
-            for step in unquote(pointer).split("/")[1:]:
-                step = step.replace("~1", "/").replace("~0", "~")
-                found = found[int(step) if isinstance(found, list) else step]
-        except (LookupError, TypeError, ValueError, AttributeError, StopIteration):
-            raise InputError(f"the $ref {excerpt(reference)} points at nothing") from None
-        return found
 
     def _below(self, schemas: Iterable[Any]) -> "Declaration":
         return Declaration(self._document, schemas, self._above | set(map(id, self._schemas)))
@@ -78,7 +111,7 @@ class Declaration:
     @cached_property
     def types(self) -> set[str]:
         return {
-            one
+            one.lower()
             for each in self._values("type")
             for one in (each if isinstance(each, list) else [each])
         }
@@ -109,9 +142,9 @@ class Declaration:
             return self
         element = self._below(self._values("items"))
         element._schemas += [
-            {name: value for name, value in schema.items() if name != KEYWORD}
+            {name: value for name, value in schema.items() if name not in (KEYWORD, "$ref")}
             for schema in self._schemas
-            if "items" not in schema and "array" not in str(schema.get("type"))
+            if "items" not in schema and "array" not in str(schema.get("type")).lower()
         ]
         return element
 
@@ -178,9 +211,21 @@ class Declaration:
     def description(self) -> str:
         return next((one for one in self._values("description") if isinstance(one, str)), "")
 
+    def _root_setting(self, name: str) -> Any:
+        tables = (one for one in self._values(KEYWORD) if isinstance(one, dict))
+        return next((table[name] for table in tables if name in table), None)
+
     @property
     def is_open(self) -> bool:
-        return any(isinstance(one, dict) and one.get(OPEN_SETTING) for one in self._values(KEYWORD))
+        return bool(self._root_setting(OPEN_SETTING))
+
+    @property
+    def spellings(self) -> list[list[str]]:
+        groups = self._root_setting(SPELLINGS_SETTING) or []
+        checked: list[list[str]] = converted(
+            groups, list[list[str]], f"{KEYWORD}: {SPELLINGS_SETTING}"
+        )
+        return checked
 
     @property
     def scored(self) -> Scored:
@@ -189,7 +234,9 @@ class Declaration:
         for table in reversed(self._values(KEYWORD)):
             with at(about=KEYWORD):
                 if isinstance(table, dict):
-                    table = {name: value for name, value in table.items() if name != OPEN_SETTING}
+                    table = {
+                        name: value for name, value in table.items() if name not in _ROOT_SETTINGS
+                    }
                 scored = scored.overridden_by(Scored.from_table(table))
         return scored
 
@@ -204,7 +251,7 @@ def _check(schema: Any) -> None:
             )
     declared = schema.get("type", [])
     for name in declared if isinstance(declared, list) else [declared]:
-        if str(name) not in _TYPES:
+        if str(name).lower() not in _TYPES:
             raise InputError(f"not a JSON Schema: {unknown('type', str(name), _TYPES)}")
 
 
@@ -224,7 +271,7 @@ def root_declaration(document: Any) -> Declaration:
             and "properties" not in document
         ):
             document = document[wrapper]
-    root = Declaration(document, [document])
+    root = Declaration(_Document(document), [document])
     if not (root.names or root.is_list or root.entries):
         raise InputError("not a JSON Schema of records: it declares no 'properties' or 'items'")
     return root

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from muc_score.nested.declaration import OPEN_SETTING, JsonSchema
+from muc_score.nested.declaration import OPEN_SETTING, SPELLINGS_SETTING, JsonSchema
 from muc_score.nested.plan import BARE, Branch, Field, Leaf
 from muc_score.nested.scored import KEYWORD
 from muc_score.schema.kinds import written
@@ -16,6 +16,8 @@ def editable_schema(root: Branch) -> JsonSchema:
     schema = _Editable().object(root)
     if root.is_open:
         schema[KEYWORD] = schema.get(KEYWORD, {}) | {OPEN_SETTING: True}
+    if spellings := root.declaration and root.declaration.spellings:
+        schema[KEYWORD] = schema.get(KEYWORD, {}) | {SPELLINGS_SETTING: spellings}
     return {"$schema": _DRAFT} | schema
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Any
 
 from attrs import Factory, define
@@ -59,7 +60,7 @@ def by_position(row: list[Any]) -> dict[str, Any]:
 def kind_of(values: list[Any]) -> str:
     """A value that doesn't fit its kind is compared as text, so one number or date is enough."""
     shapes = set(map(type, values))
-    if int in shapes or float in shapes:
+    if not shapes.isdisjoint((int, float, Decimal)):
         return "number"
     if bool in shapes:
         return "boolean"

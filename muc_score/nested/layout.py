@@ -1,262 +1,442 @@
-"""Where the records of a user's own schema keep their ids, their answers and their texts."""
+"""Where the records of a user's schema keep their ids, answers and texts. Only this guesses.
+
+A name may raise a question. Only evidence, or the user, answers it.
+"""
 
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from itertools import chain
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
-from muc_score.errors import InputError, Note, excerpt
-from muc_score.formats.answers import WHOLE, Answer, Answers, Options, usual_id_field
-from muc_score.formats.completions import UnreadableError
-from muc_score.formats.json_file import Record
-from muc_score.formats.replies import is_reply
-from muc_score.formats.sources import Input
-from muc_score.formats.words import TEXT_FIELDS, is_wrapper, side_of
-from muc_score.schema.data import have_one_shape
+from muc_score.errors import InputError, excerpt, listed, question
+from muc_score.formats.answers import (
+    ABSENT,
+    ANY_DATA,
+    WHOLE,
+    Answer,
+    AnyData,
+    Options,
+    at_path,
+    id_in,
+    part_of,
+    reply_in,
+)
+from muc_score.formats.completions import Shape, UnreadableError, holds_json
+from muc_score.formats.json_file import Record, field_key
+from muc_score.formats.replies import envelope_of
+from muc_score.formats.words import (
+    BESIDE_CHATS,
+    IDS,
+    LIKELY_SIDES,
+    ORDINARY,
+    TEXTS,
+    UNIQUE_IDS,
+    among,
+    is_wrapper,
+    side_of,
+    stem_of,
+)
+from muc_score.schema.data import have_one_shape, is_blank
+from muc_score.schema.kinds import written
 
-_JSON_MARKS = frozenset("{[")
+NO_ID, NO_TEXT = '--id-field ""', '--text-field ""'
+
+_LIKE_AN_ID = re.compile(r"\d|\.\w{2,4}\Z")
+# Chinese, Japanese and Thai have no spaces, so there any character may end a word.
+_LETTER = re.compile(r"[^\W_\u0e00-\u0e7f\u3001-\u9fff]")
 
 
-@frozen
+@frozen(kw_only=True)
 class Expected:
-    """What the schema or the key says about a file that is yet to be read.
+    """What the schema, or the key and its layout, say about a source that is yet to be read.
 
-    ``fields`` are the root's own. With ``is_one_list``, a list of its objects is one message.
+    ``fields`` are a record's own. If a list may be one message, ``item_fields`` are those of its
+    objects, and it ``has_rows`` if it holds lists.
     """
 
     fields: Collection[str] = ()
-    is_answer: Callable[[Any], bool] = lambda value: isinstance(value, dict | list)
-    is_one_list: bool = False
-    is_one_message: bool = False
-    ids: Collection[str] = ()
-
-
-def read_nested(source: Input, options: Options, expected: Expected) -> tuple[Answers, bool]:
-    """The answers, and whether the source is one message. All guessing starts here."""
-    layout = NestedLayout(options, expected)
-    read = Answers(source, options, layout)
-    if not read.answers:
-        raise InputError("there are no records in it", source.name, 1)
-    for name in layout.text_fields:
-        for answer in read.answers:
-            if answer.record.is_object and type(text := answer.record.value.get(name)) is str:
-                answer.text = answer.text or text
-            if answer.field == WHOLE and type(answer.content) is dict and not answer.is_completion:
-                answer.content.pop(name, None)
-        if options.side == "key":
-            cause = f"'{name}' is the message's text, which is shown and not scored"
-            read.notes.append(Note(cause, source.name))
-    return read, layout.is_whole and len(read.answers) == 1
+    is_declared: bool = False
+    item_fields: Collection[str] | None = None
+    has_rows: bool = False
+    is_one_object: bool = False
+    shape: Shape = ANY_DATA
+    key: "NestedLayout | None" = None
+    key_ids: Collection[str] = Factory(tuple)
 
 
 class NestedLayout:
-    """One field holds the answer in every record of a file, so ``survey`` looks at them all."""
+    """After ``survey``, ``field`` holds the answers, and ``id_field`` and ``texts`` are set aside.
 
-    keep = ()
+    ``replaced`` maps a prediction such as ``pred_ner`` to the field that it stands for, and
+    ``beside`` has the other fields that are no part of the answer.
+    """
+
+    keep = (Decimal,)
 
     def __init__(self, options: Options, expected: Expected) -> None:
-        self._layout = options
-        self._expected = expected
-        self._field = WHOLE
-        self._holds_completions = False
-        self.is_answer = expected.is_answer
-        self.text_fields: list[str] = []
-        self.is_whole = False
+        self.options, self._expected, self.shape = options, expected, expected.shape
+        self._is_key = options.side == "key"
+        self.is_one_message = self.is_split = self.is_wrapped = self.has_names = False
+        self.id_field: str | None = None
+        self.field = WHOLE
+        self.texts: list[str] = []
+        self.beside: list[str] = []
+        self.replaced: dict[str, str] = {}
 
     def split(self, values: list[Record]) -> list[Record]:
-        if len(values) == 1 and not values[0].fault:
-            (lone,) = values
-            if self._holds_records(lone.decoded(lone.value), is_named=lone.name is not None):
-                values = lone.members()
-            else:
-                self.is_whole = True
-        for record in values:
-            record.open()
-        return values
-
-    def _holds_records(self, value: Any, is_named: bool) -> bool:
-        expected = self._expected
-        if is_named or type(value) not in (list, dict):
-            return False
-        if is_reply(value):
-            # A list with no turn but the assistant's is a list of replies, and no chat.
-            return type(value) is list and all(turn["role"] == "assistant" for turn in value)
-        if type(value) is list:
-            first = value[0] if value and type(value[0]) is dict else {}
-            is_wrapped = any(is_wrapper(name) and name not in expected.fields for name in first)
-            return is_wrapped or not (expected.is_one_list and expected.is_answer(value))
-        if any(name in expected.ids for name in value):
-            return True
-        if (
-            expected.is_one_message
-            or self._id_field(value)
-            or any(name in expected.fields or is_wrapper(name) for name in value)
-        ):
-            return False
-        return _is_mapping_of_ids(value)
-
-    def _id_field(self, fields: Collection[str]) -> str | None:
-        given = (self._layout.id_field or "").partition(".")[0]
-        return given if given in fields else usual_id_field(tuple(fields))
-
-    def survey(self, records: list[Record]) -> None:
-        """Choose the field that holds the answers, and those that hold the texts."""
-        is_key = self._layout.side == "key"
-        objects = [one for one in records if one.is_object and (is_key or not is_reply(one.value))]
-        layouts = dict.fromkeys(tuple(record.value) for record in objects)
-        ids = {self._id_field(names) for names in layouts}
-        names = [
-            name for name in dict.fromkeys(n for names in layouts for n in names) if name not in ids
-        ]
-
-        def values(name: str) -> list[Any]:
-            return [record.value.get(name) for record in objects]
-
-        unclaimed = [name for name in names if name not in self._expected.fields]
-        self.text_fields = [
-            name
-            for name in unclaimed
-            if name in TEXT_FIELDS
-            and name != self._layout.field
-            and all(
-                value is None or type(value) is str or _is_prompt(value) for value in values(name)
-            )
-        ]
-        if self._layout.field:
-            self._field = self._layout.field
-        elif objects:
-            holders = [
-                name
-                for name in unclaimed
-                if (is_wrapper(name) or side_of(name)) and any(map(_may_hold_answer, values(name)))
-            ]
-            others = [
-                name
-                for name in names
-                if name not in self.text_fields and (is_key or name != "error")
-            ]
-            self._field = self._chosen(objects[0], holders, others)
-        self._holds_completions = self._field != WHOLE and any(
-            type(one) is str and one for one in values(self._field)
-        )
-
-    def _chosen(self, first: Record, holders: list[str], names: list[str]) -> str:
-        side = self._layout.side
-        if {"key", "response"} <= set(map(side_of, holders)):
-            holders = names = [name for name in holders if side_of(name) == side]
-        elif not names and side == "response" and self.text_fields == ["text"]:
-            return self.text_fields.pop()
-        elif (
-            len(names) == 1
-            and side == "response"
-            and is_wrapper(names[0])
-            and names[0] not in self._expected.fields
-        ):
-            return names[0]
+        first = values[0]
+        if len(values) > 1 or first.fault:
+            records, is_list = values, True
         else:
-            holders = [name for name in holders if is_wrapper(name)]
-        if not holders or any(name in self._expected.fields for name in names):
+            is_list = first.is_list
+            if first.name is not None or not (is_list or self._holds_records(first)):
+                first.open()
+                self.is_one_message = first.name is None
+                return values
+            records = first.members()
+        for record in records:
+            record.open()
+        items = [record.value for record in records]
+        if is_list and not any(one.fault for one in records) and self._is_one_answer(items):
+            self.is_one_message = True
+            return [Record(items, first.file, first.line)]
+        return records
+
+    def _is_one_answer(self, items: list[Any]) -> bool:
+        """A list at the top is many messages, unless it is a chat or the root is such a list."""
+        own, expected = self._expected.item_fields, self._expected
+        if not self._is_key and envelope_of(items, self.shape.own_paths):
+            return any(turn["role"] != "assistant" for turn in items)
+        if own is None:
+            return False
+        if expected.has_rows:
+            return all(type(row) is list and not any(type(x) is list for x in row) for row in items)
+        if not own:
+            return not any(type(one) in (dict, list) or holds_json(one) for one in items)
+        if not all(type(one) is dict and not envelope_of(one, own) for one in items):
+            return False
+        names = set(chain.from_iterable(items))
+        others = names.difference(own)
+        is_record = (
+            among(others, IDS) or self.options.id_field in others or any(map(is_wrapper, others))
+        )
+        return not is_record and (others != names or not names or not self._is_key)
+
+    def _holds_records(self, lone: Record) -> bool:
+        """Whether a lone object maps ids to records. The response follows the key."""
+        expected = self._expected
+        if not lone.is_object or reply_in(lone, self.options, self.shape.own_paths):
+            return False
+        names = list(lone.fields())
+        if any(name in expected.key_ids and name not in expected.fields for name in names):
+            return True
+        paths = (self.options.id_field, self.options.field)
+        is_record = (
+            among(names, [*IDS, *UNIQUE_IDS, *TEXTS])
+            or any(path and path.partition(".")[0] in names for path in paths)
+            or any(name in expected.fields or is_wrapper(name) for name in names)
+        )
+        if expected.is_one_object or is_record:
+            return False
+        return not self._is_key or _is_mapping_of_ids(lone.decoded(lone.value))
+
+    def survey(self, records: list[Record], index: str | None) -> None:
+        own = self.shape.own_paths
+        self._records = [r for r in records if r.is_object and not reply_in(r, self.options, own)]
+        self._names = list(dict.fromkeys(chain.from_iterable(one.value for one in self._records)))
+        self._unclaimed = [name for name in self._names if name not in self._expected.fields]
+        key = self._expected.key
+        if key and key.field != WHOLE:
+            self._release_namesakes(key)
+        self.has_names = bool(records) and all(record.name is not None for record in records)
+        self.id_field = self._which_id(index)
+        if self._records:
+            self._settle_part_and_texts()
+        in_wrapper = self.field != WHOLE
+        contents = self._values(self.field) if in_wrapper else [one.value for one in records]
+        strings = [one for one in contents if type(one) is str and one]
+        has_replies = len(self._records) < sum(record.is_object for record in records)
+        self._holds_completions = not self._is_key and (bool(strings) or has_replies)
+        if self._is_key and not self._expected.is_declared and not any(map(holds_json, strings)):
+            self.shape = AnyData(is_plain=True)
+        del self._records
+
+    def _release_namesakes(self, key: "NestedLayout") -> None:
+        """The key's wrapper, and what stands beside it, may have a namesake inside it."""
+        if any(
+            type(one) is dict and one and self.shape.fits(one) for one in self._values(key.field)
+        ):
+            self._unclaimed.append(key.field)
+        beside = [key.id_field, *key.texts] if any(map(is_wrapper, self._unclaimed)) else []
+        self._unclaimed = [name for name in self._names if name in (*self._unclaimed, *beside)]
+
+    def _values(self, path: str) -> list[Any]:
+        found = []
+        for record in self._records:
+            try:
+                found.append(at_path(record, record.value, path))
+            except UnreadableError:
+                found.append(ABSENT)
+        return [None if value is ABSENT else value for value in found]
+
+    def _which_id(self, index: str | None) -> str | None:
+        given, key = self.options.id_field, self._expected.key
+        if given == "":
+            return None
+        if given and (given in self._names or given.partition(".")[0] in self._names):
+            return given
+        names = self._names if self._is_key else self._unclaimed
+        usual = among(names, IDS)
+        if self.has_names:
+            # Inside a named record, a plain "id" may be anything's, such as the invoice's.
+            inner = [name for name in usual if field_key(name) != "id" and not index]
+            agreeing = (
+                name
+                for name in (index or "", *usual)
+                if name in names and self._repeats_names(name)
+            )
+            return next(chain(inner, agreeing), None)
+        if key and key.id_field and key.id_field in names:
+            usual.insert(0, key.id_field)
+        usual += [name for name in among(names, UNIQUE_IDS) if self._is_unique(name)]
+        shared = (
+            one
+            for one in usual
+            if any(str(id) in self._expected.key_ids for id in self._values(one))
+        )
+        return next(chain(shared if key and len(usual) > 1 else (), usual), None)
+
+    def _repeats_names(self, name: str) -> bool:
+        return all(str(one.value.get(name, one.name)) == one.name for one in self._records)
+
+    def _is_unique(self, name: str) -> bool:
+        values = self._values(name)
+        return {*map(type, values)} <= {str, int} and len({*values} - {""}) == len(values)
+
+    def _settle_part_and_texts(self) -> None:
+        given, key = self.options.text_fields, self._expected.key
+        texts = [name for name in among(self._unclaimed, TEXTS) if self._may_be_text(name)]
+        texts = texts if given is None else [name for name in given if name in self._names]
+        texts += [name for name in key.texts if name in self._unclaimed] if key else []
+        texts = [name for name in dict.fromkeys(texts) if name != self.options.field]
+        ids = among(
+            self._unclaimed, [*IDS, *UNIQUE_IDS] if self.options.id_field != "" else ["custom_id"]
+        )
+        apart = {
+            self.id_field,
+            *texts,
+            *ids,
+            *({"error"} - {*self._expected.fields} if key else ()),
+        }
+        names = [name for name in self._names if name not in apart]
+        if not names and not self._is_key and among(texts, ["text"]):
+            names = among(texts, ["text"])
+            self.field, texts = names[0], [name for name in texts if name not in names]
+        else:
+            self.field = self.options.field or self._which_part(names)
+        is_lone_wrapper = len(names) == 1 and is_wrapper(names[0]) and not self.options.field
+        self.is_wrapped = self.field != WHOLE or is_lone_wrapper
+        if self.field != WHOLE:
+            self.beside = [name for name in names if name != self.field.partition(".")[0]]
+        if given is None and not self.is_wrapped:
+            # A response's copy of the key's text is part of its answer until it has been compared.
+            texts = [name for name in texts if not (key and name in key.texts)]
+            others = [name for name in self._names if name != self.id_field and name not in texts]
+            texts = [name for name in texts if others and self._is_document(name, others)]
+        self.texts = texts
+
+    def _may_be_text(self, name: str) -> bool:
+        values = [value for value in self._values(name) if value is not None]
+        return bool(values) and all(map(_is_text, values))
+
+    def _is_document(self, name: str, others: list[str]) -> bool:
+        if self._expected.is_declared:
+            return True
+        holding = having = 0
+        for record in () if self.options.for_training else self._records:
+            if values := list(_leaves([record.value.get(other) for other in others])):
+                text = as_text(record.value.get(name)).casefold()
+                having += 1
+                holding += any(_stands_in(" ".join(one.casefold().split()), text) for one in values)
+        if 2 * holding > having:
+            return True
+        readings = {"set it aside as the text": f"--text-field {name}", "score it": NO_TEXT}
+        raise self._ask(f"'{name}' may be the message's text, or a value to extract", readings)
+
+    def _which_part(self, names: list[str]) -> str:
+        key, option = self._expected.key, self.options.option
+        self._replace_by_predictions(names)
+        unclaimed = [
+            name for name in names if name in self._unclaimed and name not in self.replaced
+        ]
+        chats = list(filter(self._is_chat, unclaimed)) if self._is_key else []
+        if chats and len(chats) + len(among(names, BESIDE_CHATS)) == len(names):
+            readings = {"score what the assistant said": f"{option} {chats[0]}.-1.content"}
+            raise self._ask("it holds only chats", readings | {"score them whole": f"{option} ."})
+        keys_field = key.field if key and key.field != WHOLE else None
+        if side := self._own_side(names, unclaimed):
+            return side
+        if keys_field and key and keys_field.partition(".")[0] in names:
+            others = [name for name in names if name != keys_field.partition(".")[0]]
+            if set(others) <= {*key.beside} and not any(
+                map(self._holds_answer, filter(is_wrapper, others))
+            ):
+                return keys_field
+        wrappers = [name for name in unclaimed if is_wrapper(name) or name == keys_field]
+        if len(names) == 1 and wrappers:
+            # A key's plain values keep the name of their field.
+            return WHOLE if self._is_key and not self._holds_answer(names[0]) else names[0]
+        holders = [
+            one
+            for one in wrappers
+            if self._holds_answer(one) and (one == keys_field or not among([one], ORDINARY))
+        ]
+        if not holders:
             return WHOLE
-        if names == holders[:1]:
-            return holders[0]
-        option = self._layout.option
+        if not self._is_key and len(holders) > 1:
+            holders = [
+                one for one in holders if one != keys_field and side_of(one) != "key"
+            ] or holders
+        offered = [one for one in holders[:2] if self._is_key or side_of(one) != "key"]
+        readings = {f"score only '{one}'": f"{option} {one}" for one in offered}
         beside = ", ".join(excerpt(name) for name in names[:6] if name != holders[0])
-        raise first.error(
-            f"'{holders[0]}' may hold the whole {side}, but stands beside {beside}. "
-            f"To score only it, give {option} {holders[0]}; to score the whole record, {option} ."
+        cause = f"'{holders[0]}' may hold the whole {self.options.side}, but stands beside {beside}"
+        raise self._ask(cause, readings | {"score the whole record": f"{option} ."})
+
+    def _replace_by_predictions(self, names: list[str]) -> None:
+        own = {field_key(name): name for name in self._expected.fields if not self._is_key}
+        for name in names:
+            if (
+                name not in self._expected.fields
+                and side_of(name) == "response"
+                and stem_of(name) in own
+            ):
+                self.replaced[name] = own[stem_of(name)]
+        stems = set(map(stem_of, self.replaced))
+        copies = [name for name in names if side_of(name) == "key" and stem_of(name) in stems]
+        self.replaced |= {name: "" for name in copies if name not in self._expected.fields}
+
+    def _own_side(self, names: list[str], unclaimed: list[str]) -> str | None:
+        """The field for this side, if the records hold both."""
+        key = self._expected.key
+        gold, predicted = (
+            [one for one in unclaimed if side_of(one) == side] for side in LIKELY_SIDES
+        )
+        is_sure = all(map(is_wrapper, gold + predicted))
+        if is_sure and predicted and not gold:
+            # A key's lone field, such as a label, is its gold.
+            likely = names if self.shape.is_plain else unclaimed
+            gold = among(likely, [*LIKELY_SIDES["key"], *([key.field] if key else [])])
+            is_sure = False
+        elif is_sure and gold and not predicted:
+            predicted, is_sure = among(unclaimed, LIKELY_SIDES["response"]), False
+        if not gold or not predicted:
+            return None
+        own = gold if self._is_key else predicted
+        if len(gold) == 1 == len(predicted) and (is_sure or len(names) == 2):
+            self.is_split = True
+            return own[0]
+        option = self.options.option
+        first = f"{option} {own[0]}" + (f" --response-field {predicted[0]}" * self._is_key)
+        readings = {
+            f"score '{predicted[0]}' against '{gold[0]}'": first,
+            "score the whole record": f"{option} .",
+        }
+        raise self._ask(f"its records may hold both sides, in {listed(gold + predicted)}", readings)
+
+    def _holds_answer(self, name: str) -> bool:
+        return any(type(one) in (dict, list) or holds_json(one) for one in self._values(name))
+
+    def _is_chat(self, name: str) -> bool:
+        return all(
+            type(one) is list and envelope_of(one) and one[-1]["role"] == "assistant"
+            for one in self._values(name)
         )
 
-    def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
-        is_absent = self._field != WHOLE and fields.get(self._field) is None
-        has_failed = fields.get("error") or self._holds_completions
-        if is_absent and has_failed and self._layout.side != "key":
-            raise UnreadableError(f"it has no '{self._field}'")
-        return self._field
+    def _ask(self, cause: str, readings: Mapping[str, str]) -> InputError:
+        return self._records[0].error(question(cause, readings))
 
-    def decoded(self, record: Record, content: Any) -> Any:
-        return content
+    def locate(self, answer: Answer) -> None:
+        record = answer.record
+        fields = answer.content = record.value
+        if fields is None and self._holds_completions:
+            raise UnreadableError("it is None")
+        if type(fields) is not dict:
+            return
+        if self.id_field:
+            found = id_in(record, at_path(record, fields, self.id_field), self.id_field)
+            answer.id = found or answer.id
+        answer.field = self.field
+        if self.field == WHOLE:
+            answer.content = content = dict(fields)
+            for name in (self.id_field, *self.texts):
+                content.pop(name, None)
+            for name, stem in self.replaced.items():
+                content[stem] = content.pop(name, None)
+        elif self.options.field:
+            answer.content = part_of(record, fields, self.field)
+        else:
+            answer.content = fields.get(self.field)
+        if not self._is_key:
+            self._refuse_failure(answer, fields.get("error"))
+
+    def _refuse_failure(self, answer: Answer, error: Any) -> None:
+        content = answer.content
+        if error and "error" not in self._expected.fields:
+            rest = {**content, "error": None} if self.field == WHOLE else content
+            if is_blank(rest):
+                raise UnreadableError(f"the request failed with {excerpt(str(error))}")
+        if content is None and self._holds_completions and not self.shape.is_plain:
+            raise UnreadableError(f"it has no '{self.field}'")
+
+    def text_of(self, record: Record) -> str | None:
+        texts = (record.value.get(name) for name in self.texts) if record.is_object else ()
+        return next((one if type(one) is str else as_text(one) for one in texts if one), None)
 
 
-def _is_prompt(value: Any) -> bool:
-    return type(value) is list and all(type(turn) is dict and "role" in turn for turn in value)
+def as_text(value: Any) -> str:
+    """A text, its tokens or its sentences, with single spaces."""
+    return " ".join(" ".join(_leaves(value)).split())
 
 
-def _may_hold_answer(value: Any) -> bool:
-    return type(value) in (dict, list) or (type(value) is str and not _JSON_MARKS.isdisjoint(value))
+def _leaves(value: Any) -> Iterator[str]:
+    if type(value) in (dict, list):
+        for inner in value.values() if type(value) is dict else value:
+            yield from _leaves(inner)
+    elif value is not None and value != "":
+        yield written(value)
+
+
+def _is_text(value: Any) -> bool:
+    """A string, tokens, sentences of tokens, or the turns of a prompt."""
+    if type(value) is not list:
+        return type(value) is str
+    return all(_is_text(one) or (type(one) is dict and "role" in one) for one in value)
+
+
+def _stands_in(words: str, text: str) -> bool:
+    start = text.find(words)
+    while start >= 0:
+        end = start + len(words)
+        if not (start and _LETTER.match(text, start - 1)) and not _LETTER.match(text, end):
+            return True
+        start = text.find(words, start + 1)
+    return False
 
 
 def _is_mapping_of_ids(value: dict[str, Any]) -> bool:
-    """Whether the values are all objects of one shape, or all lists of such."""
+    """Whether its values are answers of one shape, or its names are like ids."""
     contents = [content for content in value.values() if content is not None]
-    if len(value) == 1 and not any(character.isdigit() for character in next(iter(value))):
+    if not all(type(one) in (dict, list) or holds_json(one) for one in contents):
         return False
+    if contents and all(map(_LIKE_AN_ID.search, value)):
+        return True
     if all(type(content) is list for content in contents):
         if not all(type(item) is dict for content in contents for item in content):
             return False
         contents = [{name: None for item in content for name in item} for content in contents]
-    return all(type(one) is dict for one in contents) and have_one_shape(
-        [one for one in contents if one]
-    )
-
-
-def have_ids(read: Answers) -> bool:
-    readable = [answer for answer in read.answers if not answer.unreadable]
-    lacking = [answer for answer in readable if answer.id is None]
-    if lacking and len(lacking) < len(readable):
-        raise lacking[0].record.error(f"it has no '{read.id_field or 'id'}', as other records do")
-    given = read.options.id_field
-    if given and read.options.side == "key" and read.id_field != given:
-        raise read.answers[0].record.error(f"it has no field '{given}', which --id-field names")
-    return not lacking
-
-
-def by_id(read: Answers) -> dict[str, Answer]:
-    """Answers without ids are numbered from 1."""
-    if not have_ids(read):
-        return _named(read.answers, [str(number) for number in range(1, len(read.answers) + 1)])
-    answers: dict[str, Answer] = {}
-    for answer in read.answers:
-        if answer.id is None:
-            continue
-        if answer.id in answers:
-            raise answer.record.error(f"repeated message id {answer.id}")
-        answers[answer.id] = answer
-    return answers
-
-
-def paired_with(
-    ids: Collection[str], key_has_ids: bool, read: Answers
-) -> tuple[dict[str, Answer], str]:
-    """A response's answers by the ids of the key's messages, and how they were paired."""
-    if have_ids(read) and key_has_ids:
-        return by_id(read), f"by {read.id_field or 'name'}"
-    if len(read.answers) != len(ids):
-        raise InputError(
-            f"it has {len(read.answers)} record(s) and the key {len(ids)}, so they can't be "
-            "paired by position. Give both sides ids, or name theirs with --id-field",
-            read.name,
-        )
-    is_batch = read.id_field == "custom_id" or read.answers[0].record.name is not None
-    return _named(_by_number(read) if is_batch else read.answers, ids), "by position"
-
-
-def _by_number(read: Answers) -> list[Answer]:
-    """The lines of a batch come in any order, so only their ids can give their positions."""
-    numbered = {}
-    for answer in read.answers:
-        if digits := re.findall(r"\d{1,9}", answer.id or ""):
-            numbered[int(digits[-1])] = answer
-    first = min(numbered, default=0)
-    if len(read.answers) > 1 and (
-        first > 1 or sorted(numbered) != list(range(first, first + len(read.answers)))
-    ):
-        cause = "its answers may be in any order, and the key has no ids to pair them by"
-        raise InputError(f"{cause}. Give the key ids, or number the answers from 0 or 1", read.name)
-    return [numbered[number] for number in sorted(numbered)] or read.answers
-
-
-def _named(answers: list[Answer], ids: Collection[str]) -> dict[str, Answer]:
-    for answer, name in zip(answers, ids, strict=True):
-        answer.id = name
-    return dict(zip(ids, answers, strict=True))
+    objects = [one for one in contents if one]
+    return len(value) > 1 and all(type(one) is dict for one in objects) and have_one_shape(objects)

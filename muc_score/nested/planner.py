@@ -1,7 +1,7 @@
 """Working out the plan of a record, from a declared schema, the key's own values, or both."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from attrs import Factory, evolve, frozen
@@ -19,7 +19,7 @@ from muc_score.nested.inference import (
 )
 from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.scored import AS_DECLARED, Scored
-from muc_score.schema.data import ALTERNATIVES, OPTIONAL, is_blank
+from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.schema.kinds import Kind
 from muc_score.schema.types import Arrangement
 
@@ -28,6 +28,9 @@ _RESERVED_ROWS = (ROOT, "total", "overall")
 # References can make a small schema unfold into millions of fields that no record has.
 _MOST_UNUSED_FIELDS = 5000
 _IGNORED = Scored(ignore=True)
+
+# For each name of a model's field that has several, all of them.
+Spellings = Mapping[str, list[str]]
 
 
 @frozen
@@ -46,40 +49,52 @@ class Planner:
     and ``chosen`` the paths of the choices that applied.
     """
 
-    def __init__(self, choices: Overrides) -> None:
-        self._choices = choices
+    def __init__(self, overrides: Overrides, spellings: Spellings | None = None) -> None:
+        self._overrides = overrides
+        self._spellings = spellings or {}
         self._unused_fields = 0
         self.undeclared: list[str] = []
         self.metadata: list[str] = []
         self.chosen: set[str] = set()
 
     def root(
-        self, declaration: Declaration | None, contents: list[Any], id_field: str | None
+        self, declaration: Declaration | None, contents: list[Any], aside: Collection[str] = ()
     ) -> Branch:
+        """The fields that were set ``aside`` as the id or a text get no slot, even if declared."""
         is_open = declaration is None or declaration.is_open
         root = Branch(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
         if declaration is None:
-            is_bare = any(type(content) is list and not is_blank(content) for content in contents)
+            is_bare = any(not is_object(one) and not is_blank(one) for one in contents)
         else:
             is_bare = declaration.is_list or declaration.is_tuple or not declaration.names
         if is_bare:
             if declaration is not None and declaration.is_list:
-                known = declaration.element().names
+                known = [
+                    one
+                    for name in declaration.element().names
+                    for one in self._spellings.get(name, [name])
+                ]
                 contents = [unwrapped_list(content, known) for content in contents]
             root.fields[BARE] = self.field(root, BARE, declaration, contents)
             return root
-        found = columns(
-            one
-            for content in contents
-            for one in (content if type(content) is list else [content])
-            if type(one) is dict
+        found = self._columns(
+            root, (one for each in contents for one in as_list(each) if type(one) is dict)
         )
         if declaration is not None and not is_open:
             self._set_metadata_aside(root, declaration, found)
-        if id_field is not None and id_field not in found:
-            root.fields[id_field] = Field(id_field, _IGNORED)
-        self._add_fields(root, found)
+        self._add_fields(root, found, without=[name for name in aside if name not in found])
         return root
+
+    def _columns(self, branch: Branch, objects: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
+        """The values of each field, whichever of its names they go by."""
+        found = columns(objects)
+        names = list(branch.declaration.names if branch.declaration else ())
+        for name in list(found) if self._spellings else ():
+            known = respelt(name, names, self._spellings)
+            names.append(known)
+            if known != name:
+                found[known] += found.pop(name)
+        return found
 
     def _set_metadata_aside(
         self, root: Branch, declaration: Declaration, found: Mapping[str, list[Any]]
@@ -90,10 +105,12 @@ class Planner:
                 root.fields[name] = Field(name, _IGNORED)
                 self.metadata.append(name)
 
-    def _add_fields(self, branch: Branch, found: Mapping[str, list[Any]]) -> None:
+    def _add_fields(
+        self, branch: Branch, found: Mapping[str, list[Any]], without: Collection[str] = ()
+    ) -> None:
         declared = branch.declaration.names if branch.declaration else []
         for name in (*declared, *found):
-            if name in branch.fields:
+            if name in branch.fields or name in without:
                 continue
             with at(about=f"at {_path_of(branch, name)}"):
                 declaration = branch.declaration and branch.declaration.field(name)
@@ -141,10 +158,10 @@ class Planner:
                 scored = scored.overridden_by(one.scored)
         # The fields of a root list's items go by their own names too.
         for spelling in (path.removeprefix("item."), path):
-            if spelling in self._choices.fields:
-                scored = scored.overridden_by(self._choices.fields[spelling])
+            if spelling in self._overrides.fields:
+                scored = scored.overridden_by(self._overrides.fields[spelling])
                 self.chosen.add(spelling)
-            if spelling in self._choices.ignore:
+            if spelling in self._overrides.ignore:
                 scored = evolve(scored, ignore=True)
                 self.chosen.add(spelling)
         return scored
@@ -153,7 +170,7 @@ class Planner:
         self, field: Field, owner: Branch, name: str, element: Declaration | None, natural: str
     ) -> Leaf:
         slot = field.path or "value"
-        kind = Kind() if self._choices.exact else field.scored.make_kind(natural)
+        kind = Kind() if self._overrides.exact else field.scored.make_kind(natural)
         return Leaf(
             slot, owner, "value" if name == BARE else name, kind, natural, field.scored, element
         )
@@ -192,12 +209,15 @@ class Planner:
         row = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
         is_open = _is_open(owner) or is_positional or not declares_fields
         field.branch = Branch(row, path, owner, arrangement, element, is_open, is_positional)
-        self._add_fields(field.branch, columns([*sample.objects, *map(by_position, sample.rows)]))
+        self._add_fields(
+            field.branch,
+            self._columns(field.branch, [*sample.objects, *map(by_position, sample.rows)]),
+        )
 
     def _add_entries(self, branch: Branch, values: list[Any]) -> None:
         declaration = branch.declaration
         if declaration is None or declaration.names:
-            self._add_fields(branch, columns(filter(is_object, values)))
+            self._add_fields(branch, self._columns(branch, filter(is_object, values)))
             values = [value for value in values if value is not None and not is_object(value)]
         if values or not branch.fields:
             branch.fields[BARE] = self.field(branch, BARE, declaration, values)
@@ -205,6 +225,20 @@ class Planner:
 
 def is_object(value: Any) -> bool:
     return type(value) is dict and ALTERNATIVES not in value
+
+
+def spellings_by_name(groups: Iterable[list[str]]) -> Spellings:
+    spellings: dict[str, list[str]] = {}
+    for names in groups:
+        for name in names:
+            spellings[name] = [*spellings.get(name, ()), *names]
+    return spellings
+
+
+def respelt(name: str, known: Collection[str], spellings: Spellings) -> str:
+    if name in known:
+        return name
+    return next((other for other in spellings.get(name, ()) if other in known), name)
 
 
 def unwrapped_list(content: Any, known: Collection[str]) -> Any:

@@ -1,24 +1,32 @@
 """The task for a user's schema, which comes from the declaration and the key alone."""
 
+import shlex
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import Any, Self
+
+from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.message import MessageResult
+from muc_score.engine.tables import Table
+from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, Note, at, listed, unknown
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input, load
-from muc_score.nested.building import Builder, is_answer, known_fields
+from muc_score.formats.words import is_wrapper, side_of
+from muc_score.nested.building import Builder
 from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
-from muc_score.nested.layout import Expected, by_id, have_ids, paired_with, read_nested
+from muc_score.nested.pairing import check_order
 from muc_score.nested.plan import BARE, Branch, Field, schema_of
-from muc_score.nested.planner import Planner
+from muc_score.nested.planner import Planner, spellings_by_name
+from muc_score.nested.reading import BY_POSITION, Reader
 from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
 from muc_score.nested.settings import chosen_overrides, declared_schema
+from muc_score.nested.shape import RootShape
+from muc_score.schema.data import is_blank
 from muc_score.schema.node import NO_CHILDREN, Message, Node
 from muc_score.schema.types import ObjectType, Schema
 from muc_score.scoring.judges import LiteralJudge, Verdicts
@@ -40,17 +48,23 @@ class NestedTask(Task):
         condition, verdicts = _condition(settings), Verdicts(settings, {"literal": LiteralJudge()})
         if getattr(verdicts.judge, "is_for_muc4", False):
             raise InputError("the guidelines judge is for MUC-4, and this key has its own schema")
-        read, self._is_whole = self._answers(source, settings.key_options, _declared(declaration))
-        self._has_ids, answers = have_ids(read), by_id(read)
-
-        planner = Planner(overrides)
+        self._reader = reader = self._key_reader(source, settings.key_options, declaration)
+        read, answers = reader.key()
+        self._spellings = [
+            *(declaration.spellings if declaration else ()),
+            *read.converter.spellings,
+        ]
+        spellings = spellings_by_name(self._spellings)
+        planner = Planner(overrides, spellings)
         with at(schema_name or read.name):
             self.root = planner.root(
-                declaration, [one.content for one in read.answers], read.id_field
+                declaration, [one.content for one in read.answers], reader.aside
             )
         self._chosen = planner.chosen
-        builder = Builder(self.root, overrides, is_key=True)
+        self._shape = RootShape(self.root, reader.wrapper, spellings)
+        builder = Builder(self._shape, overrides, is_key=True)
         key = _sheet(read, answers, builder)
+        key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         super().__init__(self._schema_with([]), key, condition, verdicts)
         self._key_schema = self.schema
@@ -59,28 +73,37 @@ class NestedTask(Task):
             if path not in planner.chosen and not scored.ignore:
                 raise InputError(unknown("field", path, paths))
         if not self.schema.slots:
-            raise InputError(
-                "there is nothing to score in it: its records have no fields", key.name, 1
-            )
+            cause = "there is nothing to score in it: its records have no fields"
+            raise InputError(cause, key.name, 1)
         key.notes += _plan_notes(planner, key.name)
 
-    def _answers(self, source: Input, options: Options, expected: Expected) -> tuple[Answers, bool]:
-        return read_nested(source, options, expected)
+    def _key_reader(
+        self, source: Input, options: Options, declaration: Declaration | None
+    ) -> Reader:
+        return Reader(source, options, declaration)
 
     def read(self, source: Any) -> tuple[Self, Sheet[Message]]:
-        source = load(source)
-        read, _ = self._answers(source, self._options, self._expected())
-        self._refuse_strangers(read)
-        if source.message_id is None:
-            answers, paired_by = paired_with(self.key.ids, self._has_ids, read)
-            read.notes.insert(0, self._summary(paired_by))
-        else:
-            answers = {source.message_id: read.answers[0]}
+        source, shape = load(source), self._shape
+        read, answers, paired_by = self._reader.response(source, self._options, shape, self.key)
+        if read.converter.spellings:
+            spellings = spellings_by_name([*self._spellings, *read.converter.spellings])
+            shape = RootShape(self.root, self._reader.wrapper, spellings)
         for name in answers:
             if name not in self.key.ids:
                 answers[name].content = None
-        builder = Builder(self.root, self._overrides, is_key=False)
+        example = next((one for one in answers.values() if not is_blank(one.content)), None)
+        example = example and replace(example)
+        builder = Builder(shape, self._overrides, is_key=False)
         sheet = _sheet(read, answers, builder)
+        if example and (builder.extra or builder.left_out):
+            is_lone = source.message_id is not None
+            if not (is_lone and shape.fits(example.content)):
+                self._refuse_strangers(sheet, example, builder)
+        if paired_by:
+            sheet.notes.insert(0, self._summary(paired_by))
+            sheet.is_the_key = self._reader.is_the_key(source, read, shape.own_fields)
+        if paired_by == BY_POSITION and self._options.id_field != "":
+            check_order(self.key, sheet)
         sheet.notes += self._extra_notes(builder, read.name)
         extra = list(builder.extra.values())
         return self.varied(schema=self._schema_with(extra)) if extra else self, sheet
@@ -126,27 +149,44 @@ class NestedTask(Task):
     def _schema_with(self, extra: list[Field]) -> Schema:
         return schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)
 
-    def _expected(self) -> Expected:
-        is_list = BARE in self.root.fields
-        return Expected(
-            known_fields(self.root) if is_list and self._is_whole else self.root.fields,
-            partial(is_answer, self.root),
-            is_one_list=self._is_whole,
-            is_one_message=self._is_whole and not self._has_ids,
-            ids=self.key.ids if self._has_ids else (),
+    def _refuse_strangers(
+        self, response: Sheet[Message], example: Answer, builder: Builder
+    ) -> None:
+        slots = self.schema.slots
+        nodes = (node for one in response.contents.values() for node in one.tree.walk())
+        theirs: dict[str, object] = {}
+        for node in nodes:
+            if not slots.keys().isdisjoint(node.slots):
+                return
+            theirs |= node.slots
+        if not theirs and not builder.left_out:
+            return
+        content = example.content
+        wrappers = (
+            [name for name in content if is_wrapper(name) and side_of(name) != "key"]
+            if type(content) is dict
+            else []
+        )
+        given = listed(theirs | builder.left_out)
+        raise example.record.error(
+            f"the response shares no field with the key: it has {given}, and the key has "
+            f"{listed(slots)}. To choose a part of each record, give "
+            f"--response-field {wrappers[0] if wrappers else 'or --key-field'}"
         )
 
-    def _refuse_strangers(self, read: Answers) -> None:
-        filled = [answer for answer in read.answers if answer.content not in (None, [], {})]
-        if filled and not any(is_answer(self.root, answer.content) for answer in filled):
-            content = filled[0].content
-            first = content[0] if type(content) is list else content
-            theirs = listed(first) if type(first) is dict else "no fields"
-            raise filled[0].record.error(
-                f"the response shares no field with the key: it has {theirs}, and the key has "
-                f"{listed(known_fields(self.root))}. To choose a part of each record, give "
-                "--response-field or --key-field"
+    def caveats(self, by_slot: Table) -> Iterator[str]:
+        """A field that no answer has is more often metadata than a failure of the model."""
+        total = Tally.total(by_slot.values())
+        for name, field in self.root.fields.items() if total.act else ():
+            own = Tally.total(
+                tally for slot, tally in by_slot.items() if f"{slot}.".startswith(f"{field.path}.")
             )
+            if name != BARE and own.pos and not own.act:
+                cost = 2 * total.credit / (total.pos - own.pos + total.act) - (total.f1 or 0)
+                yield (
+                    f"No answer has '{field.path}', which costs {100 * cost:.2f} points of F. "
+                    f"To leave it out, give --ignore {shlex.quote(field.path)}"
+                )
 
     def _summary(self, paired_by: str) -> Note:
         source = "declared" if self.root.declaration else "inferred"
@@ -181,7 +221,7 @@ def declared_plan(settings: Settings) -> Branch:
     if declaration is None:
         raise InputError("a schema is inferred from a key; give one with -k")
     with at(name):
-        return Planner(chosen_overrides(settings)).root(declaration, [], None)
+        return Planner(chosen_overrides(settings)).root(declaration, [])
 
 
 def _condition(settings: Settings) -> NestedCondition:
@@ -200,24 +240,6 @@ def _plan_notes(planner: Planner, file: str) -> Iterator[Note]:
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
 
 
-def _declared(declaration: Declaration | None) -> Expected:
-    if declaration is None:
-        return Expected()
-    if not declaration.is_list:
-        return Expected(declaration.names, is_one_message=not declaration.names)
-    element = declaration.element()
-
-    def is_answer(value: Any) -> bool:
-        items = value if type(value) is list else [value]
-        if element.is_tuple:
-            return all(type(one) is list and not any(type(x) is list for x in one) for one in items)
-        return not any(
-            type(item) is list or (type(item) is str and element.names) for item in items
-        )
-
-    return Expected(element.names, is_answer, is_one_list=True)
-
-
 def _sheet(read: Answers, answers: dict[str, Answer], builder: Builder) -> Sheet[Message]:
     """Each answer is let go once it has its tree."""
     sheet: Sheet[Message] = Sheet(read.name, notes=read.notes, unreadable=read.unreadable)
@@ -227,8 +249,6 @@ def _sheet(read: Answers, answers: dict[str, Answer], builder: Builder) -> Sheet
         sheet.ids[name] = name
         sheet.records[name] = answer.record = answer.record.place(with_value=is_key)
         answer.content = None
-        if answer.text is not None:
-            sheet.texts[name] = answer.text
     return sheet
 
 

@@ -80,7 +80,10 @@ def caveats(result: Scores) -> list[str]:
         )
     if len(result.task.slots) < len(result.task.schema.slots):
         found.append(f"Only these slots are scored: {', '.join(result.task.slots)}.")
-    return found
+    if result.is_against_itself:
+        found.append("The response is the key itself: the same part of the same source.")
+    floats = result.condition.free_floating
+    return [*found, *result.task.caveats(result.ff_object_slots if floats else result.object_slots)]
 
 
 def score_report(
@@ -158,6 +161,7 @@ def score_data(result: Scores, by_slot: bool = False, official: bool = False) ->
         "missing_messages": result.missing_messages,
         **unreadable_data(result.unreadable_messages),
         "slots": result.task.slots,
+        "caveats": caveats(result),
         "notes": result.notes,
     }
 

@@ -29,3 +29,9 @@ def have_one_shape(objects: list[dict[str, Any]]) -> bool:
     return ALTERNATIVES not in fields and commonest >= max(
         _SHARE_WITH_COMMONEST_FIELD * len(objects), 1
     )
+
+
+def as_list(value: Any) -> list[Any]:
+    if type(value) is list:
+        return [item for item in value if item is not None]
+    return [] if value is None else [value]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
 from attrs import frozen
@@ -96,4 +96,6 @@ def _zone(name: str | None, offset: int | None) -> tzinfo | None:
 
 
 def _iso(moment: datetime, has_time: bool) -> str:
+    """Midnight with no zone is how tables and databases hold a day."""
+    has_time = has_time and moment.timetz() != time()
     return moment.isoformat() if has_time else moment.date().isoformat()

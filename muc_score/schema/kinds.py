@@ -14,7 +14,7 @@ from attrs import frozen
 from muc_score import limits
 from muc_score.schema.verdict import DIFFERENT, Grade, Verdict
 
-Value = str | int | float | bool
+Value = str | int | float | bool | Decimal
 
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[ _-]+(?=[^\W_])")
@@ -37,11 +37,13 @@ class Unquoted(str):
 
 
 def written(value: Value) -> str:
-    """A value as text. A number has one spelling, so 15.0 is 15."""
+    """A value as text. A float has one spelling, so 15.0 is 15, but a decimal keeps its zeros."""
     if type(value) is str:
         return value
     if type(value) is float and value.is_integer():
         return str(int(value))
+    if type(value) is Decimal:
+        return f"{value:f}" if abs(value.adjusted()) < 99 else str(value)
     return json.dumps(value) if type(value) is bool else str(value)
 
 
@@ -61,6 +63,8 @@ class Kind:
 
     def form(self, value: Value) -> str:
         """Empty for a value that is blank."""
+        if type(value) is Decimal:
+            return Number().form(value)
         return f'"{value}' if type(value) is str else written(value)
 
     def compare(self, key: str, response: str) -> Verdict:
@@ -114,7 +118,7 @@ class Number(Text):
         return bool(self.tolerance or self.relative_tolerance)
 
     def form(self, value: Value) -> str:
-        if type(value) is not str:
+        if type(value) is not str and type(value) is not Decimal:
             return written(value)
         text = super().form(value)
         signed = text.replace("\u2212", "-")

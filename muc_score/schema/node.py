@@ -53,6 +53,12 @@ class Fill(Struct, frozen=True, gc=False):
         return ("? " if self.optional else "") + (self.text or "-")
 
 
+class ConfidentFill(Fill, frozen=True, gc=False):
+    """A fill that came with the model's confidence in it."""
+
+    confidence: object = None
+
+
 Fills = tuple[Fill, ...]
 
 

@@ -12,12 +12,14 @@ class Coverage(NamedTuple):
     """The keys of the messages to score, those that have no readable answer, and notes.
 
     ``unreadable`` has the ids, and ``?`` for a broken line whose message is unknown.
+    ``is_the_key`` if the response is the same part of the same source as the key.
     """
 
     names: list[str]
     lacking: frozenset[str]
     unreadable: list[str]
     notes: Sequence[Note]
+    is_the_key: bool = False
 
 
 def coverage(
@@ -36,7 +38,9 @@ def coverage(
             if len(lacking) == len(key)
             else "Are key and response swapped? To score only what both have, use --shared-only"
         )
-        cause = f"not in the key: {some_messages(list(strays.values()))}. {advice}"
+        cause = (
+            f"not in the key: {some_messages(list(strays.values()))}. {advice}{key_sheet.id_advice}"
+        )
         first = given.records[next(iter(strays))]
         raise InputError(cause, first.file, first.line)
 

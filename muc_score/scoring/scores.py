@@ -72,6 +72,11 @@ class Scores:
     def condition(self) -> AnyCondition:
         return self.task.condition
 
+    @property
+    def is_against_itself(self) -> bool:
+        """Data in memory may have changed since it was the key, and then it loses something."""
+        return self.coverage.is_the_key and not self.overall.ratios.lost
+
     def count(
         self, alignments: Sequence[Alignment] = ALIGNMENTS, progress: Progress = quietly
     ) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, Literal
 
-from attrs import field, fields, frozen
+from attrs import evolve, field, fields, frozen
 
 from muc_score.errors import InputError, Note, unknown
 from muc_score.formats.answers import Options
@@ -28,7 +28,7 @@ class SettingsFile:
         self.was_found = path is None
         found = _nearest_pyproject() if path is None else path
         self.text = read_text(found) if found else TextFile("", "")
-        types = {one.name: one.metadata["type"] for one in fields(Settings) if one.metadata}
+        types = {one.name: one.metadata["types"] for one in fields(Settings) if one.metadata}
         self.table = self.checked(_TOOL, self._own_table() if found else {}, types)
 
     def _own_table(self) -> Any:
@@ -72,13 +72,14 @@ class SettingsFile:
                 if name not in types:
                     raise InputError(unknown("setting", written, types))
                 if not isinstance(value, types[name]):
-                    raise InputError(f"'{written}' must be {_TYPE_NAMES[types[name]]}")
+                    allowed = " or ".join(_TYPE_NAMES[one] for one in types[name])
+                    raise InputError(f"'{written}' must be {allowed}")
             checked[name] = list(map(str, value)) if isinstance(value, list) else value
         return checked
 
 
-def _in_file(toml_type: type) -> Any:
-    return field(default=None, metadata={"type": toml_type})
+def _in_file(*toml_types: type) -> Any:
+    return field(default=None, metadata={"types": toml_types})
 
 
 @frozen(kw_only=True)
@@ -97,10 +98,12 @@ class Settings:
     id_field: str | None = _in_file(str)
     key_field: str | None = _in_file(str)
     response_field: str | None = _in_file(str)
+    text_field: Any = _in_file(str, list)
     strict: bool | None = _in_file(bool)
     history: Any = None
     shared_only: bool = False
     for_training: bool = False
+    grouped_by: str | None = None
     file: SettingsFile
     arguments: frozenset[str]
 
@@ -118,12 +121,14 @@ class Settings:
 
     @property
     def key_options(self) -> Options:
-        return Options("key", self.id_field, self.key_field)
+        texts = [self.text_field] if isinstance(self.text_field, str) else self.text_field
+        texts = None if texts is None else tuple(filter(None, texts))
+        return Options("key", self.id_field, self.key_field, texts, for_training=self.for_training)
 
     @property
     def response_options(self) -> Options:
-        place = self.id_field, self.response_field
-        return Options("response", *place, bool(self.strict), forgives_slips=self.for_training)
+        strict = bool(self.strict)
+        return evolve(self.key_options, side="response", field=self.response_field, strict=strict)
 
     def is_from_file(self, name: str) -> bool:
         return name in self.file.table and name not in self.arguments

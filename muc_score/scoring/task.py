@@ -92,6 +92,10 @@ class Task(ABC):
     def check_fits_several(self) -> None:  # noqa: B027 (most tasks have nothing to check)
         """Refuse to score several responses with what was made for one."""
 
+    def caveats(self, by_slot: Table) -> Iterable[str]:
+        """What the overall score's counts show that a reader should know."""
+        return ()
+
     def official(self, flat: Sequence[Match]) -> Table:
         """The summary rows of the task's official reports."""
         raise InputError("--official is for MUC-4 only, and this key has a schema of its own")

@@ -31,7 +31,7 @@ def scored(record, **settings):
         f"{RIGHT}<think>{WRONG}",
         f"{WRONG} No, rather: {RIGHT}",
         f'{{"city": oops}} {RIGHT}',
-        f'{RIGHT} Without any I would give {{}} or [] or {{"city": null}}.',
+        f"{RIGHT} Without any I would give {{}} or [] instead.",
         f'{RIGHT} {{"confidence": 0.9}}',
         f"[{RIGHT}]",
         json.dumps(RIGHT),

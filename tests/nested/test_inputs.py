@@ -23,6 +23,7 @@ KEY, RESPONSE = INVOICES / "key.jsonl", INVOICES / "response.jsonl"
 WANTED, GIVEN = (
     [json.loads(line) for line in path.read_text().splitlines()] for path in (KEY, RESPONSE)
 )
+VENDORS = {record["id"]: record["vendor"] for record in WANTED}
 
 
 def lines(records):
@@ -44,7 +45,7 @@ SHAPES = {
     "as strings": lambda records: lines(
         {"id": r["id"], "data": json.dumps(content(r))} for r in records
     ),
-    "with texts": lambda records: lines(r | {"text": "An invoice."} for r in records),
+    "with texts": lambda records: lines(r | {"text": f"From {VENDORS[r['id']]}."} for r in records),
     "titled": lambda records: f"Run 7\n```json\n{lines(records)}```\n",
     "NaN": lambda records: lines(r | {"tax": float("nan")} for r in records),
 }
@@ -279,7 +280,7 @@ def test_every_command_takes_any_schema(run, tmp_path):
     assert "key.jsonl" in run("compare", *both, KEY).stdout
     assert "free" in run("score", *both, "--condition", "all", "--by-slot").stdout
     assert "MUC-4 only" in run("review", *both, "--history", tmp_path / "h", status=2).stderr
-    assert_no_regression(KEY, KEY, tmp_path / "baseline", update=True)
+    assert_no_regression(KEY, WANTED, tmp_path / "baseline", update=True)
     with pytest.raises(AssertionError, match="FAILED items"):
         assert_no_regression(KEY, RESPONSE, tmp_path / "baseline")
 

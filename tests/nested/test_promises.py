@@ -193,5 +193,5 @@ def test_schemas_in_one_process_have_no_effect_on_each_other():
 def test_one_response_does_not_change_the_next():
     scorer = muc_score.Scorer([{"a": 1}])
     before = tables(scorer.score([{"a": 1}]))
-    assert scorer.score([{"a": {"b": 2}, "c": [{"d": 3}]}]).overall.spu == 2
+    assert scorer.score([{"a": [1, {"b": 2}], "c": [{"d": 3}]}]).overall.spu == 2
     assert tables(scorer.score([{"a": 1}])) == before

@@ -37,8 +37,8 @@ def test_a_baseline_is_compared_only_with_its_own_messages_condition_and_judge(b
     fewer = save(Path(key).read_text().splitlines()[0])
     for files, other in (
         ([key, response], {"condition": "any"}),
-        ([key, key], {"exact": True}),
-        ([fewer, fewer], {}),
+        ([key, response], {"exact": True}),
+        ([fewer, save(fewer.read_text(), "copy")], {}),
     ):
         with pytest.raises(muc_score.InputError, match="another key or other settings"):
             muc_score.check(*files, baseline, **settings, **other)

@@ -1,6 +1,5 @@
 """Where MUC-4's and the role-filler formats keep each message's answer in JSON."""
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -8,29 +7,22 @@ from typing import Any, NamedTuple
 from msgspec import Raw
 
 from muc_score.errors import Note, at, excerpt, unknown
-from muc_score.formats.answers import (
-    ID_FIELDS,
-    WHOLE,
-    Answer,
-    Answers,
-    Options,
-    usual_id_field,
-)
+from muc_score.formats.answers import WHOLE, Answer, Answers, Options, at_path, id_in, part_of
 from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import Record, check_structure, field_key, opens_with
 from muc_score.formats.sources import Input
 from muc_score.formats.stored import check_version
-from muc_score.formats.words import TEXT_FIELDS, Side, fields_for, is_wrapper, side_of
+from muc_score.formats.words import IDS, TEXTS, Side, is_wrapper, usual_id_field
 from muc_score.limits import Limit
 from muc_score.muc4.formats.field_names import is_known_field, is_standard_field
 from muc_score.muc4.formats.object_data import FORMAT_VERSION
+from muc_score.muc4.formats.recognising import CONTENT_NAME
 from muc_score.muc4.objects.model import Incident, Part
 from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.schema.node import Fill
 
 _SUGGESTED = ("incidents", "pred_templates", "pred_extracts", "templates", "extracts")
-_CONTENT_NAME = re.compile("(gold.*|pred.*)?(templates|extracts|incidents)")
-_ASIDE = frozenset(map(field_key, (*ID_FIELDS, *TEXT_FIELDS, "format_version", "$schema")))
+_ASIDE = frozenset(map(field_key, (*IDS, *TEXTS, "format_version", "$schema")))
 # One message, large enough to be worth a look before it is decoded.
 _SUSPICIOUS_BYTES = 2**20
 _MOST_FIELDS = 50
@@ -94,10 +86,14 @@ class Muc4Layout:
     """These formats name the field that holds an answer, so each record speaks for itself."""
 
     keep = (Incident, Part, Fill)
+    own_paths = ()
+    is_plain = False
+    is_list = True
 
     def __init__(self, options: Options, roles: Iterable[str]) -> None:
-        self._layout = options
+        self._options = options
         self.side: Side = options.side or "response"
+        self.shape = self
         self.has_other_side = False
         self.skipped: dict[str, None] = {}
         self._roles = frozenset(map(field_key, roles))
@@ -121,8 +117,33 @@ class Muc4Layout:
                 records += value.members(fields)
         return records
 
-    def survey(self, records: list[Record]) -> None:
+    def survey(self, records: list[Record], index: str | None) -> None:
         pass
+
+    def locate(self, answer: Answer) -> None:
+        record, options = answer.record, self._options
+        if not record.is_object:
+            answer.content = self._decoded(record, record.value)
+            return
+        fields = record.fields()
+        given = options.id_field or ""
+        is_given = given in fields or given.partition(".")[0] in fields
+        id_field = given if is_given else usual_id_field(tuple(fields))
+        if id_field is not None:
+            found = id_in(record, at_path(record, fields, id_field), id_field)
+            # In a named record, a plain "id" may be anything's, such as the incident's.
+            if record.name is None or id_field != "id" or found == record.name:
+                answer.id = found
+            else:
+                id_field = None
+        answer.field = options.field or self._content_field(record, fields, id_field)
+        if answer.field == WHOLE:
+            answer.content = {n: record.decoded(one) for n, one in fields.items() if n != id_field}
+        else:
+            answer.content = self._decoded(record, part_of(record, fields, answer.field))
+
+    def joined(self, parts: list[Any]) -> Any:
+        return [item for part in parts for item in items_of(Answer(None, part, Record(None)))]
 
     def _are_records(self, members: list[Record]) -> bool:
         return (
@@ -135,10 +156,12 @@ class Muc4Layout:
         if len(fields) >= _MOST_FIELDS:
             return False
         names = tuple(fields)
-        given = (self._layout.id_field or "").partition(".")[0]
+        given = (self._options.id_field or "").partition(".")[0]
         return bool(given in fields or usual_id_field(names) or _names(names).named)
 
-    def content_field(self, record: Record, fields: Mapping[str, Any], id_field: str | None) -> str:
+    def _content_field(
+        self, record: Record, fields: Mapping[str, Any], id_field: str | None
+    ) -> str:
         named, others = _names(tuple(fields))
         if not named and any(map(is_known_field, others)) and not any(map(side_of, others)):
             return WHOLE
@@ -159,15 +182,15 @@ class Muc4Layout:
             cause = unknown("field", others[-1], _SUGGESTED)
         else:
             cause = "the record has no incidents or templates (write [] for none)"
-        raise record.error(f"{cause}. To choose a field, give {self._layout.option}")
+        raise record.error(f"{cause}. To choose a field, give {self._options.option}")
 
-    def decoded(self, record: Record, content: Any) -> Any:
+    def _decoded(self, record: Record, content: Any) -> Any:
         if type(content) is Raw and len(content) > _SUSPICIOUS_BYTES:
             text = TextFile(record.file, bytes(content).decode())
             check_structure(text, _limit_inside, record.line)
         return record.decoded(content)
 
-    def is_answer(self, value: Any) -> bool:
+    def fits(self, value: Any) -> bool:
         if type(value) is list:
             return all(type(item) is dict for item in value) and (
                 not value or any(map(self._has_known_field, value))
@@ -177,7 +200,7 @@ class Muc4Layout:
         name = _wrapper_in(value)
         if name is None:
             return not value or self._has_known_field(value)
-        return value[name] is None or self.is_answer(value[name])
+        return value[name] is None or self.fits(value[name])
 
     def _has_known_field(self, item: dict[str, Any]) -> bool:
         is_anything = self.side == "key"
@@ -188,8 +211,8 @@ class Muc4Layout:
     def _skip(self, record: Record, fields: Mapping[str, Any], names: list[str]) -> None:
         """A key may have single values there, such as a language, to break the score down by."""
         for name in names:
-            is_metadata = self._layout.side == "key" and opens_with(fields[name]) not in b"[{"
-            if not (self._layout.is_lenient or is_metadata):
+            is_metadata = self._options.side == "key" and opens_with(fields[name]) not in b"[{"
+            if not (self._options.is_lenient or is_metadata):
                 raise record.error(unknown("story field", name, ("message_id", "incidents")))
         self.skipped |= dict.fromkeys(names)
 
@@ -199,6 +222,12 @@ class Muc4Layout:
             if version != FORMAT_VERSION:
                 with at(record.file, record.line):
                     check_version(version, FORMAT_VERSION, "an object file")
+
+
+def fields_beside(names: tuple[str, ...], answer_field: str) -> list[str]:
+    """Those of a record that are not its answer, ids, texts or predictions."""
+    others = _names(names).others
+    return [name for name in others if name != answer_field and side_of(name) != "response"]
 
 
 def _limit_inside(outer: Limit | None, name: str) -> Limit:
@@ -230,5 +259,18 @@ def _fields_in(value: Any) -> set[str]:
 
 @lru_cache(256)
 def _names(names: tuple[str, ...]) -> _Names:
-    named = [name for name in names if _CONTENT_NAME.fullmatch(field_key(name))]
+    named = [name for name in names if CONTENT_NAME.fullmatch(field_key(name))]
     return _Names(named, [n for n in names if n not in named and field_key(n) not in _ASIDE])
+
+
+def side_of(field: str) -> Side | None:
+    """These formats start the name of a field with ``gold`` or ``pred``."""
+    start = field[:4].lower()
+    return "key" if start == "gold" else "response" if start == "pred" else None
+
+
+def fields_for(side: Side, candidates: Iterable[str]) -> list[str]:
+    """Those named for the side, or else those named for neither, or else all that there are."""
+    candidates = list(candidates)
+    own, neutral = ([one for one in candidates if side_of(one) == each] for each in (side, None))
+    return own or neutral or candidates

@@ -1,25 +1,28 @@
 """MUC-4 answers in JSON as a document, whether they are objects, flat templates or role fillers."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from muc_score.errors import InputError, plain
-from muc_score.formats.answers import Answer, Answers
+from muc_score.formats.answers import WHOLE, Answer, Answers
 from muc_score.formats.json_file import field_key
 from muc_score.muc4.formats.field_names import (
     OBJECT_FIELDS,
     ROLE_FIELDS,
     SLOT_NAMED,
+    TYPE_FIELDS,
     is_known_field,
+    role_key,
 )
-from muc_score.muc4.formats.json_answers import Muc4Layout, items_of
-from muc_score.muc4.formats.object_data import StoryBuilder, as_list
+from muc_score.muc4.formats.json_answers import Muc4Layout, fields_beside, items_of
+from muc_score.muc4.formats.object_data import StoryBuilder
 from muc_score.muc4.formats.role_files import role_file, role_slots, role_stories
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.objects.model import Incident, Story
-from muc_score.muc4.objects.roles import MUC_ROLES
+from muc_score.muc4.objects.roles import MUC_ROLES, type_labels
 from muc_score.muc4.templates.notation import parse_fill
 from muc_score.muc4.templates.slots import SLOTS, TYPE
 from muc_score.muc4.templates.template import (
@@ -29,12 +32,16 @@ from muc_score.muc4.templates.template import (
     Template,
     message_key,
 )
-from muc_score.muc4.templates.values import BLANKS
+from muc_score.muc4.templates.values import BLANKS, read_values
+from muc_score.schema.data import as_list
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Slot
 
 Shape = Literal["objects", "flat", "roles"]
 _FIELDS = {**SLOT_NAMED, "messageid": "message_id", "messagetemplate": "id", "id": "id"}
+
+_ONLY_MUC4 = ("humtgt", "phystgt", "humantargets", "physicaltargets", "perpind", "perporg")
+_BOOKKEEPING = ("id", "optional", "messageid", "messagetemplate")
 
 
 def shape_of(answer: Answer) -> Shape | None:
@@ -68,6 +75,35 @@ def has_other_roles(read: Answers) -> bool:
     return False
 
 
+def unexplained(read: Answers, roles: Collection[str] | None) -> list[str]:
+    """What in a key is neither MUC-4's nor, given ``roles`` of its own, a role filler."""
+    found: dict[str, None] = {}
+    types, has_own_slots = Counter[bool](), False
+    known_roles = set(map(role_key, roles or ()))
+    for answer in read.answers:
+        items, record = items_of(answer), answer.record
+        if answer.field == WHOLE and roles is not None and type(answer.content) is dict:
+            found["no list of templates"] = None
+        elif record.is_object and answer.field != WHOLE and not read.options.field:
+            found |= {
+                f"'{name}'": None for name in fields_beside(tuple(record.fields()), answer.field)
+            }
+        for name, value in (one for item in items if type(item) is dict for one in item.items()):
+            has_own_slots |= field_key(name).startswith(_ONLY_MUC4)
+            if field_key(name) in TYPE_FIELDS and type(value) is str and value and roles is None:
+                types[not read_values(TYPE, tuple(type_labels(value))).problems] += 1
+            elif not (
+                is_known_field(name)
+                or role_key(name) in known_roles
+                or field_key(name) in _BOOKKEEPING
+            ):
+                found[f"'{name}'"] = None
+    return [
+        *found,
+        *["other types of incident"] * (types[False] > types[True] and not has_own_slots),
+    ]
+
+
 def json_document(read: Answers, plain_shape: Shape = "roles") -> Document:
     """Answers that don't show their shape have that of the others, or else ``plain_shape``."""
     if not read.answers:
@@ -90,7 +126,7 @@ def json_document(read: Answers, plain_shape: Shape = "roles") -> Document:
         items += _built(answer, "objects", builder, read)
     for answer in by_shape["flat"]:
         items += _built(answer, "flat", builder, read)
-    builder.finish(read.options.forgives_slips)
+    builder.finish(read.options.for_training)
 
     is_key, first = read.options.side == "key", read.answers[0].record
     records = {

@@ -19,6 +19,7 @@ from muc_score.muc4.objects.model import (
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
 from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.muc4.templates.values import ODD_VALUE, Ambiguity, read_values
+from muc_score.schema.data import as_list
 from muc_score.schema.node import Fill, Fills
 from muc_score.schema.types import Slot
 
@@ -190,12 +191,6 @@ class StoryBuilder:
 
     def _note(self, cause: str) -> None:
         self._notes.append(Note(cause, self.file, self.line))
-
-
-def as_list(value: Any) -> list[Any]:
-    if type(value) is list:
-        return [item for item in value if item is not None]
-    return [] if value is None else [value]
 
 
 def story_data(story: Story) -> Data:

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.errors import InputError
-from muc_score.formats.answers import Answers, Options
+from muc_score.formats.answers import Options
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.sources import Input
 from muc_score.formats.words import Side
@@ -65,17 +65,6 @@ def as_document(source: Source, options: Options = _NO_SIDE) -> Document:
     is_alone = len(documents) == 1 and documents[0].name == loaded.name
     document = documents[0] if is_alone else joined(documents, loaded.name)
     return evolve(document, notes=(*loaded.notes, *document.notes))
-
-
-def as_document_or_roles(source: Input, options: Options) -> Document | Answers:
-    """A role-filler file in JSON stays as it is if its roles are not MUC-4's."""
-    if has_own_objects(source):
-        return as_document(source, options)
-    from muc_score.muc4.formats.json_answers import read_json_answers
-    from muc_score.muc4.formats.json_documents import has_other_roles, json_document
-
-    read = read_json_answers(source, options)
-    return read if has_other_roles(read) else json_document(read)
 
 
 def has_own_objects(source: Input) -> bool:

@@ -5,10 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from muc_score.errors import InputError, Note, plain, some_messages
-from muc_score.formats.answers import usual_id_field
 from muc_score.formats.files import PathLike, TextFile, read_text
 from muc_score.formats.sources import plain_records, read_folder
-from muc_score.formats.words import TEXT_FIELDS
+from muc_score.formats.words import TEXTS, usual_id_field
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.sniffing import syntax_of
 from muc_score.muc4.templates.template import message_key
@@ -113,7 +112,7 @@ def _messages(text: TextFile) -> Iterator[tuple[str, str, int]]:
 def _json_messages(text: TextFile) -> Iterator[tuple[str, str, int]]:
     for record, fields in plain_records(text):
         id_field = usual_id_field(tuple(fields))
-        body = next((fields[name] for name in TEXT_FIELDS if type(fields.get(name)) is str), None)
+        body = next((fields[name] for name in TEXTS if type(fields.get(name)) is str), None)
         if id_field is None or body is None:
             raise record.error("a record of a text needs 'docid' and 'doctext', or 'id' and 'text'")
         yield str(fields[id_field]), body, record.line

@@ -12,7 +12,12 @@ from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 from muc_score.muc4.templates.words import form_of
 from muc_score.scoring.settings import Settings
 
-_CONDITION_FIELDS = {"incidents": list, "objects": list, "same_type": bool, "free_floating": bool}
+_CONDITION_FIELDS = {
+    "incidents": (list,),
+    "objects": (list,),
+    "same_type": (bool,),
+    "free_floating": (bool,),
+}
 
 
 def chosen_condition(settings: Settings) -> Condition:

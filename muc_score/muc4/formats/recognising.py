@@ -1,0 +1,59 @@
+"""Whether a key is MUC-4's or a role-filler file, which takes more than the name of a field."""
+
+import re
+from typing import Any
+
+from muc_score.formats.json_file import Record, field_key, json_values
+from muc_score.formats.prose import has_json, json_in
+from muc_score.formats.python_data import as_data
+from muc_score.formats.sources import Input, has_json_suffix
+from muc_score.muc4.formats.sniffing import syntax_of
+from muc_score.schema.node import Fill
+
+CONTENT_NAME = re.compile("(gold.*|pred.*)?(templates|extracts|incidents)")
+
+# Finding none of these in a file saves parsing it twice.
+_TRACES = ("ncident", "NCIDENT", "tories", "TORIES", "emplates", "EMPLATES", "xtracts", "XTRACTS")
+_RECORDS_TO_LOOK_AT = 500
+
+
+def may_be_muc4(source: Input, key_field: str | None) -> bool:
+    """Whether it is flat templates or XML, or has a telling field in the right shape."""
+    chosen = field_key(key_field or "")
+    if not source.texts:
+        data: Any = source.data
+        sample = data[:_RECORDS_TO_LOOK_AT] if isinstance(data, list | tuple) else [data]
+        if not sample or any(type(one).__module__.startswith("muc_score.") for one in sample):
+            return True
+        return _has_telling_field(Record(as_data(sample, keep=(Fill,))), chosen)
+    if any(syntax_of(text) in ("flat", "xml") for text in source.texts):
+        return True
+    texts = list(filter(has_json_suffix, source.texts)) if source.is_folder else []
+    for text in texts or source.texts:
+        if has_json(text) and any(trace in text.content for trace in _TRACES):
+            values = json_values(json_in(text)[0])[:_RECORDS_TO_LOOK_AT]
+            if any(_has_telling_field(value, chosen) for value in values):
+                return True
+    # A file that is neither gets the fuller complaint.
+    return not any(map(has_json, source.texts))
+
+
+def _has_telling_field(record: Record, chosen: str, depth: int = 0) -> bool:
+    """In a record or a mapping of ids to records. A template's type may be one object deeper."""
+    if depth > 3 or not (record.is_object or record.is_list):
+        return False
+    members = record.members()[:_RECORDS_TO_LOOK_AT]
+    for member in members if record.is_object else ():
+        name = field_key(member.name or "")
+        is_chosen = name == chosen and name.endswith(("templates", "extracts"))
+        if name == "incidenttype" and not member.is_object:
+            return True
+        if depth < 3 and (name == "stories" or is_chosen or CONTENT_NAME.fullmatch(name)):
+            items = member.members() if member.is_list else [member]
+            is_object = (
+                one.is_object or type(one.value).__module__.startswith("muc_score.")
+                for one in items
+            )
+            if all(is_object):
+                return True
+    return any(_has_telling_field(member, chosen, depth + 1) for member in members)

@@ -1,0 +1,107 @@
+"""Which answer is which message: by id where both sides have ids, and otherwise by position."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from muc_score.errors import InputError, question
+from muc_score.formats.answers import Answer, Answers, Sheet
+from muc_score.nested.layout import NO_ID
+from muc_score.schema.node import Message
+
+# A slot, and the form of a value in it.
+_Value = tuple[str, str]
+
+
+def have_ids(read: Answers, id_field: str | None) -> bool:
+    readable = [answer for answer in read.answers if not answer.unreadable]
+    lacking = [answer for answer in readable if answer.id is None]
+    if lacking and len(lacking) < len(readable):
+        cause = f"it has no '{id_field or 'id'}', as other records do"
+        raise lacking[0].record.error(question(cause, {"pair by position": NO_ID}))
+    return not lacking
+
+
+def by_id(read: Answers, advice: str) -> dict[str, Answer]:
+    answers: dict[str, Answer] = {}
+    for answer in read.answers:
+        if answer.id in answers:
+            raise answer.record.error(f"repeated message id {answer.id}{advice}")
+        if answer.id is not None:
+            answers[answer.id] = answer
+    return answers
+
+
+def named(answers: list[Answer], ids: Collection[str]) -> dict[str, Answer]:
+    for answer, name in zip(answers, ids, strict=True):
+        answer.id = name
+    return dict(zip(ids, answers, strict=True))
+
+
+def by_number(read: Answers) -> list[Answer] | None:
+    """The answers in the order of their ids, if those count from 0 or 1."""
+    numbered = {}
+    for answer in read.answers:
+        if digits := re.findall(r"\d+", answer.id or ""):
+            numbered[int(digits[-1][:99])] = answer
+    first = min(numbered, default=0)
+    if first > 1 or sorted(numbered) != list(range(first, first + len(read.answers))):
+        return None
+    return [numbered[number] for number in sorted(numbered)]
+
+
+def check_lengths(read: Answers, key_length: int) -> None:
+    if len(read.answers) != key_length:
+        raise InputError(
+            f"it has {len(read.answers)} record(s) and the key {key_length}, so they can't be "
+            "paired by position. Give both sides ids, or name theirs with --id-field",
+            read.name,
+        )
+
+
+def check_order(key: Sheet[Message], response: Sheet[Message]) -> None:
+    """Values that only one record of the key has show whether the response keeps its order."""
+    owners: dict[_Value, str | None] = {}
+    for name, message in key.contents.items():
+        for value in set(_values(message)):
+            owners[value] = None if value in owners else name
+    in_place: set[_Value] = set()
+    found: set[_Value] = set()
+    stray = None
+    for name, message in response.contents.items():
+        unique = {value for value in _values(message) if owners.get(value)}
+        found |= unique
+        in_place |= {value for value in unique if owners[value] == name}
+        by_owner = Counter(owners[value] for value in unique)
+        if not by_owner[name] and max(by_owner.values(), default=0) > 1:
+            stray = stray or name
+    if stray or len(found - in_place) > max(len(in_place), 1):
+        readings = {"pair by a field": f"--id-field {_likely_id(key, response)}"}
+        cause = question(
+            "its records pair by position, but some have the values of other records of the key",
+            readings | {"keep the order as it is": NO_ID},
+        )
+        place = response.records[stray or next(iter(response.records))]
+        advice = "If the list is one document's, declare a schema that is a list"
+        raise InputError(f"{cause}. {advice}", place.file, place.line)
+
+
+def _values(message: Message) -> Iterator[_Value]:
+    for node in message.tree.walk():
+        for slot, fills in node.slots.items():
+            for fill in fills:
+                yield slot, fill.forms[0]
+
+
+def _likely_id(key: Sheet[Message], response: Sheet[Message]) -> str:
+    """A field at the top whose values tell the messages apart, and are the same on both sides."""
+
+    def distinct(sheet: Sheet[Message], slot: str) -> set[str]:
+        each = (one.tree.slots.get(slot, ()) for one in sheet.contents.values())
+        return {fills[0].values[0] for fills in each if len(fills) == 1}
+
+    for slot in next(iter(key.contents.values())).tree.slots:
+        values = distinct(key, slot)
+        if len(values) == len(key.contents) and values == distinct(response, slot):
+            return slot
+    return "NAME"

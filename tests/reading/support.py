@@ -1,0 +1,55 @@
+"""Running a case: a key and a response as files, and the figures that they must give."""
+
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from muc_score.cli import cli
+
+
+def cases_in(name):
+    lines = Path(__file__).with_name("cases").joinpath(f"{name}.jsonl").read_text("utf-8")
+    cases = list(map(json.loads, lines.splitlines()))
+    names = [str(case.get("name") or case["pair"]) for case in cases]
+    return pytest.mark.parametrize("case", cases, ids=names)
+
+
+def written(folder, name, content):
+    """A list is JSON Lines, and ``{"$SUFFIX": ...}`` a file of that type."""
+    if isinstance(content, list):
+        suffix, text = "jsonl", "".join(json.dumps(record) + "\n" for record in content)
+    else:
+        ((suffix, value),) = content.items()
+        suffix, text = suffix[1:], json.dumps(value) if suffix == "$json" else value
+    path = folder / f"{name}.{suffix}"
+    path.write_bytes(text.encode())
+    return str(path)
+
+
+def check_case(case, folder):
+    """One that ``may_ask`` or ``may_refuse`` may exit 2, and one that ``asks`` must."""
+    key = written(folder, "key", case["key"])
+    response = written(folder, "response", case["response"]) if "response" in case else key
+    command = ["score", "-k", key, response, "--format", "json", *case.get("options", [])]
+    if "schema" in case:
+        command += ["--schema", written(folder, "schema", {"$json": case["schema"]})]
+    done = CliRunner().invoke(cli, command, catch_exceptions=False)
+    if done.exit_code == 2 and case.get("may_refuse"):
+        return
+    assert done.exit_code == 2 or "asks" not in case
+    if done.exit_code == 2 and (answer := case.get("asks") or case.get("may_ask")):
+        assert " ".join(one or '""' for one in answer) in done.stderr
+        done = CliRunner().invoke(cli, command + answer, catch_exceptions=False)
+    assert done.exit_code == 0, done.stderr
+    (result,) = json.loads(done.stdout)["results"]
+    whole = result["tables"].get("whole", {}).get("total", {}).get("f1")
+    figures = {
+        "f": round(100 * (result["overall"]["f1"] or 0), 2),
+        "whole": round(100 * (whole or 0), 2),
+        "perfect": result.get("perfect"),
+        "unreadable": result["unreadable"],
+    }
+    wanted = {"unreadable": 0} | {name: case[name] for name in figures if name in case}
+    assert {name: figures[name] for name in wanted} == wanted
