@@ -1,5 +1,6 @@
 """Turning a record's content into a tree of nodes, by its plan. No shape is an error."""
 
+from collections import defaultdict
 from operator import attrgetter
 from typing import Any
 
@@ -29,7 +30,8 @@ class Builder:
 
     A field that the plan lacks is planned when it is met, and kept in ``extra``, so that no
     response changes the plan for another. ``left_out`` has the paths of those that a declared
-    schema does not score, and ``doubts`` the values that have two readings.
+    schema does not score, and ``doubts`` the values that have two readings. ``initials`` are the
+    characters that each slot's forms start with.
     """
 
     def __init__(self, shape: RootShape, overrides: Overrides, *, is_key: bool) -> None:
@@ -41,6 +43,7 @@ class Builder:
         self.extra: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
         self.doubts: list[str] = []
+        self.initials: dict[str, set[str]] = defaultdict(set)
 
     def tree(self, content: Any) -> Node:
         root = self._shape.root
@@ -156,7 +159,10 @@ class Builder:
             return ()
         values = (value,)
         fills = (Fill(values, values if form == value else (form,)),)
-        if type(form) is Doubtful:
+        self.initials[leaf.id].add(form[0])
+        if type(form) is Doubtful and (
+            leaf.kind.name == "date" or leaf.types & {"date", "date-time"}
+        ):
             self.doubts.append(f"{leaf.id}: the date {excerpt(value)} has two readings")
         elif self._is_key:
             leaf.known[value] = fills
@@ -166,7 +172,9 @@ class Builder:
         if type(value) is str:
             return leaf.known.get(value) or self._string_fills(leaf, value)
         if type(value) is not dict:
-            return (Fill((Unquoted(written(value)),), (leaf.kind.form(value),)),)
+            form = leaf.kind.form(value)
+            self.initials[leaf.id].add(form[0])
+            return (Fill((Unquoted(written(value)),), (form,)),)
         options = (
             value[ALTERNATIVES] if type(value[ALTERNATIVES]) is list else [value[ALTERNATIVES]]
         )

@@ -8,6 +8,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 from muc_score.errors import InputError, at, excerpt, unknown
 from muc_score.formats.json_file import converted
 from muc_score.nested.scored import AS_DECLARED, KEYWORD, Scored
+from muc_score.schema.data import as_list
 
 JsonSchema = dict[str, Any]
 
@@ -26,6 +27,9 @@ _SHAPES: dict[str, tuple[type, ...]] = {
     "$ref": (str,),
     **dict.fromkeys(("anyOf", "oneOf", "allOf", "prefixItems", "enum"), (list,)),
 }
+_TYPE_OF = {str: "string", int: "integer", float: "number", bool: "boolean"}
+_SINGLE_TYPES = frozenset(_TYPE_OF.values())
+_FORMATS = {"date": "date", "date-time": "date-time", "decimal": "number"}
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "null")
 
 
@@ -187,25 +191,49 @@ class Declaration:
         listed = [value for each in self._values("enum") for value in each] + self._values("const")
         return [value for value in listed if isinstance(value, str | int | float)]
 
-    @property
-    def formats(self) -> list[Any]:
-        return self._values("format")
+    @cached_property
+    def _value_types(self) -> list[tuple[str, bool]]:
+        """Each type of single value that is allowed, and whether its values are listed."""
+        found = []
+        for schema in self._schemas:
+            listed = [*schema.get("enum", ()), *as_list(schema.get("const"))]
+            own = {one.lower() for one in as_list(schema.get("type"))} & _SINGLE_TYPES
+            if str(schema.get("format")) in _FORMATS:
+                own = own - {"string"} | {_FORMATS[schema["format"]]}
+            own = {_TYPE_OF[type(one)] for one in listed if type(one) in _TYPE_OF} or own
+            found += [(name, bool(listed)) for name in own]
+        return found
 
     @property
-    def kind(self) -> str | None:
-        """The kind of its values, or None if it declares no single values."""
-        formats, choices = self.formats, self.choices
-        if "date" in formats or "date-time" in formats:
-            return "date"
-        if any(type(value) is str for value in choices):
+    def value_types(self) -> set[str]:
+        """As JSON Schema names them, or as ``date`` or ``date-time``."""
+        types = {name for name, _ in self._value_types}
+        if not self.is_union and types & {"date", "date-time"}:
+            types.discard("string")
+        return types - {"integer"} if "number" in types else types
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether all its values are listed."""
+        return bool(self.choices) and (
+            not self.is_union or all(one for _, one in self._value_types)
+        )
+
+    @property
+    def is_union(self) -> bool:
+        unions = self._values("anyOf") + self._values("oneOf")
+        return any(sum(one != {"type": "null"} for one in members) > 1 for members in unions)
+
+    @property
+    def kind(self) -> str:
+        types = self.value_types
+        if self.is_closed and "string" in types:
             return "choice"
-        if (
-            self.types & {"number", "integer"}
-            or "decimal" in formats
-            or (choices and "boolean" not in self.types)
-        ):
+        if types & {"date", "date-time"}:
+            return "date"
+        if types & {"number", "integer"}:
             return "number"
-        return "text" if "string" in self.types else "boolean" if "boolean" in self.types else None
+        return "boolean" if types == {"boolean"} else "auto"
 
     @property
     def description(self) -> str:

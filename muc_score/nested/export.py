@@ -1,14 +1,16 @@
 """A plan as JSON Schema: one to edit and pass back, or a strict one for constrained decoding."""
 
-from typing import Any
-
-from muc_score.nested.declaration import OPEN_SETTING, SPELLINGS_SETTING, JsonSchema
+from muc_score.nested.declaration import (
+    OPEN_SETTING,
+    SPELLINGS_SETTING,
+    JsonSchema,
+    root_declaration,
+)
 from muc_score.nested.plan import BARE, Branch, Field, Leaf
 from muc_score.nested.scored import KEYWORD
 from muc_score.schema.kinds import written
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
-_JSON_TYPES = {"number": "number", "boolean": "boolean"}
 
 
 def editable_schema(root: Branch) -> JsonSchema:
@@ -58,7 +60,10 @@ class _Editable:
         schema = shapes[0] if len(shapes) == 1 else {"anyOf": shapes} if shapes else {}
         schema = list_of(schema) if field.is_list else schema
         settings = field.scored.settings()
-        if field.leaf and field.leaf.kind.name != field.scored.kind_name(field.leaf.natural_kind):
+        declared = (
+            root_declaration({"items": _value(field.leaf)}).element().kind if field.leaf else ""
+        )
+        if field.leaf and field.leaf.kind.name != field.scored.kind_name(declared):
             settings = {name: value for name, value in settings.items() if type(value) is bool}
             settings["kind"] = field.leaf.kind.name
         return schema | _described(field) | ({KEYWORD: settings} if settings else {})
@@ -94,25 +99,13 @@ class _Strict:
 
 
 def _value(leaf: Leaf) -> JsonSchema:
-    schema: dict[str, Any] = {"type": _JSON_TYPES.get(leaf.natural_kind, "string")}
-    declaration = leaf.declaration
-    if leaf.natural_kind == "date":
-        schema["format"] = "date-time" if _has_times(leaf) else "date"
-    elif declaration and leaf.natural_kind == "choice":
-        schema["enum"] = list(dict.fromkeys(map(written, declaration.choices)))
-    elif (
-        declaration
-        and leaf.natural_kind == "number"
-        and declaration.types - {"null"} == {"integer"}
-    ):
-        schema["type"] = "integer"
-    return schema
-
-
-def _has_times(leaf: Leaf) -> bool:
-    if leaf.declaration and leaf.declaration.formats:
-        return "date-time" in leaf.declaration.formats
-    return any("T" in fills[0].forms[0] for fills in leaf.known.values())
+    """Text can hold any value, so it stands for a mixture of types."""
+    (name,) = leaf.types if len(leaf.types) == 1 else ["string"]
+    if leaf.declaration and leaf.declaration.is_closed and name != "boolean":
+        choices = leaf.declaration.choices
+        spelt = map(written, choices) if name == "string" else choices
+        return {"type": name, "enum": list(dict.fromkeys(spelt))}
+    return {"type": "string", "format": name} if name.startswith("date") else {"type": name}
 
 
 def _described(field: Field) -> JsonSchema:

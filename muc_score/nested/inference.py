@@ -1,5 +1,6 @@
 """What the values at one place in a key say about that place."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
@@ -8,9 +9,10 @@ from typing import Any
 from attrs import Factory, define
 
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, have_one_shape, is_blank
-from muc_score.schema.dates import ISO_DATE
 
 _SHARE_OF_RARE_KEYS = 0.25
+_JSON_TYPES = {int: "number", float: "number", Decimal: "number", bool: "boolean"}
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?")
 
 
 @define
@@ -57,15 +59,14 @@ def by_position(row: list[Any]) -> dict[str, Any]:
     return {str(position): value for position, value in enumerate(row)}
 
 
-def kind_of(values: list[Any]) -> str:
-    """A value that doesn't fit its kind is compared as text, so one number or date is enough."""
+def json_types_of(values: list[Any]) -> set[str]:
+    """As JSON Schema names them, with ``date`` and ``date-time`` for strings in ISO 8601."""
     shapes = set(map(type, values))
-    if not shapes.isdisjoint((int, float, Decimal)):
-        return "number"
-    if bool in shapes:
-        return "boolean"
-    dated = (value for value in values if type(value) is str and value[4:5] == "-")
-    return "date" if any(map(ISO_DATE.fullmatch, dated)) else "text"
+    types = {name for shape, name in _JSON_TYPES.items() if shape in shapes}
+    strings = [value for value in values if type(value) is str] if str in shapes else []
+    dates = [one for one in strings if one[4:5] == "-" and _ISO_DATE.fullmatch(one)]
+    types |= {"date-time" if ":" in one else "date" for one in dates}
+    return types | {"string"} if len(dates) < len(strings) else types
 
 
 def is_map(objects: list[dict[str, Any]]) -> bool:

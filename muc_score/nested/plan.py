@@ -18,13 +18,16 @@ BARE = "\0"
 
 @define(eq=False)
 class Leaf:
-    """A slot. ``known`` has the fills of the key's strings, which a response mostly repeats."""
+    """A slot. ``types`` are those of its values, as declared or as the key has them.
+
+    ``known`` has the fills of the key's strings, which a response mostly repeats.
+    """
 
     id: str
     owner: "Branch"
     field: str
     kind: Kind
-    natural_kind: str
+    types: set[str]
     scored: Scored
     declaration: Declaration | None
     known: dict[str, Fills] = Factory(dict)

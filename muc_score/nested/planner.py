@@ -14,13 +14,13 @@ from muc_score.nested.inference import (
     by_position,
     columns,
     is_map,
-    kind_of,
+    json_types_of,
     sample_of,
 )
 from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.scored import AS_DECLARED, Scored
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
-from muc_score.schema.kinds import Kind
+from muc_score.schema.kinds import Auto, Kind
 from muc_score.schema.types import Arrangement
 
 # The tables and `check` have rows of these names.
@@ -134,7 +134,7 @@ class Planner:
             return field
         sample = sample_of(found, field.is_tuple)
         field.is_list = sample.has_lists or bool(declaration and declaration.is_list)
-        declared_kind = element and element.kind
+        declared_types = element.value_types if element else set()
         has_objects = bool(sample.objects or sample.rows)
         if not found:
             self._unused_fields += 1
@@ -143,10 +143,9 @@ class Planner:
         )
         if has_objects or (element and element.is_object and may_unfold):
             self._add_branch(field, owner, name, element, sample)
-        if sample.values or declared_kind or not (field.branch or (element and element.is_object)):
-            field.leaf = self._leaf(
-                field, owner, name, element, declared_kind or kind_of(sample.values)
-            )
+        if sample.values or declared_types or not (field.branch or (element and element.is_object)):
+            types = declared_types or json_types_of(sample.values)
+            field.leaf = self._leaf(field, owner, name, element, types)
         return field
 
     def _scored(
@@ -167,13 +166,12 @@ class Planner:
         return scored
 
     def _leaf(
-        self, field: Field, owner: Branch, name: str, element: Declaration | None, natural: str
+        self, field: Field, owner: Branch, name: str, element: Declaration | None, types: set[str]
     ) -> Leaf:
-        slot = field.path or "value"
-        kind = Kind() if self._overrides.exact else field.scored.make_kind(natural)
-        return Leaf(
-            slot, owner, "value" if name == BARE else name, kind, natural, field.scored, element
-        )
+        declared = element.kind if element else Auto.name
+        kind = Kind() if self._overrides.exact else field.scored.make_kind(declared)
+        name = "value" if name == BARE else name
+        return Leaf(field.path or name, owner, name, kind, types, field.scored, element)
 
     def _add_branch(
         self, field: Field, owner: Branch, name: str, element: Declaration | None, sample: Sample

@@ -34,11 +34,8 @@ class KindReferee:
     def __init__(self, schema: Schema, verdicts: Verdicts) -> None:
         self._schema = schema
         self._verdicts = verdicts
-        self.plain_slots: Collection[str] = {
-            slot
-            for slot, kind in schema.kinds.items()
-            if not kind.is_graded and verdicts.is_literal
-        }
+        plain = schema.kinds.keys() - schema.graded_slots
+        self.plain_slots: Collection[str] = plain if verdicts.is_literal else ()
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
         """Any alternative of the key will do, but a response is only as good as its worst."""
@@ -59,9 +56,10 @@ class KindReferee:
         for form in rows.keys() & columns.keys():
             yield rows[form], columns[form], Grade.CORRECT
         kind = self._schema.kinds[slot]
-        for wanted, given in kind.near(list(rows), list(columns)) if kind.is_graded else ():
-            if wanted != given and (grade := kind.compare(wanted, given).grade):
-                yield rows[wanted], columns[given], grade
+        for wanted, given in () if slot in self.plain_slots else kind.near([*rows], [*columns]):
+            if grade := kind.compare(wanted[0], given[0]).grade:
+                in_key = [row for form in wanted for row in rows[form]]
+                yield in_key, [column for form in given for column in columns[form]], grade
 
     def spare_copies(self, slot: str, keys: Fills, responses: Fills, holder: Node) -> tuple[()]:
         return ()

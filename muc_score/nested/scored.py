@@ -6,12 +6,11 @@ from typing import Any
 from attrs import asdict, evolve, fields, frozen
 
 from muc_score.errors import InputError, unknown
-from muc_score.schema.dates import Date
-from muc_score.schema.kinds import Boolean, Choice, Kind, Number, Similar, Text
+from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Similar, Text
 
 KEYWORD = "x-muc-score"
 
-_KINDS = {kind.name: kind for kind in (Text, Number, Date, Choice, Boolean, Kind, Similar)}
+_KINDS = {kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Kind, Similar)}
 _FLAGS = ("id", "ignore", "ordered", "ignore_keys")
 _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
 
@@ -21,7 +20,8 @@ class Scored:
     """How a field is scored, as in ``Annotated[float, Scored(tolerance=0.01)]``.
 
     Args:
-        kind: ``text``, ``number``, ``date``, ``choice``, ``boolean``, ``exact`` or ``similar``.
+        kind: ``auto``, ``text``, ``number``, ``date``, ``choice``, ``boolean``, ``exact`` or
+            ``similar``.
         id: Two objects of a list align only if this field earns credit.
         ignore: Leave the field out, with all that is inside it.
         ordered: The list's items must keep their order.

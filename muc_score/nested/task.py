@@ -1,9 +1,10 @@
 """The task for a user's schema, which comes from the declaration and the key alone."""
 
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
+from attrs import evolve
 from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
@@ -66,8 +67,10 @@ class NestedTask(Task):
         key = _sheet(read, answers, builder)
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
-        super().__init__(self._schema_with([]), key, condition, verdicts)
+        self._initials = builder.initials
+        super().__init__(self._schema_with([], {}), key, condition, verdicts)
         self._key_schema = self.schema
+        self._variants: dict[frozenset[str], Self] = {self.schema.graded_slots: self}
         paths = [field.path for one in self.root.walk() for field in one.fields.values()]
         for path, scored in overrides.fields.items():
             if path not in planner.chosen and not scored.ignore:
@@ -105,8 +108,24 @@ class NestedTask(Task):
         if paired_by == BY_POSITION and self._options.id_field != "":
             check_order(self.key, sheet)
         sheet.notes += self._extra_notes(builder, read.name)
-        extra = list(builder.extra.values())
-        return self.varied(schema=self._schema_with(extra)) if extra else self, sheet
+        return self._fitted(builder), sheet
+
+    def _fitted(self, builder: Builder) -> Self:
+        """A response may have more slots than the key, or values that need a closer look."""
+        if extra := list(builder.extra.values()):
+            return self.varied(schema=self._schema_with(extra, builder.initials))
+        graded = self.schema.graded_slots | self._graded(self.schema, builder.initials)
+        if graded not in self._variants:
+            self._variants[graded] = self.varied(schema=evolve(self.schema, graded_slots=graded))
+        return self._variants[graded]
+
+    def _graded(self, schema: Schema, initials: Mapping[str, set[str]]) -> frozenset[str]:
+        return frozenset(
+            slot
+            for slot, own in initials.items()
+            if slot in schema.kinds
+            and schema.kinds[slot].is_graded(own | self._initials.get(slot, set()))
+        )
 
     def aligned(self, name: str, response: Sheet[Message]) -> MessageResult:
         given = response.contents.get(name) or Message(
@@ -146,8 +165,9 @@ class NestedTask(Task):
             "key": digest(messages),
         }
 
-    def _schema_with(self, extra: list[Field]) -> Schema:
-        return schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)
+    def _schema_with(self, extra: list[Field], initials: Mapping[str, set[str]]) -> Schema:
+        schema = schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)
+        return evolve(schema, graded_slots=self._graded(schema, {**self._initials, **initials}))
 
     def _refuse_strangers(
         self, response: Sheet[Message], example: Answer, builder: Builder

@@ -1,101 +1,119 @@
-"""The kind for dates and times, however they are spelt."""
+"""Reading a whole date, and perhaps a time, from any English or numeric spelling."""
 
 import re
-from collections.abc import Iterator
-from datetime import datetime, time, timedelta, timezone, tzinfo
-from functools import lru_cache
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone
+from typing import NamedTuple
 
-from attrs import frozen
-
-from muc_score.limits import CACHE_SIZE
-from muc_score.schema.kinds import Doubtful, Text, Value
-from muc_score.schema.verdict import DIFFERENT, Grade, Verdict
-
-ISO_DATE = re.compile(
-    r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?", re.IGNORECASE
+_MONTHS = """january february march april may june july august september october november
+    december""".split()
+_MONTH_NUMBERS = {"sept": 9} | {
+    name: number for number, month in enumerate(_MONTHS, 1) for name in (month, month[:3])
+}
+_MONTH = "|".join(month[:3] for month in _MONTHS)
+# Anything else has neither a month's name nor a year of four digits beside a day and a month.
+MAY_BE_A_DATE = re.compile(
+    r"\d{4} ?[-/.\u5e74\ub144] ?\d\d? ?[-/.\u6708\uc6d4] ?\d|\d[-/.] ?\d\d?[-/.] ?\d{4}"
+    rf"|(?:{_MONTH})[a-z]*+[-/.,' ]*+(?:the )?\d"
 )
-
-_DAY_LENGTH = len("2000-01-01")
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?)?(?=\D|\Z)")
+_TIME = re.compile(
+    r"""(?:(?<=\d)t|\b)(?P<hour>\d\d?)
+    (?: :(?P<minute>\d\d) (?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)? | (?=\ ?[ap]\.?m\b) )
+    \ ?(?:(?P<half>[ap])\.?m\b\.?)?
+    \ ?(?P<utc>(?:z|utc?|gmt)\b)?
+    \ ?(?P<offset>[+-]\d\d?(?::?\d\d)?\b)?
+    (?:\ ?\(?(?P<zone>(?!sat|oct|sept|at)[a-z]{1,4}t|msk)\b\)?)?""",
+    re.VERBOSE,
+)
+_FILLERS = re.compile(
+    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|[-/.,'\u5e74\ub144\u6708\uc6d4\u65e5\uc77c]"
+)
+_TOKEN = re.compile(r"\d+|[^\d\s]+")
+_FIRST_SHORT_YEAR = 1969
 _LONGEST = 80
-_YEAR_FIRST = re.compile(r"\d{4}")
-_IDEOGRAPHIC = re.compile(r"(\d+) ?[\u5e74\ub144] ?(\d+) ?[\u6708\uc6d4] ?(\d+) ?[\u65e5\uc77c]")
-_SAME_DAY = Verdict(Grade.CORRECT, "same-day")
-_SAME_TIME = Verdict(Grade.CORRECT, "same-time")
-# Whatever a parser takes from these, the text did not say. Both years are leap years.
-_DEFAULTS = datetime(2000, 1, 1, 0), datetime(2004, 3, 2, 1)
 
 
-@frozen
-class Date(Text):
-    """The same day or, if the key has a time, the same time. The form is ISO 8601."""
+class Moment(NamedTuple):
+    """A day, with any time. ``zone`` names a zone whose offset is unknown."""
 
-    name = "date"
+    day: date
+    clock: time | None = None
+    zone: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.day}T{self.clock} {self.zone}".strip() if self.clock else str(self.day)
+
+    @classmethod
+    def from_text(cls, text: str) -> "Moment":
+        """The reverse of ``str``."""
+        clock, _, zone = text[11:].partition(" ")
+        day = date.fromisoformat(text[:10])
+        return cls(day, time.fromisoformat(clock) if clock else None, zone)
 
     @property
-    def is_graded(self) -> bool:
-        return True
-
-    def form(self, value: Value) -> str:
-        text = super().form(value)
-        readings = _readings(text) if len(text) <= _LONGEST else ()
-        return Doubtful(text) if len(readings) > 1 else readings[0] if readings else text
-
-    def compare(self, key: str, response: str) -> Verdict:
-        # Only the form of a time has a capital T, since text is in lower case.
-        if "T" not in response:
-            return DIFFERENT
-        if "T" not in key:
-            return _SAME_DAY if response[:_DAY_LENGTH] == key else DIFFERENT
-        wanted, given = datetime.fromisoformat(key), datetime.fromisoformat(response)
-        if not (wanted.tzinfo and given.tzinfo):
-            wanted, given = wanted.replace(tzinfo=None), given.replace(tzinfo=None)
-        return _SAME_TIME if wanted == given else DIFFERENT
-
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[tuple[str, str]]:
-        """In another zone, the same time may fall on the next day or the one before."""
-        times: dict[int, list[str]] = {}
-        for form in responses:
-            if "T" in form:
-                times.setdefault(datetime.fromisoformat(form).toordinal(), []).append(form)
-        for key in keys if times else ():
-            if _readings(key.lower()):
-                day = datetime.fromisoformat(_readings(key.lower())[0]).toordinal()
-                yield from (
-                    (key, form) for n in (day - 1, day, day + 1) for form in times.get(n, ())
-                )
+    def instant(self) -> float | None:
+        if self.clock is None or self.clock.tzinfo is None:
+            return None
+        return datetime.combine(self.day, self.clock).timestamp()
 
 
-@lru_cache(CACHE_SIZE)
-def _readings(text: str) -> tuple[str, ...]:
+def readings_of(text: str, *, is_declared: bool) -> list[Moment]:
+    """Each moment that some text in lower case may mean.
+
+    Only where it ``is_declared`` a date may it lack both a month's name and a long year.
+    """
+    if len(text) > _LONGEST:
+        return []
     try:
-        if ISO_DATE.fullmatch(text):
-            moment = datetime.fromisoformat(text.upper())
-            return (_iso(moment, has_time=len(text) > _DAY_LENGTH),)
-        text = _IDEOGRAPHIC.sub(r"\1-\2-\3", text)
-        orders = [False] if _YEAR_FIRST.match(text) else [False, True]
-        return tuple({_parsed(text, day_first) for day_first in orders})
-    except (ValueError, ArithmeticError):
-        return ()
+        if _ISO_DAY.fullmatch(text):
+            return [Moment(date.fromisoformat(text))]
+        if is_declared and (found := _COMPACT.match(text)):
+            clock = f" {found[4]}:{found[5]}:{found[6] or '00'}" if found[4] else ""
+            text = f"{found[1]}-{found[2]}-{found[3]}{clock}{text[found.end() :]}"
+        found = _TIME.search(text)
+        rest = f"{text[: found.start()]} {text[found.end() :]}" if found else text
+        days = _days(_TOKEN.findall(_FILLERS.sub(" ", rest)), is_declared)
+        return [Moment(day, *_clock_and_zone(found)) if found else Moment(day) for day in days]
+    except ValueError:
+        return []
 
 
-def _parsed(text: str, day_first: bool) -> str:
-    from dateutil import parser
+def _days(tokens: list[str], is_declared: bool) -> set[date]:
+    numbers = [token for token in tokens if token.isdecimal()]
+    months = [str(_MONTH_NUMBERS[token]) for token in tokens if token in _MONTH_NUMBERS]
+    if len(tokens) != 3 or len(numbers) + len(months) != 3 or len(months) > 1:
+        return set()
+    first, *_, last = numbers
+    is_year_first = len(first) == 4 or (int(first) > 31 and len(last) < 4)
+    if months:
+        orders = [(first, months[0], last) if is_year_first else (last, months[0], first)]
+    elif is_year_first:
+        orders = [(first, numbers[1], last)]
+    else:
+        orders = [(last, first, numbers[1]), (last, numbers[1], first)]
+    days = set()
+    for year, month, day in orders:
+        if len(year) == 2 and (months or is_declared):
+            year = str(_FIRST_SHORT_YEAR + (int(year) - _FIRST_SHORT_YEAR) % 100)
+        if len(year) == 4 and len(day) < 3 and len(month) < 3:
+            with suppress(ValueError):
+                days.add(date(int(year), int(month), int(day)))
+    return days
 
-    first, second = (
-        parser.parse(text.upper(), default=default, dayfirst=day_first, tzinfos=_zone)
-        for default in _DEFAULTS
-    )
-    if first.date() != second.date():
-        raise ValueError("not a whole date")
-    return _iso(first, has_time=first.hour == second.hour)
 
-
-def _zone(name: str | None, offset: int | None) -> tzinfo | None:
-    """A zone that has only a name, such as CST, is ambiguous, so its time counts as local."""
-    return None if offset is None else timezone(timedelta(seconds=offset))
-
-
-def _iso(moment: datetime, has_time: bool) -> str:
-    """Midnight with no zone is how tables and databases hold a day."""
-    has_time = has_time and moment.timetz() != time()
-    return moment.isoformat() if has_time else moment.date().isoformat()
+def _clock_and_zone(found: re.Match[str]) -> tuple[time, str]:
+    hour = int(found["hour"])
+    if found["half"] and hour <= 12:
+        hour = hour % 12 + 12 * (found["half"] == "p")
+    offset = UTC if found["utc"] else None
+    if found["offset"]:
+        digits = found["offset"][1:].replace(":", "")
+        hours, minutes = (digits[:-2], digits[-2:]) if len(digits) > 2 else (digits, "0")
+        size = timedelta(hours=int(hours), minutes=int(minutes))
+        offset = timezone(size if found["offset"][0] == "+" else -size)
+    microsecond = int((found["fraction"] or "").ljust(6, "0")[:6])
+    clock = time(hour, int(found["minute"] or 0), int(found["second"] or 0), microsecond, offset)
+    return clock, "" if offset else found["zone"] or ""

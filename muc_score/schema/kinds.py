@@ -2,26 +2,40 @@
 
 import json
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
+from datetime import time
 from decimal import Decimal
-from itertools import product
-from math import isfinite
+from functools import lru_cache
 
 from attrs import frozen
 
 from muc_score import limits
+from muc_score.schema.dates import MAY_BE_A_DATE, Moment, readings_of
+from muc_score.schema.spelling import (
+    Amount,
+    amount_in,
+    differ_by_negation,
+    folded,
+    spelt_number,
+    tightened,
+    with_plain_marks,
+)
 from muc_score.schema.verdict import DIFFERENT, Grade, Verdict
 
 Value = str | int | float | bool | Decimal
+# The name of a rule, and what two values must share for it to hold.
+Clue = tuple[str, Hashable]
+# Some forms of the key, and some of the response.
+Group = tuple[list[str], list[str]]
 
-_CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
-_BETWEEN_WORDS = re.compile(r"(?<=[^\W_])[ _-]+(?=[^\W_])")
-_NUMBER = re.compile(
-    r"[-+]?(?:(?:\d{1,99}|[1-9]\d{0,2}(?:,\d{3}){1,30})(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?"
-)
+# Text is folded to lower case, so a capital can start the form of anything else.
+NUMBER, DAY, TIME = "N", "D", "T"
+
+_BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
+_PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?")
 _DIGITS = re.compile(r"\d+")
+_SAME_NUMBER = Verdict(Grade.CORRECT, "same-number")
 _WITHIN_TOLERANCE = Verdict(Grade.CORRECT, "within-tolerance")
 _SIMILAR = Verdict(Grade.PARTIAL, "similar")
 
@@ -57,23 +71,23 @@ class Kind:
 
     name = "exact"
 
-    @property
-    def is_graded(self) -> bool:
-        return False
-
     def form(self, value: Value) -> str:
         """Empty for a value that is blank."""
         if type(value) is Decimal:
-            return Number().form(value)
+            return spelt_number(value)
         return f'"{value}' if type(value) is str else written(value)
+
+    def is_graded(self, initials: Collection[str]) -> bool:
+        """Whether unequal forms could earn credit, given the characters that they start with."""
+        return False
 
     def compare(self, key: str, response: str) -> Verdict:
         """Grade two forms that differ."""
         return DIFFERENT
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterable[tuple[str, str]]:
-        """Every pair of forms that ``compare`` might credit. A graded kind should narrow this."""
-        return product(keys, responses)
+    def near(self, keys: list[str], responses: list[str]) -> Iterable[Group]:
+        """Groups that hold every pair which ``compare`` credits. All in one have one grade."""
+        return ()
 
 
 @frozen
@@ -83,21 +97,53 @@ class Text(Kind):
     name = "text"
 
     def form(self, value: Value) -> str:
-        text = value if type(value) is str else written(value)
-        if text.isascii():
-            return " ".join(text.lower().split())
-        folded = unicodedata.normalize("NFD", text).casefold().translate(_CURLY_QUOTES)
-        return " ".join(unicodedata.normalize("NFC", folded).split())
+        return folded(written(value))
 
 
 @frozen
-class Choice(Text):
-    """As text, with ``_``, ``-`` and a space alike between words."""
+class Auto(Kind):
+    """As text, and whatever else is safely the same: a mark, a number or a date spelt another way.
+
+    It goes by the two values alone, and is not transitive: 3.1 is "3.10" and "3.1", which differ.
+    """
+
+    name = "auto"
+
+    def form(self, value: Value) -> str:
+        if isinstance(value, str):
+            text = with_plain_marks(folded(value))
+            return (MAY_BE_A_DATE.search(text) and _date_form(text, False)) or tightened(text)
+        if type(value) is int:
+            return f"{NUMBER}{value}"
+        return written(value) if type(value) is bool else NUMBER + spelt_number(Decimal(str(value)))
+
+    def is_graded(self, initials: Collection[str]) -> bool:
+        return TIME in initials or (NUMBER in initials and not all(map(str.isalpha, initials)))
+
+    def compare(self, key: str, response: str) -> Verdict:
+        if key[0].isupper() or response[0].isupper():
+            for clue in _accepted(key):
+                if clue in _offered(response):
+                    return Verdict(Grade.CORRECT, clue[0].partition(":")[0])
+        return DIFFERENT
+
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
+        groups: dict[Clue, Group] = {}
+        for side, (forms, clues_of) in enumerate(((keys, _accepted), (responses, _offered))):
+            for form in forms:
+                for clue in clues_of(form):
+                    groups.setdefault(clue, ([], []))[side].append(form)
+        return filter(all, groups.values())
+
+
+@frozen
+class Choice(Auto):
+    """With ``_``, ``-`` and a space alike between words."""
 
     name = "choice"
 
     def form(self, value: Value) -> str:
-        return _BETWEEN_WORDS.sub(" ", super().form(value))
+        return super().form(_BETWEEN_WORDS.sub(" ", value) if isinstance(value, str) else value)
 
 
 @frozen
@@ -106,85 +152,137 @@ class Boolean(Choice):
 
 
 @frozen
-class Number(Text):
-    """Equal in value, or within a tolerance. The relative one is a share of the key's value."""
+class Date(Auto):
+    """Any three numbers may be a date too, as may eight digits."""
+
+    name = "date"
+
+    def form(self, value: Value) -> str:
+        return _date_form(with_plain_marks(folded(written(value))), True) or super().form(value)
+
+
+@frozen
+class Number(Auto):
+    """Texts too are equal in value, or within a tolerance. The relative one is of the key's."""
 
     name = "number"
     tolerance: float = 0
     relative_tolerance: float = 0
 
-    @property
-    def is_graded(self) -> bool:
-        return bool(self.tolerance or self.relative_tolerance)
-
     def form(self, value: Value) -> str:
-        if type(value) is not str and type(value) is not Decimal:
-            return written(value)
-        text = super().form(value)
-        signed = text.replace("\u2212", "-")
-        if not _NUMBER.fullmatch(signed):
-            return text
-        exact = Decimal(signed.replace(",", ""))
-        if exact == exact.to_integral_value() and "e" not in signed:
-            return str(int(exact))
-        return written(float(exact)) if isfinite(float(exact)) else text
+        form = super().form(value)
+        return NUMBER + spelt_number(Decimal(form)) if _PLAIN_NUMBER.fullmatch(form) else form
+
+    def is_graded(self, initials: Collection[str]) -> bool:
+        has_tolerance = bool(self.tolerance or self.relative_tolerance)
+        return has_tolerance or TIME in initials or not all(map(str.isalpha, initials))
 
     def compare(self, key: str, response: str) -> Verdict:
-        if not (self.is_graded and _NUMBER.fullmatch(key) and _NUMBER.fullmatch(response)):
+        wanted, given = amount_of(key), amount_of(response)
+        if not wanted or not given:
+            return super().compare(key, response)
+        is_far = abs(wanted.value - given.value) > self._reach(wanted)
+        if is_far or (wanted.mark and given.mark and wanted.mark != given.mark):
             return DIFFERENT
-        # In binary, 1.01 is further from 1 than 0.01 is from 0.
-        wanted, given = Decimal(key), Decimal(response)
-        relative = Decimal(str(self.relative_tolerance)) * abs(wanted)
-        is_close = abs(wanted - given) <= max(Decimal(str(self.tolerance)), relative)
-        return _WITHIN_TOLERANCE if is_close else DIFFERENT
+        return _SAME_NUMBER if wanted.value == given.value else _WITHIN_TOLERANCE
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[tuple[str, str]]:
-        given = sorted((float(form), form) for form in responses if _NUMBER.fullmatch(form))
-        values = [value for value, _ in given]
-        count = 0
-        for key in filter(_NUMBER.fullmatch, keys):
-            value = float(key)
-            reach = max(self.tolerance, self.relative_tolerance * abs(value)) + 1e-9 * (
-                1 + abs(value)
-            )
-            close = given[bisect_left(values, value - reach) : bisect_right(values, value + reach)]
-            count += len(close)
-            limits.WEIGHINGS.check(count)
-            yield from ((key, form) for _, form in close)
+    def _reach(self, wanted: Amount) -> Decimal:
+        """In binary, 1.01 is further from 1 than 0.01 is from 0."""
+        relative = Decimal(str(self.relative_tolerance)) * abs(wanted.value)
+        return max(Decimal(str(self.tolerance)), relative)
+
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
+        yield from super().near(keys, responses)
+        given = sorted((one.value, form) for form in responses if (one := amount_of(form)))
+        values, count = [value for value, _ in given], 0
+        for key in keys:
+            if wanted := amount_of(key):
+                low, high = (wanted.value + sign * self._reach(wanted) for sign in (-1, 1))
+                close = given[bisect_left(values, low) : bisect_right(values, high)]
+                count += len(close)
+                limits.WEIGHINGS.check(count)
+                yield from (([key], [form]) for _, form in close)
 
 
 @frozen
-class Similar(Text):
-    """As text, with half credit from a similarity of ``threshold`` if the digits are the same."""
+class Similar(Auto):
+    """Half credit from a similarity of ``threshold``, if digits and negations are the same."""
 
     name = "similar"
     threshold: float = 0.8
 
-    @property
-    def is_graded(self) -> bool:
+    def is_graded(self, initials: Collection[str]) -> bool:
         return True
 
     def compare(self, key: str, response: str) -> Verdict:
         from rapidfuzz.distance import Indel
 
-        if max(len(key), len(response)) > limits.FILL_LENGTH.most:
-            return DIFFERENT
-        is_close = Indel.normalized_similarity(key, response) >= self.threshold - 1e-9
-        return (
-            _SIMILAR
-            if is_close and _DIGITS.findall(key) == _DIGITS.findall(response)
-            else DIFFERENT
+        verdict = super().compare(key, response)
+        if verdict.grade or max(len(key), len(response)) > limits.FILL_LENGTH.most:
+            return verdict
+        is_close = (
+            Indel.normalized_similarity(key, response) >= self.threshold - 1e-9
+            and _DIGITS.findall(key) == _DIGITS.findall(response)
+            and not differ_by_negation(key, response)
+            and not (amount_of(key) and amount_of(response))
         )
+        return _SIMILAR if is_close else DIFFERENT
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[tuple[str, str]]:
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
         from rapidfuzz.distance import Indel
         from rapidfuzz.process import extract_iter
 
+        yield from super().near(keys, responses)
+        scorer, cutoff = Indel.normalized_similarity, max(self.threshold - 1e-6, 0)
         for key in keys:
-            close = extract_iter(
-                key,
-                responses,
-                scorer=Indel.normalized_similarity,
-                score_cutoff=max(self.threshold - 1e-6, 0),
-            )
-            yield from ((key, found[0]) for found in close)
+            close = extract_iter(key, responses, scorer=scorer, score_cutoff=cutoff)
+            yield from (([key], [found[0]]) for found in close)
+
+
+def amount_of(form: str) -> Amount | None:
+    return Amount(Decimal(form[1:])) if form[0] == NUMBER else amount_in(form)
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _date_form(text: str, is_declared: bool) -> str:
+    """Empty if the text is no date."""
+    readings = readings_of(text, is_declared=is_declared)
+    if len(readings) != 1:
+        return Doubtful(tightened(text)) if readings else ""
+    return f"{TIME if readings[0].clock else DAY}{readings[0]}"
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _accepted(key: str) -> tuple[Clue, ...]:
+    """A key's day accepts any time on it, and midnight with no zone is a day."""
+    if key[0] == NUMBER:
+        return ("same-number", key[1:]), ("same-number:as text", key[1:])
+    if key[0] not in (DAY, TIME):
+        amount = amount_in(key)
+        return (("same-number", spelt_number(amount.value)),) if amount else ()
+    moment = Moment.from_text(key[1:])
+    if moment.clock is None or (moment.clock == time() and not moment.zone):
+        return (("same-day", moment.day),)
+    clock = moment.day, moment.clock.replace(tzinfo=None)
+    if moment.instant is not None:
+        return ("same-time", moment.instant), ("same-time:no zone", clock)
+    return (("same-time:no zone" if moment.zone else "same-time:any zone", clock),)
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _offered(response: str) -> tuple[Clue, ...]:
+    if response[0] == NUMBER:
+        return (("same-number", response[1:]),)
+    if response[0] not in (DAY, TIME):
+        amount = amount_in(response)
+        return (("same-number:as text", spelt_number(amount.value)),) if amount else ()
+    moment = Moment.from_text(response[1:])
+    clues: list[Clue] = [("same-day", moment.day)]
+    if moment.clock is not None:
+        clock = moment.day, moment.clock.replace(tzinfo=None)
+        clues.append(("same-time:any zone", clock))
+        if moment.instant is not None:
+            clues.append(("same-time", moment.instant))
+        elif not moment.zone:
+            clues.append(("same-time:no zone", clock))
+    return tuple(clues)

@@ -32,7 +32,7 @@ class Slot:
     @property
     def holds_phrases(self) -> bool:
         """Whether its values are free text, which may be quoted from the message."""
-        return self.kind in ("string", "text", "similar", "exact")
+        return self.kind in ("string", "auto", "text", "similar", "exact")
 
 
 class Arrangement(Enum):
@@ -79,6 +79,7 @@ class Schema:
         slots: By id, in the order of the tables.
         conditions: The built-in conditions by name.
         kinds: For each slot, how its values are compared, unless the task's referee knows.
+        graded_slots: Those in which the kind might credit two unequal forms.
         ordered_slots: Those whose fills must keep their order.
         rows: The rows of a table of fills and their slots, if they are not the types.
         message_key: Gives two ids the same key if they name the same message.
@@ -90,6 +91,7 @@ class Schema:
     slots: Mapping[str, Slot]
     conditions: Mapping[str, AnyCondition] = field(factory=dict)
     kinds: Mapping[str, Kind] = field(factory=dict)
+    graded_slots: frozenset[str] = frozenset()
     ordered_slots: frozenset[str] = frozenset()
     rows: Mapping[str, tuple[str, ...]] | None = None
     message_key: Callable[[str], str] = str

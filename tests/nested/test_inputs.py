@@ -49,7 +49,7 @@ SHAPES = {
     "titled": lambda records: f"Run 7\n```json\n{lines(records)}```\n",
     "NaN": lambda records: lines(r | {"tax": float("nan")} for r in records),
 }
-EXPECTED = [25, 0, 4, 3, 1]
+EXPECTED = [26, 0, 3, 3, 1]
 
 
 @pytest.mark.parametrize("shape", SHAPES)
@@ -214,7 +214,7 @@ def test_settings_in_a_file(save):
         '[tool.muc-score]\nignore = ["date"]\n'
         '[tool.muc-score.fields."payment.amount"]\ntolerance = 5\n'
     )
-    assert counts(muc_score.score(KEY, RESPONSE, config=config).overall) == [24, 0, 3, 3, 0]
+    assert counts(muc_score.score(KEY, RESPONSE, config=config).overall) == [25, 0, 2, 3, 0]
 
 
 @pytest.mark.parametrize(

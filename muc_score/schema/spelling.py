@@ -1,0 +1,113 @@
+"""What two spellings of one value share: a text's form, its number, and its negations."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from muc_score.limits import CACHE_SIZE
+
+CURRENCY = "$\u00a2-\u00a5\u0e3f\u20a0-\u20c0"
+
+_CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
+_DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_MARK = (
+    r"[!-/:-@\[-`{-~\u00a1-\u00a9\u00ab-\u00b1\u00b7\u00bb\u00d7\u2010-\u205e\u20a0-\u20c0"
+    r"\u3001-\u3011\uff01-\uff0f]"
+)
+# A space matters between two letters, between two digits, and beside a mark inside a number.
+_IDLE_SPACE = re.compile(
+    r" (?!(?<=\d[.,] )\d|(?<=\d )[.,]\d)"
+    rf"(?:(?<={_MARK} )|(?={_MARK})|(?<=\d )(?=\D)|(?<=\D )(?=\d))"
+)
+_WITH_THOUSANDS = re.compile(r"(?<![\d,])(?<!\d\.)[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
+_NUMBER = re.compile(
+    rf"""(?P<sign>[-+]?) (?P<before>[{CURRENCY}]?) (?P<inner_sign>[-+]?)
+    (?: (?P<whole> [1-9]\d{{0,2}} (?P<gap>[.' ]) \d{{3}} (?:(?P=gap)\d{{3}}){{0,30}} )
+        (?: (?!(?P=gap))[.,] (?P<decimals>\d+) )?
+      | (?P<plain> (?:0|[1-9]\d{{0,3000}})? (?:[.,]\d+)? ) (?P<exponent>e[-+]?\d\d?)? )
+    (?P<after>[{CURRENCY}%]?)""",
+    re.VERBOSE,
+)
+_WORD = re.compile(r"[^\W\d_]+(?:'t)?")
+_NEGATIONS = frozenset("no not non never none nor neither without cannot anti".split())
+_NEGATING_PREFIXES = tuple("un in im il ir non dis a an ab anti de mis".split())
+# What a float can be trusted to.
+_DIGITS = 15
+
+
+class Amount(NamedTuple):
+    """A number, and the sign of a currency or of per cent that came with it."""
+
+    value: Decimal
+    mark: str = ""
+
+
+def folded(text: str) -> str:
+    """Without case, runs of white space, curly quotes or decomposed accents."""
+    if text.isascii():
+        return " ".join(text.lower().split())
+    lower = unicodedata.normalize("NFD", text).casefold().translate(_CURLY_QUOTES)
+    return " ".join(unicodedata.normalize("NFC", lower).split())
+
+
+def with_plain_marks(text: str) -> str:
+    """Folded text with one kind of dash, and a space for an underscore."""
+    if not text.isascii():
+        text = text.translate(_DASHES)
+    return (" ".join(text.replace("_", " ").split()) or text) if "_" in text else text
+
+
+def tightened(text: str) -> str:
+    """Without idle spaces, thousands commas, or a final stop."""
+    text = text.rstrip(".,; ") or text
+    if "," in text:
+        text = _WITH_THOUSANDS.sub(_without_commas, text)
+    return _IDLE_SPACE.sub("", text) if " " in text else text
+
+
+def _without_commas(number: re.Match[str]) -> str:
+    return number[0].replace(",", "")
+
+
+@lru_cache(CACHE_SIZE)
+def amount_in(text: str) -> Amount | None:
+    """The one value of a tightened text. A lone mark before three digits is read as in English."""
+    found = _NUMBER.fullmatch(text)
+    if not found or (found["sign"] and found["inner_sign"]):
+        return None
+    if found["plain"]:
+        digits = found["plain"].replace(",", ".") + (found["exponent"] or "")
+    elif not found["whole"]:
+        return None
+    elif found["whole"].count(".") == 1 and not found["decimals"]:
+        digits = found["whole"]
+    else:
+        digits = f"{found['whole'].replace(found['gap'], '')}.{found['decimals'] or 0}"
+    value = Decimal(found["sign"] + found["inner_sign"] + digits)
+    return Amount(value, found["before"] + found["after"])
+
+
+def spelt_number(value: Decimal) -> str:
+    """One spelling for each number. A whole one keeps all its digits."""
+    if value == value.to_integral_value() and value.adjusted() < 4000:
+        return str(int(value))
+    return f"{float(value):.{_DIGITS}g}" if abs(value.adjusted()) < 300 else str(value.normalize())
+
+
+def differ_by_negation(one: str, other: str) -> bool:
+    """Whether only one of two folded texts has a negation, as a word or as a prefix."""
+    first, second = (set(_WORD.findall(text)) for text in (one, other))
+    if _is_negated(first) != _is_negated(second):
+        return True
+    return any(
+        prefix + word in theirs
+        for own, theirs in ((first - second, second), (second - first, first))
+        for word in own
+        for prefix in _NEGATING_PREFIXES
+    )
+
+
+def _is_negated(words: set[str]) -> bool:
+    return not _NEGATIONS.isdisjoint(words) or any(word.endswith("n't") for word in words)

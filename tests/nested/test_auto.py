@@ -1,0 +1,124 @@
+"""The default rules for values."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import muc_score
+from tests.reading.support import cases_in
+
+
+def is_correct(key, response, **settings):
+    sides = ([{"id": 1, "anchor": "x", "v": value}] for value in (key, response))
+    return muc_score.score(*sides, **settings).overall.f1 == 1
+
+
+@cases_in("values")
+def test_cases(case):
+    one, other = case["pair"]
+    assert is_correct(one, other) == is_correct(other, one) == (case["verdict"] == "correct")
+
+
+SAME = [
+    ("Sat, 14 Mar 2026 09:30:00 GMT", "2026-03-14T10:30:00+01:00"),
+    ("March 14, 2026 at 3 p.m.", "2026-03-14 15:00"),
+    ("12:05 am on the 14th of March, 2026", "2026-03-14T00:05"),
+    ("14-Mar-26", "2026.03.14"),
+    ("2026-03-14T09:30:00-05:00", "14 March 2026 09:30"),
+    ("2026-03-14 10:00 PST", "14 March 2026 10:00 pst"),
+    ("2026-03-14T00:00:00Z", "2026-03-14T00:00:00"),
+    ("04/04/2026", "4 April 2026"),
+    (1200000, "1.200.000"),
+    (1200.5, "1 200,50 \u20ac"),
+    (-5, "-$5.00"),
+    (0.5, ".50"),
+    (1.2, "1.200"),
+    (10**30 + 1, f"{10**30 + 1:,}"),
+    ("Order 1,200;", "order1200"),
+    ("Rp.1,200", "Rp. 1200"),
+]
+DIFFERENT = [
+    ("2026-03-14 10:00 PST", "2026-03-14 10:00 EST"),
+    ("14 March 2026", "14 March 2026 or later"),
+    ("March 2026", "2026-03-01"),
+    ("25/12/26", "2026-12-25"),
+    ("the rapist", "therapist"),
+    ("1 1/2", "11/2"),
+    ("1,2", "12"),
+    ("$12", "12"),
+    (1200, "1.200"),
+    (5, "(5)"),
+    (5, "5-"),
+    (10**30, 10**30 + 1),
+    ("\u0915\u093f \u0924", "\u0915\u093f\u0924"),
+]
+
+
+@pytest.mark.parametrize("pair", SAME + DIFFERENT, ids=str)
+def test_more_pairs(pair):
+    assert is_correct(*pair) == is_correct(*pair[::-1]) == (pair in SAME)
+
+
+@pytest.mark.parametrize("kind", ["number", "date"])
+@pytest.mark.parametrize("pair", SAME, ids=str)
+def test_a_declared_kind_does_at_least_as_much(pair, kind):
+    assert is_correct(*pair, fields={"v": {"kind": kind}})
+
+
+@pytest.mark.parametrize(
+    ("scored", "key", "response", "expected"),
+    [
+        ({"kind": "number"}, "3.10", "3.1", True),
+        ({"kind": "number"}, "007", 7, True),
+        ({"kind": "number"}, "$12", "\u20ac12", False),
+        ({"tolerance": 0.1}, "$12.50", "12,45", True),
+        ({"kind": "date"}, "25/12/26", "20261225", True),
+    ],
+)
+def test_and_more(scored, key, response, expected):
+    assert is_correct(key, response, fields={"v": scored}) == expected
+
+
+@pytest.mark.parametrize("other", ["not eligible for aid", "ineligible for aid"])
+def test_a_negation_is_not_similar(other):
+    fields = {"v": {"kind": "similar"}}
+    assert (
+        muc_score.score([{"v": "eligible for aid"}], [{"v": other}], fields=fields).overall.credit
+        == 0
+    )
+
+
+def test_a_verdict_does_not_depend_on_the_rest_of_the_slot():
+    for other in ("a", 7, "2026-03-14T10:00"):
+        key, response = ([{"id": 1, "v": one}, {"id": 2, "v": other}] for one in ("3.10", "3.1"))
+        assert muc_score.score(key, response).overall.cor == 1
+
+
+POOL = [
+    value
+    for pair in SAME + DIFFERENT
+    for value in pair
+    if ":" in str(value) or "26" not in str(value)
+]
+VALUES = (
+    st.sampled_from([one for one in POOL if one != "2026-03-14T00:00:00"])
+    | st.text("01,. -$a", min_size=1, max_size=5)
+    | st.integers(0, 11)
+)
+
+
+@given(VALUES, VALUES)
+def test_swapping_two_values_changes_no_verdict_days_apart(one, other):
+    assert is_correct(one, other) == is_correct(other, one)
+
+
+def test_a_keys_day_accepts_any_time_on_it():
+    assert is_correct("2026-03-14", "2026-03-14T23:30-05:00")
+    assert is_correct("2026-03-14T00:00", "2026-03-14T23:30")
+    assert not is_correct("2026-03-14T23:30", "2026-03-14")
+
+
+def test_a_long_list_of_times_on_one_day():
+    key = [f"2026-03-14T{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}Z" for n in range(1, 5001)]
+    response = [one.replace("T0", "T1").replace("Z", "+10:00") for one in key[500:]]
+    assert muc_score.score([{"v": key}], [{"v": response}]).overall.cor == 4500
