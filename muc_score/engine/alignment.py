@@ -18,7 +18,7 @@ _Gains = dict[tuple[int, int], int]
 
 _LIST, _ORDERED, _MAP = Arrangement.LIST, Arrangement.ORDERED, Arrangement.MAP
 # What arrays cost to set up, and how many pairs they get through in one step.
-_BULK_STEPS, _PAIRS_PER_STEP = 3000, 8
+_BULK_STEPS, _PAIRS_PER_STEP = 3000, 64
 
 
 class _Found(dict[tuple[int, int], Assignment]):
@@ -170,7 +170,7 @@ class Aligner:
             partial(self._gain_if_allowed, needs_credit, found),
             needs_credit,
             is_ordered,
-            self.gate.id_slots(keys[0]),
+            self.gate.needs,
         )
         pairs, gain = best_pairs(problem, self._referee)
         return [(rows[row], columns[column]) for row, column in pairs], gain

@@ -1,47 +1,69 @@
 """Assignment on large arrays of integers. ``assignment.py`` has the same for small lists."""
 
+from typing import Protocol
+
 import numpy as np
 from numpy.typing import NDArray
 
 from muc_score.engine.assignment import Assignment, traced
 
-Weights = NDArray[np.int64]
+Integers = NDArray[np.int64]
 
 _FAR = np.iinfo(np.int64).max // 2
 
 
-def assign_dense(weights: Weights) -> Assignment:
-    """The pairs with the largest total weight. A pair of weight 0 is not allowed."""
-    if weights.shape[0] > weights.shape[1]:
-        return sorted((row, at) for at, row in assign_dense(np.ascontiguousarray(weights.T)))
-    row_price = weights.max(axis=1)
-    column_price = np.zeros(weights.shape[1], np.int64)
-    row_of = np.full(weights.shape[1], -1)
-    column_of = np.full(weights.shape[0], -1)
+class Weights(Protocol):
+    """A table that may be too large to hold, and is no higher than it is wide.
+
+    A pair of weight 0 is not allowed. ``block`` is how many rows may be asked for at once.
+    """
+
+    width: int
+    block: int
+
+    def rows(self, rows: list[int]) -> Integers: ...
+
+    def favourites(self) -> tuple[Integers, Integers]:
+        """Each row's largest weight, and the first column that has it."""
+
+
+def assign_dense(weights: Weights) -> dict[tuple[int, int], int]:
+    """The pairs with the largest total weight, and the weight of each."""
+    maxima, favourites = weights.favourites()
+    row_price, column_price = maxima.copy(), np.zeros(weights.width, np.int64)
+    row_of, column_of = np.full(weights.width, -1), np.full(len(maxima), -1)
     # Most rows get a favourite. Those with most to gain choose first.
     disputed = []
-    for row in np.argsort(-row_price, kind="stable")[: np.count_nonzero(row_price)]:
-        is_free_favourite = (weights[row] == row_price[row]) & (row_of < 0)
-        column = is_free_favourite.argmax()
-        if is_free_favourite[column]:
-            row_of[column], column_of[row] = row, column
-        else:
-            disputed.append(row)
+    for row in np.argsort(-maxima, kind="stable")[: np.count_nonzero(maxima)].tolist():
+        column = favourites[row]
+        if row_of[column] >= 0:
+            is_free_favourite = (weights.rows([row])[0] == maxima[row]) & (row_of < 0)
+            column = is_free_favourite.argmax()
+            if not is_free_favourite[column]:
+                disputed.append(row)
+                continue
+        row_of[column], column_of[row] = row, column
     for row in disputed:
         _augment(weights, row, row_price, column_price, row_of, column_of)
-    return [(row, at) for row, at in enumerate(column_of.tolist()) if at >= 0 and weights[row, at]]
+    # The prices of a row and its column add up to the weight of their pair.
+    totals = (row_price + column_price[column_of]).tolist()
+    return {
+        (row, at): totals[row]
+        for row, at in enumerate(column_of.tolist())
+        if at >= 0 and totals[row]
+    }
 
 
 def _augment(
     weights: Weights,
     start: int,
-    row_price: Weights,
-    column_price: Weights,
-    row_of: Weights,
-    column_of: Weights,
+    row_price: Integers,
+    column_price: Integers,
+    row_of: Integers,
+    column_of: Integers,
 ) -> None:
     """Seat one more row by a shortest path. Columns at one distance are settled together."""
-    distance = row_price[start] + column_price - weights[start]
+    distance = row_price[start] + column_price - weights.rows([start])[0]
     reached_from = np.full(len(row_of), start)
     is_settled = np.zeros(len(row_of), bool)
     while True:
@@ -52,10 +74,10 @@ def _augment(
         if len(free):
             break
         # A way out is often found early, so a crowd of equals is taken a few at a time.
-        nearest = nearest[: 8 + np.count_nonzero(is_settled)]
+        nearest = nearest[: min(8 + np.count_nonzero(is_settled), weights.block)]
         is_settled[nearest] = True
         rows = row_of[nearest]
-        lengths = row_price[rows, None] - weights[rows]
+        lengths = row_price[rows, None] - weights.rows(rows.tolist())
         shortest = lengths.min(axis=0) + column_price + reach
         nearer = np.flatnonzero((shortest < distance) & ~is_settled)
         distance[nearer] = shortest[nearer]
@@ -71,8 +93,8 @@ def _augment(
         column_of[row], column = column, column_of[row]
 
 
-def assign_dense_in_order(weights: Weights) -> Assignment:
-    """The same, among the assignments in which no two pairs cross."""
+def assign_dense_in_order(weights: Integers) -> Assignment:
+    """The best pairs among the assignments in which no two cross."""
     best = np.zeros((weights.shape[0] + 1, weights.shape[1] + 1), np.int64)
     for row, line in enumerate(weights):
         best[row + 1, 1:] = np.maximum.accumulate(np.maximum(best[row, 1:], best[row, :-1] + line))

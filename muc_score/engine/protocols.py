@@ -11,6 +11,9 @@ from muc_score.schema.verdict import Grade, Verdict
 # The positions of some key fills and some response fills, and the most that any two can earn.
 Link = tuple[Sequence[int], Sequence[int], Grade]
 
+# Sets of slots, in each of which some fill must earn credit.
+Needs = Sequence[frozenset[str]]
+
 NodeT_contra = TypeVar("NodeT_contra", bound=Node, contravariant=True)
 Token = TypeVar("Token", bound=Hashable)
 # For the position of each key fill, those of the response fills that are worth grading.
@@ -29,8 +32,8 @@ class Gate(Protocol[NodeT_contra]):
     ) -> Assignment:
         """The positions of the objects that may pair, in the keys' order. All are of one type."""
 
-    def id_slots(self, key: NodeT_contra) -> Sequence[str]:
-        """Slots of this type that must earn credit if the key requires them, as far as is known."""
+    def needs(self, key: NodeT_contra) -> Needs:
+        """What any partner of a key's object must earn, as far as is known."""
 
     def refusal(self, key: NodeT_contra, response: NodeT_contra) -> str | None:
         """Why two objects are not admitted, in words, or None if they are."""

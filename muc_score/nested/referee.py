@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from attrs import frozen
 
 from muc_score.engine.assignment import Assignment
-from muc_score.engine.protocols import Link, by_token, every_link
+from muc_score.engine.protocols import Link, Needs, by_token, every_link
 from muc_score.schema.node import Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
@@ -83,7 +83,7 @@ class IdGate:
         self._needs_ids = needs_ids
 
     def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Assignment:
-        id_slots = self.id_slots(keys[0])
+        id_slots = self._id_slots(keys[0])
         return [
             (row, column)
             for row, key in enumerate(keys)
@@ -92,10 +92,14 @@ class IdGate:
         ]
 
     def refusal(self, key: Node, response: Node) -> str | None:
-        slot = self._wrong_id(self.id_slots(key), key, response)
+        slot = self._wrong_id(self._id_slots(key), key, response)
         return slot and f"their IDs in {self._schema.slots[slot].field} don't match"
 
-    def id_slots(self, key: Node) -> tuple[str, ...]:
+    def needs(self, key: Node) -> Needs:
+        ids = ((slot, key.slots.get(slot, ())) for slot in self._id_slots(key))
+        return [frozenset([slot]) for slot, fills in ids if not all(one.optional for one in fills)]
+
+    def _id_slots(self, key: Node) -> tuple[str, ...]:
         return self._schema.types[key.type].id_slots if self._needs_ids else ()
 
     def _wrong_id(self, id_slots: Sequence[str], key: Node, response: Node) -> str | None:

@@ -70,7 +70,7 @@ class NestedTask(Task):
         self._initials = builder.initials
         super().__init__(self._schema_with([], {}), key, condition, verdicts)
         self._key_schema = self.schema
-        self._variants: dict[frozenset[str], Self] = {self.schema.graded_slots: self}
+        self._variants: dict[frozenset[str], Self] = {}
         paths = [field.path for one in self.root.walk() for field in one.fields.values()]
         for path, scored in overrides.fields.items():
             if path not in planner.chosen and not scored.ignore:

@@ -3,13 +3,15 @@
 import gc
 import random
 
+import numpy as np
 import pytest
 from attrs import evolve
+from scipy.optimize import linear_sum_assignment
 
 import muc_score
 from benchmarks import generate
 from muc_score import limits
-from muc_score.engine import alignment, fills
+from muc_score.engine import alignment, bulk, fills
 from tests.support import counts, document
 
 WORDS = "ANA LUIS RUIZ MOLINA ALBA NORTE SOL VERDE NEW LOCAL TWO".split()
@@ -105,3 +107,17 @@ def test_in_a_long_list_half_credit_is_enough_for_an_id():
 def test_in_a_long_list_more_pairs_beat_a_smaller_pos():
     key = [{"a": 1, "b": 2}, {"c": 3, "d": 4, "e": 5, "$optional": True}]
     assert in_a_long_list(key, [{"a": 1, "b": 2, "c": 3}, {"a": 1}]) == [2, 0, 0, 2, 3]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_long_lists_earn_what_scipy_finds(seed, monkeypatch):
+    monkeypatch.setattr(bulk, "_MOST_KEPT", 5000 if seed % 2 else 10**6)
+    rng = np.random.default_rng(seed)
+    key, response = (rng.integers(12, size=(rng.integers(110, 160), 4)) for _ in range(2))
+    credits = (key[:, None] == response).sum(axis=2)
+    sides = (
+        [{"rows": [dict(zip("abcd", row, strict=True)) for row in side]}]
+        for side in (key, response)
+    )
+    best = credits[linear_sum_assignment(credits, maximize=True)].sum()
+    assert muc_score.score(*sides, exact=True).overall.cor == best

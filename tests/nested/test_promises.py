@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
-from muc_score.engine import alignment, fills
+from muc_score.engine import alignment, bulk, fills
 from tests.nested.test_real_data import shuffled
 from tests.support import KEY, RESPONSE, counts, tables
 
@@ -176,6 +176,8 @@ def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
     with pytest.MonkeyPatch.context() as patch:
         for module in (alignment, fills):
             patch.setattr(module, "is_bulk", lambda *sizes: True)
+        assert totals() == expected
+        patch.setattr(bulk, "_MOST_KEPT", 3)
         assert totals() == expected
 
 

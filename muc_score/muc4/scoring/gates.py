@@ -66,7 +66,7 @@ class ObjectGate:
             if may_align(key, response)
         ]
 
-    def id_slots(self, key: Muc4Node) -> tuple[()]:
+    def needs(self, key: Muc4Node) -> tuple[()]:
         return ()
 
     def incidents_may_align(self, key: Muc4Node, response: Muc4Node) -> bool:
