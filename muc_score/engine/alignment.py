@@ -16,6 +16,7 @@ from muc_score.schema.types import Arrangement, Schema
 Nodes = Sequence[Node]
 _Gains = dict[tuple[int, int], int]
 
+_SINGLE = Arrangement.SINGLE
 _LIST, _ORDERED, _MAP = Arrangement.LIST, Arrangement.ORDERED, Arrangement.MAP
 # What arrays cost to set up, and how many pairs they get through in one step.
 _BULK_STEPS, _PAIRS_PER_STEP = 3000, 64
@@ -66,7 +67,7 @@ class Aligner:
         arrangement = self.schema.types[key.type].arrangement
         if arrangement is _MAP and key.entry_form != response.entry_form:
             return "their keys differ"
-        if reason := self.gate.refusal(key, response):
+        if arrangement is not _MAP and (reason := self.gate.refusal(key, response)):
             return reason
         if self._needs_credit(arrangement) and not has_credit(self._gain(key, response, _Found())):
             return "they have no value in common"
@@ -130,6 +131,8 @@ class Aligner:
         needs_credit = self._needs_credit(arrangement)
         if arrangement is _MAP:
             allowed = _same_entries(keys, responses)
+        elif arrangement is _SINGLE and len(keys) == 1:
+            allowed = [(0, column) for column in range(len(responses))]
         elif is_bulk(keys, responses):
             return self._best_in_bulk(arrangement, keys, responses, found)
         else:

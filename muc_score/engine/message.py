@@ -1,6 +1,6 @@
 """The three alignments of one message: nested, free-floating and flat."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -19,11 +19,15 @@ Pinned = Sequence[tuple[str | None, str | None]]
 
 
 class Aligners(NamedTuple):
-    """``scored`` is the alignment that the overall score counts."""
+    """``scored`` is the alignment that the overall score counts.
+
+    ``resolve`` rewrites a message's two trees before anything is aligned, if that is needed.
+    """
 
     nested: Aligner
     flat: Aligner
     scored: Alignment
+    resolve: Callable[[Node, Node, Aligner], tuple[Node, Node]] | None = None
 
 
 class MessageResult:

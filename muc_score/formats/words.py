@@ -16,6 +16,12 @@ UNIQUE_IDS = """document_id doc_key record_id uid uuid example_id sample_id inst
     file filename file_path""".split()
 TEXTS = """text doctext input prompt sent sentence sentences document tokens passage
     document_text input_text source_text raw_text full_text ocr_text""".split()
+# The last word of a field whose counters may be labels, and those of one that may refer to them.
+LABELS = [(word,) for word in "id idx index ref uid".split()]
+REFERRING = frozenset(
+    """id ids idx index ref refs head tail source target src dst from to subject object subj obj
+    parent parents child children arg args entity entities node nodes members depends""".split()
+)
 CONFIDENCES = "confidence confidence_score probability".split()
 # A name is a wrapper's if it has one of these, and otherwise only fillers.
 WRAPPERS = """data label output completion answer response result reply extraction reference

@@ -5,19 +5,22 @@ from operator import attrgetter
 from typing import Any
 
 from attrs import evolve
+from msgspec.structs import replace
 
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.inference import by_position
-from muc_score.nested.plan import BARE, Branch, Field, Leaf
-from muc_score.nested.planner import Overrides, Planner, is_object, respelt
+from muc_score.nested.overrides import Overrides
+from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
+from muc_score.nested.planner import Planner, is_object, respelt
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
-from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Node
+from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
 from muc_score.schema.types import Arrangement
+from muc_score.schema.verdict import Grade
 
 _forms = attrgetter("forms")
 
@@ -39,13 +42,16 @@ class Builder:
         self._is_key = is_key
         self._map_keys = Kind() if overrides.exact else Text()
         self._has_optional = False
+        self._key: Node | None = None
         self.planner = Planner(overrides)
         self.extra: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
         self.doubts: list[str] = []
         self.initials: dict[str, set[str]] = defaultdict(set)
 
-    def tree(self, content: Any) -> Node:
+    def tree(self, content: Any, key: Node | None = None) -> Node:
+        """``key`` is the tree that a response's will be scored against."""
+        self._key = key
         root = self._shape.root
         node = None if content is None else self._node(root, self._shape.record(content), "")
         return node or Node(root.name, "", {}, NO_CHILDREN)
@@ -86,11 +92,13 @@ class Builder:
             return
         if type(value) is str and (field.is_list or field.leaf is None) and not self._is_key:
             value = _decoded(value, field)
+        is_list = type(value) is list and not _is_one_row(field, value)
+        if type(value) is dict and field.leaf and field.branch and value.keys() == set(MIXED):
+            value, is_list = [one for each in value.values() for one in as_list(each)], True
         if name != BARE:
             label = f"{label}.{name}" if label else name
         elif not label and not field.is_map:
             label = "item"
-        is_list = type(value) is list and not _is_one_tuple(field, value)
         fills: list[Fill] = []
         nodes: list[Node] = []
         for position, item in enumerate(value if is_list else (value,)):
@@ -120,10 +128,26 @@ class Builder:
             if not field.scored.ordered:
                 # Which fills pair off as incorrect must not depend on their order.
                 fills.sort(key=_forms)
+            if len(fills) > 1 and self._may_hedge(field) and not _are_alike(fills, field.leaf):
+                fills = list(map(hedged, fills))
             slots[field.leaf.id] = tuple(fills)
         if nodes and field.branch:
             limits.LIST_LENGTH.check(len(nodes))
+            if len(nodes) > 1 and is_list and self._may_hedge(field):
+                nodes = _without_hedging(nodes)
             children[field.branch.name] = nodes
+
+    def _may_hedge(self, field: Field) -> bool:
+        """Whether one value or object is due, and this message's key has no more."""
+        if self._key is None or not field.is_single:
+            return False
+        if field.is_map:
+            return bool(field.branch and field.branch.arrangement is Arrangement.MAP)
+        slot, inner = field.leaf.id if field.leaf else "", field.branch.name if field.branch else ""
+        return not field.is_list or all(
+            len(node.slots.get(slot, ())) < 2 and len(node.children.get(inner, ())) < 2
+            for node in self._key.walk()
+        )
 
     def _confident(
         self, owner: Branch, name: str, item: dict[str, Any]
@@ -134,7 +158,9 @@ class Builder:
 
     def _objects(self, field: Field, item: Any, label: str) -> list[Node]:
         assert field.branch is not None
-        data = by_position(item) if type(item) is list else item
+        data = item
+        if type(item) is list:
+            data = {BARE: item} if field.branch.is_group else by_position(item)
         if not field.is_map:
             node = self._node(field.branch, data, label)
             return [node] if node else []
@@ -143,7 +169,7 @@ class Builder:
         is_pair = label.endswith("]") and data.keys() == {"key", "value"}
         for key, value in [(str(data["key"]), data["value"])] if is_pair else data.items():
             is_bare = not is_object(value) or field.branch.fields.keys() == {BARE}
-            is_named = field.branch.arrangement is Arrangement.MAP
+            is_named = field.branch.arrangement is Arrangement.MAP or field.branch.is_referred_to
             name = Fill((key,), (self._map_keys.form(key),)) if is_named else None
             place = f"{label}.{key}" if label else key
             if key != OPTIONAL and (
@@ -214,11 +240,44 @@ class Builder:
         return self.extra[owner, name]
 
 
-def _is_one_tuple(field: Field, items: list[Any]) -> bool:
+def _is_one_row(field: Field, items: list[Any]) -> bool:
+    """Whether a list is itself a tuple or a group, and not a list of them."""
     if field.is_tuple:
-        return True
-    is_positional = field.branch is not None and field.branch.is_positional and field.leaf is None
-    return is_positional and not any(type(item) is list or is_object(item) for item in items)
+        # Constrained decoding can't write a tuple, so there it is an object of positions.
+        return not all(type(one) is dict and one and all(map(str.isdecimal, one)) for one in items)
+    branch = field.branch
+    has_rows = (
+        branch is not None and (branch.is_positional or branch.is_group) and field.leaf is None
+    )
+    return has_rows and not any(type(item) is list or is_object(item) for item in items)
+
+
+def _are_alike(fills: list[Fill], leaf: Leaf) -> bool:
+    first, *others = (fill.forms for fill in fills)
+    return all(
+        one == first or leaf.kind.compare(first[0], one[0]).grade == Grade.CORRECT for one in others
+    )
+
+
+def _without_hedging(nodes: list[Node]) -> list[Node]:
+    """Several different objects earn nothing. In a map, that goes for those under one key."""
+
+    def said(node: Node) -> frozenset[tuple[str, Forms]]:
+        each = (one.slots.items() for one in node.walk())
+        return frozenset(
+            (slot, fill.forms) for own in each for slot, fills in own for fill in fills
+        )
+
+    versions: dict[str, set[object]] = defaultdict(set)
+    for node in nodes:
+        versions[node.entry_form].add(said(node))
+    return [_all_hedged(node) if len(versions[node.entry_form]) > 1 else node for node in nodes]
+
+
+def _all_hedged(node: Node) -> Node:
+    slots = {slot: tuple(map(hedged, fills)) for slot, fills in node.slots.items()}
+    children = {name: list(map(_all_hedged, each)) for name, each in node.children.items()}
+    return replace(node, slots=slots, children=children)
 
 
 def _with_confidence(item: dict[str, Any]) -> tuple[Any, float] | None:

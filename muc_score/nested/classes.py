@@ -1,6 +1,7 @@
 """Giving each fill that lost credit exactly one class of error, in words that fit any schema."""
 
 from collections.abc import Iterator, Sequence
+from itertools import cycle
 from typing import NamedTuple
 
 from muc_score.engine.fills import FillMatch, Outcome
@@ -94,7 +95,8 @@ def _values(lost: _Lost) -> Iterator[tuple[bool, str, str]]:
     """For each side, each alternative as loose text and as its form."""
     for is_key, fill in ((True, lost.fill.key), (False, lost.fill.response)):
         if fill:
-            for value, form in zip(fill.values, fill.forms, strict=True):
+            # A reference has one value, and a form for each label that would be right.
+            for value, form in zip(cycle(fill.values), fill.forms):
                 yield is_key, value.casefold(), form
 
 

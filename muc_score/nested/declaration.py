@@ -16,7 +16,9 @@ JsonSchema = dict[str, Any]
 OPEN_SETTING = "score_extra_fields"
 # At the root, this lists the names of each field that has several.
 SPELLINGS_SETTING = "aliases"
-_ROOT_SETTINGS = (OPEN_SETTING, SPELLINGS_SETTING)
+# At the root, this says that nothing is to be inferred from the key.
+COMPLETE_SETTING = "complete"
+_ROOT_SETTINGS = (OPEN_SETTING, SPELLINGS_SETTING, COMPLETE_SETTING)
 
 _SHAPES: dict[str, tuple[type, ...]] = {
     "properties": (dict,),
@@ -83,11 +85,17 @@ class Declaration:
     """All the subschemas that describe a place. A union has the fields of all its members.
 
     ``above`` holds the subschemas on the way here, which shows where a schema is recursive.
+    The subschemas ``are_options`` if they come from several members of a union.
     """
 
     def __init__(
-        self, document: _Document, schemas: Iterable[Any], above: frozenset[int] = frozenset()
+        self,
+        document: _Document,
+        schemas: Iterable[Any],
+        above: frozenset[int] = frozenset(),
+        are_options: bool = False,
     ) -> None:
+        self._are_options = are_options
         self._document = document
         self._above = above
         self._schemas = list(self._flattened(schemas))
@@ -106,8 +114,9 @@ class Declaration:
             for keyword in ("allOf", "anyOf", "oneOf"):
                 waiting += schema.get(keyword, ())
 
-    def _below(self, schemas: Iterable[Any]) -> "Declaration":
-        return Declaration(self._document, schemas, self._above | set(map(id, self._schemas)))
+    def _below(self, schemas: list[Any]) -> "Declaration":
+        above = self._above | set(map(id, self._schemas))
+        return Declaration(self._document, schemas, above, len(schemas) > 1 and self.is_union)
 
     def _values(self, keyword: str) -> list[Any]:
         return [schema[keyword] for schema in self._schemas if keyword in schema]
@@ -169,7 +178,14 @@ class Declaration:
         return self._below(schemas) if schemas else self.entries
 
     def requires(self, name: str) -> bool:
-        return any(isinstance(each, list) and name in each for each in self._values("required"))
+        """What one member of a union requires, another may lack."""
+        listed = (each for each in self._values("required") if isinstance(each, list))
+        return not self.is_union and any(name in each for each in listed)
+
+    @property
+    def allows_null(self) -> bool:
+        listed = [one for each in self._values("enum") for one in each] + self._values("const")
+        return "null" in self.types or None in listed or any(self._values("nullable"))
 
     @cached_property
     def entries(self) -> "Declaration | None":
@@ -222,7 +238,8 @@ class Declaration:
     @property
     def is_union(self) -> bool:
         unions = self._values("anyOf") + self._values("oneOf")
-        return any(sum(one != {"type": "null"} for one in members) > 1 for members in unions)
+        sizes = (sum(one != {"type": "null"} for one in members) for members in unions)
+        return self._are_options or any(size > 1 for size in sizes)
 
     @property
     def kind(self) -> str:
@@ -248,6 +265,14 @@ class Declaration:
         return bool(self._root_setting(OPEN_SETTING))
 
     @property
+    def is_complete(self) -> bool:
+        return bool(self._root_setting(COMPLETE_SETTING))
+
+    @property
+    def is_set(self) -> bool:
+        return any(self._values("uniqueItems"))
+
+    @property
     def spellings(self) -> list[list[str]]:
         groups = self._root_setting(SPELLINGS_SETTING) or []
         checked: list[list[str]] = converted(
@@ -255,7 +280,7 @@ class Declaration:
         )
         return checked
 
-    @property
+    @cached_property
     def scored(self) -> Scored:
         """The settings nearest to the field win over those of what it refers to."""
         scored = AS_DECLARED

@@ -6,6 +6,7 @@ from attrs import asdict
 from msgspec import Raw
 from msgspec.json import Encoder
 
+from muc_score.nested.plan import Branch
 from muc_score.schema.node import Fill, Node
 from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.signature import digest
@@ -17,13 +18,15 @@ RULES_REVISION = "2"
 _encode = Encoder(order="sorted", enc_hook=lambda unquoted: Raw(str(unquoted))).encode
 
 
-def settings_digest(schema: Schema, ignored: Collection[str], is_open: bool) -> str:
+def settings_digest(schema: Schema, root: Branch, ignored: Collection[str]) -> str:
     types = {
         name: [sorted(one.id_slots), one.arrangement.name] for name, one in schema.types.items()
     }
     kinds = {slot: [kind.name, asdict(kind)] for slot, kind in schema.kinds.items()}
-    ordered = sorted(schema.ordered_slots)
-    return digest(_encode([types, kinds, ordered, sorted(ignored), is_open]))
+    references = {slot.id: slot.refers_to for slot in schema.slots.values() if slot.refers_to}
+    single = [field.path for one in root.walk() for field in one.fields.values() if field.is_single]
+    paths = map(sorted, (schema.ordered_slots, schema.common_slots, single, ignored))
+    return digest(_encode([types, kinds, references, *paths, root.is_open]))
 
 
 def message_digest(tree: Node, schema: Schema) -> str:

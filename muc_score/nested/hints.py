@@ -3,7 +3,7 @@
 import dataclasses
 import types
 import typing
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
 from typing import Annotated, Any, ForwardRef, get_args, get_origin, get_type_hints
 
 import msgspec
@@ -55,7 +55,11 @@ def _schema(hint: Any, definitions: dict[str, JsonSchema], bindings: _Bindings) 
     if isinstance(origin, type) and issubclass(origin, Mapping) and arguments:
         return {"type": "object", "additionalProperties": inner(arguments[-1])}
     if isinstance(origin, type) and issubclass(origin, Collection) and arguments:
-        return {"type": "array", "items": inner(arguments[0])}
+        return {
+            "type": "array",
+            "items": inner(arguments[0]),
+            "uniqueItems": issubclass(origin, Set),
+        }
     cls = origin or hint
     if isinstance(cls, type):
         refuse_pydantic_1(cls)

@@ -2,15 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from typing import Any
 
 from attrs import Factory, define
 
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, have_one_shape, is_blank
+from muc_score.schema.node import Forms, Node
 
 _SHARE_OF_RARE_KEYS = 0.25
+_SHARE_OF_ONE_LENGTH = 0.8
+_FEWEST_NUMBER_TUPLES = 5
+_FEWEST_COMMON_FILLS = 20
+_SHARE_AGREEING = 0.1
 _JSON_TYPES = {int: "number", float: "number", Decimal: "number", bool: "boolean"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?")
 
@@ -67,6 +72,49 @@ def json_types_of(values: list[Any]) -> set[str]:
     dates = [one for one in strings if one[4:5] == "-" and _ISO_DATE.fullmatch(one)]
     types |= {"date-time" if ":" in one else "date" for one in dates}
     return types | {"string"} if len(dates) < len(strings) else types
+
+
+def are_tuples(rows: list[list[Any]]) -> bool:
+    """Whether the lists inside a list have one length, and are not just lists of lists."""
+    lengths = Counter(map(len, rows)).most_common(1)
+    if not lengths or all(type(item) is list for row in rows for item in row):
+        return False
+    length, count = lengths[0]
+    return length > 1 and count >= _SHARE_OF_ONE_LENGTH * len(rows)
+
+
+def are_number_tuples(found: list[Any]) -> bool:
+    """Whether a field's values are like boxes or points: lists of so many numbers each."""
+    if list not in set(map(type, found)):
+        return False
+    lists = [value for value in found if value is not None and value != []]
+    return (
+        len(lists) >= _FEWEST_NUMBER_TUPLES
+        and all(type(one) is list and len(one) == len(lists[0]) > 2 for one in lists)
+        and all(_JSON_TYPES.get(type(item)) == "number" for one in lists for item in one)
+    )
+
+
+def common_slots(trees: Iterable[Node], slots: Collection[str]) -> list[str]:
+    """Those with many fills, of which two that are picked at random often agree."""
+    forms: dict[str, list[Forms]] = {slot: [] for slot in slots}
+    waiting = list(trees)
+    for node in waiting:
+        for slot, fills in node.slots.items():
+            if slot in forms:
+                forms[slot] += (
+                    [fill.forms for fill in fills] if len(fills) > 1 else (fills[0].forms,)
+                )
+        for children in node.children.values():
+            waiting += children
+
+    def is_common(own: list[Forms]) -> bool:
+        agreeing = sum([count * (count - 1) for count in Counter(own).values() if count > 1])
+        return agreeing >= _SHARE_AGREEING * len(own) * (len(own) - 1)
+
+    return [
+        slot for slot, own in forms.items() if len(own) >= _FEWEST_COMMON_FILLS and is_common(own)
+    ]
 
 
 def is_map(objects: list[dict[str, Any]]) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 from attrs import Factory, define
 
 from muc_score.nested.declaration import Declaration
+from muc_score.nested.overrides import Setting
 from muc_score.nested.scored import Scored
 from muc_score.schema.kinds import Kind
 from muc_score.schema.node import Fills
@@ -14,13 +15,16 @@ from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
 ROOT = "record"
 # The field that holds a record or a map's entry which is not an object, such as a list.
 BARE = "\0"
+# A strict schema has no unions, so there a field of both values and objects has a list of each.
+MIXED = ("plain_values", "objects")
 
 
 @define(eq=False)
 class Leaf:
     """A slot. ``types`` are those of its values, as declared or as the key has them.
 
-    ``known`` has the fills of the key's strings, which a response mostly repeats.
+    ``known`` has the fills of the key's strings, which a response mostly repeats. A label is
+    what a reference names its object by, and is no slot of the schema.
     """
 
     id: str
@@ -31,11 +35,18 @@ class Leaf:
     scored: Scored
     declaration: Declaration | None
     known: dict[str, Fills] = Factory(dict)
+    is_common: bool = False
+    is_label: bool = False
+    refers_to: tuple[str, ...] = ()
 
 
 @define(eq=False)
 class Branch:
-    """A type of object. In an ``is_open`` one, a response's unknown fields are spurious."""
+    """A type of object. In an ``is_open`` one, a response's unknown fields are spurious.
+
+    Its ``settings`` reach the slots inside it. A list inside a list is an object too: a tuple
+    ``is_positional``, and one that ``is_group`` has its items in one field.
+    """
 
     name: str
     path: str
@@ -43,12 +54,28 @@ class Branch:
     arrangement: Arrangement
     declaration: Declaration | None
     is_open: bool
+    settings: tuple[Setting, ...] = ()
     is_positional: bool = False
+    is_group: bool = False
+    is_referred_to: bool = False
     fields: dict[str, "Field"] = Factory(dict)
 
     @property
     def depth(self) -> int:
         return 0 if self.parent is None else self.parent.depth + 1
+
+    @property
+    def is_in_list(self) -> bool:
+        return self.arrangement is not Arrangement.SINGLE or bool(
+            self.parent and self.parent.is_in_list
+        )
+
+    @property
+    def holder(self) -> "Branch | None":
+        """The object in a list that this is, or is a single part of."""
+        if self.arrangement is Arrangement.SINGLE:
+            return self.parent and self.parent.holder
+        return None if self.arrangement is Arrangement.MAP else self
 
     def walk(self) -> Iterator["Branch"]:
         yield self
@@ -72,41 +99,51 @@ class Field:
     is_list: bool = False
     is_map: bool = False
     is_tuple: bool = False
+    is_single: bool = False
 
     @property
     def is_ignored(self) -> bool:
         return bool(self.scored.ignore)
 
 
+def leaves_of(root: Branch) -> list[Leaf]:
+    return [field.leaf for one in root.walk() for field in one.fields.values() if field.leaf]
+
+
 def schema_of(root: Branch, extra: Iterable[Field] = (), **others: Any) -> Schema:
     """``extra`` are the fields that only a response has. They come last, in order of path."""
     fields = [field for branch in root.walk() for field in branch.fields.values()]
     fields += sorted(extra, key=lambda field: field.path)
-    leaves = {field.leaf.id: field.leaf for field in fields if field.leaf}
+    leaves = {one.leaf.id: one.leaf for one in fields if one.leaf and not one.leaf.is_label}
     branches = {
-        branch.name: branch
-        for branch in (*root.walk(), *(one.branch for one in fields if one.branch))
+        one.name: one for one in (*root.walk(), *(one.branch for one in fields if one.branch))
     }
     own: dict[str, list[Leaf]] = {name: [] for name in branches}
     for leaf in leaves.values():
         own[leaf.owner.name].append(leaf)
-    types = {name: _type_of(branch, own[name]) for name, branch in branches.items()}
     in_order = [leaf for each in own.values() for leaf in each]
-    slots = {
-        leaf.id: Slot(number, leaf.id, leaf.id, leaf.kind.name, leaf.owner.name, leaf.field)
-        for number, leaf in enumerate(in_order)
+    ids = [leaf for leaf in in_order if leaf.scored.id]
+    types = {
+        name: ObjectType(
+            name,
+            branch.parent.name if branch.parent else None,
+            tuple(leaf.id for leaf in own[name]),
+            tuple(leaf.id for leaf in ids if leaf.owner.holder is branch),
+            branch.arrangement,
+        )
+        for name, branch in branches.items()
     }
-    kinds = {leaf.id: leaf.kind for leaf in in_order}
-    ordered = frozenset(leaf.id for leaf in in_order if leaf.scored.ordered)
-    return Schema(types, slots, kinds=kinds, ordered_slots=ordered, **others)
-
-
-def _type_of(branch: Branch, leaves: list[Leaf]) -> ObjectType:
-    is_listed = branch.arrangement in (Arrangement.LIST, Arrangement.ORDERED)
-    return ObjectType(
-        branch.name,
-        branch.parent.name if branch.parent else None,
-        tuple(leaf.id for leaf in leaves),
-        tuple(leaf.id for leaf in leaves if leaf.scored.id and is_listed),
-        branch.arrangement,
+    slots = {
+        one.id: Slot(
+            number, one.id, one.id, one.kind.name, one.owner.name, one.field, one.refers_to
+        )
+        for number, one in enumerate(in_order)
+    }
+    return Schema(
+        types,
+        slots,
+        kinds={leaf.id: leaf.kind for leaf in in_order},
+        ordered_slots=frozenset(one.leaf.id for one in fields if one.leaf and one.scored.ordered),
+        common_slots=frozenset(leaf.id for leaf in in_order if leaf.is_common),
+        **others,
     )

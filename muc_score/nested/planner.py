@@ -4,19 +4,20 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from attrs import Factory, evolve, frozen
-
 from muc_score import limits
 from muc_score.errors import at
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.inference import (
     Sample,
+    are_number_tuples,
+    are_tuples,
     by_position,
     columns,
     is_map,
     json_types_of,
     sample_of,
 )
+from muc_score.nested.overrides import Chooser, Overrides, Setting
 from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.scored import AS_DECLARED, Scored
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
@@ -33,20 +34,11 @@ _IGNORED = Scored(ignore=True)
 Spellings = Mapping[str, list[str]]
 
 
-@frozen
-class Overrides:
-    """What a user has chosen, apart from the schema. ``fields`` are by path."""
-
-    exact: bool = False
-    fields: Mapping[str, Scored] = Factory(dict)
-    ignore: Collection[str] = ()
-
-
 class Planner:
     """Real keys break their schemas, so whatever is not declared is inferred.
 
     Afterwards ``undeclared`` has the paths of those fields, ``metadata`` those that are left out,
-    and ``chosen`` the paths of the choices that applied.
+    and ``tuples`` the lists that were inferred to be those.
     """
 
     def __init__(self, overrides: Overrides, spellings: Spellings | None = None) -> None:
@@ -55,18 +47,24 @@ class Planner:
         self._unused_fields = 0
         self.undeclared: list[str] = []
         self.metadata: list[str] = []
-        self.chosen: set[str] = set()
+        self.tuples: list[str] = []
+        self.chooser = Chooser()
+        self.is_complete = False
 
     def root(
         self, declaration: Declaration | None, contents: list[Any], aside: Collection[str] = ()
     ) -> Branch:
         """The fields that were set ``aside`` as the id or a text get no slot, even if declared."""
         is_open = declaration is None or declaration.is_open
+        self.is_complete = declaration is not None and declaration.is_complete
         root = Branch(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
         if declaration is None:
             is_bare = any(not is_object(one) and not is_blank(one) for one in contents)
         else:
             is_bare = declaration.is_list or declaration.is_tuple or not declaration.names
+        if declaration is not None and not is_bare:
+            root.settings = _declared_settings("", declaration)
+            self.chooser.for_field(root.settings)
         if is_bare:
             if declaration is not None and declaration.is_list:
                 known = [
@@ -126,95 +124,113 @@ class Planner:
         path = _path_of(owner, name)
         with at(about=f"at {path or 'the root'}"):
             element = declaration and declaration.element()
-            scored = self._scored(path, declaration, element)
+            own = [
+                *_declared_settings(path, element, declaration),
+                *self._overrides.settings_for(path),
+            ]
+        scored = self.chooser.for_field(own)
         field = Field(
             path, scored, declaration, is_tuple=bool(declaration and declaration.is_tuple)
         )
+        self.chooser.use(own, "ignore", "single")
         if field.is_ignored:
+            self.chooser.use(own, *(name for one in own for name in one.scored.settings()))
             return field
+        may_infer = not (self.is_complete or field.is_tuple or (declaration and declaration.is_set))
+        if may_infer and scored.ordered is None and name != BARE and are_number_tuples(found):
+            field.is_tuple, element = True, declaration
+            self.tuples.append(path)
         sample = sample_of(found, field.is_tuple)
-        field.is_list = sample.has_lists or bool(declaration and declaration.is_list)
+        is_declared_list = bool(declaration and declaration.is_list and not field.is_tuple)
+        field.is_list = sample.has_lists or is_declared_list
         declared_types = element.value_types if element else set()
-        has_objects = bool(sample.objects or sample.rows)
+        is_declared = bool(declared_types or (element and element.is_object))
+        is_inferred = not (is_declared or field.is_list or self._overrides.exact)
+        is_single = (is_declared and not is_declared_list) or is_inferred
+        field.is_single = is_single if scored.single is None else scored.single
+        if field.is_list:
+            self.chooser.use(own, "ordered")
         if not found:
             self._unused_fields += 1
         may_unfold = (
             element and not element.is_recursive and self._unused_fields < _MOST_UNUSED_FIELDS
         )
-        if has_objects or (element and element.is_object and may_unfold):
-            self._add_branch(field, owner, name, element, sample)
+        settings = (*owner.settings, *own)
+        if sample.objects or sample.rows or (element and element.is_object and may_unfold):
+            self._add_branch(field, owner, name, element, sample, settings)
+        if field.is_map:
+            self.chooser.use(own, "ignore_keys")
         if sample.values or declared_types or not (field.branch or (element and element.is_object)):
             types = declared_types or json_types_of(sample.values)
-            field.leaf = self._leaf(field, owner, name, element, types)
+            scored = self.chooser.for_slot(
+                path, settings, types, sample.values, owner.holder is not None
+            )
+            kind = (
+                Kind()
+                if self._overrides.exact
+                else scored.make_kind(element.kind if element else Auto.name)
+            )
+            name = "value" if name == BARE else name
+            field.leaf = Leaf(path or name, owner, name, kind, types, scored, element)
         return field
 
-    def _scored(
-        self, path: str, declaration: Declaration | None, element: Declaration | None
-    ) -> Scored:
-        scored = AS_DECLARED
-        for one in (element, declaration):
-            if one is not None and one.scored is not AS_DECLARED:
-                scored = scored.overridden_by(one.scored)
-        # The fields of a root list's items go by their own names too.
-        for spelling in (path.removeprefix("item."), path):
-            if spelling in self._overrides.fields:
-                scored = scored.overridden_by(self._overrides.fields[spelling])
-                self.chosen.add(spelling)
-            if spelling in self._overrides.ignore:
-                scored = evolve(scored, ignore=True)
-                self.chosen.add(spelling)
-        return scored
-
-    def _leaf(
-        self, field: Field, owner: Branch, name: str, element: Declaration | None, types: set[str]
-    ) -> Leaf:
-        declared = element.kind if element else Auto.name
-        kind = Kind() if self._overrides.exact else field.scored.make_kind(declared)
-        name = "value" if name == BARE else name
-        return Leaf(field.path or name, owner, name, kind, types, field.scored, element)
-
     def _add_branch(
-        self, field: Field, owner: Branch, name: str, element: Declaration | None, sample: Sample
+        self,
+        field: Field,
+        owner: Branch,
+        name: str,
+        element: Declaration | None,
+        sample: Sample,
+        settings: tuple[Setting, ...],
     ) -> None:
         declares_fields = bool(element and (element.names or element.is_list))
         entries = element.entries if element and not declares_fields else None
-        field.is_map = (
-            not declares_fields
-            and not sample.rows
-            and bool(entries or field.scored.ignore_keys or is_map(sample.objects))
-        )
+        may_be_map = field.scored.ignore_keys or (not self.is_complete and is_map(sample.objects))
+        field.is_map = not declares_fields and not sample.rows and bool(entries or may_be_map)
         if field.is_map:
             path = f"{field.path}.*".removeprefix(".")
             arrangement = Arrangement.LIST if field.scored.ignore_keys else Arrangement.MAP
-            field.branch = Branch(
-                path,
-                path,
-                owner,
-                arrangement,
-                entries,
-                not (entries and entries.names) or _is_open(owner),
-            )
-            self._add_entries(
-                field.branch,
-                [value for one in sample.objects for key, value in one.items() if key != OPTIONAL],
-            )
+            is_open = not (entries and entries.names) or _is_open(owner)
+            field.branch = Branch(path, path, owner, arrangement, entries, is_open, settings)
+            values = [
+                value for one in sample.objects for key, value in one.items() if key != OPTIONAL
+            ]
+            self._add_entries(field.branch, values)
             return
-        path = f"{field.path}.item".removeprefix(".") if name == BARE else field.path
+        is_own_path = name != BARE or owner.is_group
+        path = field.path if is_own_path else f"{field.path}.item".removeprefix(".")
         arrangement = Arrangement.SINGLE
         if field.is_list:
             arrangement = Arrangement.ORDERED if field.scored.ordered else Arrangement.LIST
-        is_positional = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
+        has_rows = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
         row = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
-        is_open = _is_open(owner) or is_positional or not declares_fields
-        field.branch = Branch(row, path, owner, arrangement, element, is_open, is_positional)
-        self._add_fields(
-            field.branch,
-            self._columns(field.branch, [*sample.objects, *map(by_position, sample.rows)]),
+        is_open = _is_open(owner) or has_rows or not declares_fields
+        field.branch = branch = Branch(row, path, owner, arrangement, element, is_open, settings)
+        branch.is_group = has_rows and not sample.objects and self._is_group(field, element, sample)
+        branch.is_positional = has_rows and not branch.is_group
+        if branch.is_group:
+            branch.fields[BARE] = self.field(branch, BARE, element, sample.rows)
+        else:
+            objects = [*sample.objects, *map(by_position, sample.rows)]
+            self._add_fields(branch, self._columns(branch, objects))
+
+    def _is_group(self, field: Field, element: Declaration | None, sample: Sample) -> bool:
+        """Whether the lists inside a list hold their items in any order, unlike tuples."""
+        if field.is_tuple or (element and element.is_tuple):
+            return False
+        # The entries of a list's maps are pooled, so a map has no position.
+        is_unordered = element and (
+            element.is_set or (element.is_list and element.element().entries)
         )
+        if self.is_complete or field.scored.ordered is False or is_unordered:
+            return True
+        if is_tuple := are_tuples(sample.rows):
+            self.tuples.append(field.path)
+        return not is_tuple
 
     def _add_entries(self, branch: Branch, values: list[Any]) -> None:
         declaration = branch.declaration
-        if declaration is None or declaration.names:
+        if declaration is None or (declaration.names and not declaration.is_tuple):
             self._add_fields(branch, self._columns(branch, filter(is_object, values)))
             values = [value for value in values if value is not None and not is_object(value)]
         if values or not branch.fields:
@@ -247,13 +263,20 @@ def unwrapped_list(content: Any, known: Collection[str]) -> Any:
     return lists[0] if len(lists) == 1 else content
 
 
+def _declared_settings(path: str, *declarations: Declaration | None) -> tuple[Setting, ...]:
+    scored = AS_DECLARED
+    for one in filter(None, declarations):
+        scored = scored.overridden_by(one.scored)
+    return () if scored == AS_DECLARED else (Setting(path, scored, is_declared=True),)
+
+
 def _is_open(branch: Branch) -> bool:
     return branch.is_open if branch.parent is None else _is_open(branch.parent)
 
 
 def _path_of(owner: Branch, name: str) -> str:
     if name == BARE:
-        return owner.path
+        return f"{owner.path}.item" if owner.is_group else owner.path
     # Quotes keep the field "a.b" apart from the field b of the object a.
     step = (
         json.dumps(name, ensure_ascii=False)

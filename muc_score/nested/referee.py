@@ -1,12 +1,13 @@
 """The gate and referee for a user's schema."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from attrs import frozen
 
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.protocols import Link, Needs, by_token, every_link
-from muc_score.schema.node import Fill, Fills, Forms, Node
+from muc_score.errors import listed
+from muc_score.schema.node import HEDGED, Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.scoring.judges import Verdicts
@@ -28,26 +29,35 @@ NESTED_CONDITIONS = {
 }
 
 
+_Pooled = Mapping[str, Sequence[Fill]]
+
+_FEW_PAIRS = 64
+_HEDGED = Verdict(Grade.INCORRECT, "hedged")
+
+
 class KindReferee:
     """Grades a pair of fills by the slot's kind, and then asks the judge."""
 
     def __init__(self, schema: Schema, verdicts: Verdicts) -> None:
         self._schema = schema
         self._verdicts = verdicts
+        references = {slot.id for slot in schema.slots.values() if slot.refers_to}
         plain = schema.kinds.keys() - schema.graded_slots
-        self.plain_slots: Collection[str] = plain if verdicts.is_literal else ()
+        self.plain_slots: Collection[str] = (plain if verdicts.is_literal else set()) | references
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
         """Any alternative of the key will do, but a response is only as good as its worst."""
         if key.forms == response.forms:
             return EQUAL
-        if len(key.forms) == 1 == len(response.forms) and slot in self.plain_slots:
-            return DIFFERENT
+        if response.forms[0][0] == HEDGED:
+            return _HEDGED
+        if len(response.forms) == 1 and slot in self.plain_slots:
+            return EQUAL if response.forms[0] in key.forms else DIFFERENT
         given = zip(response.values, response.forms, strict=True)
         return min([self._best(slot, key, *each) for each in given], key=_grade)
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
-        if not self._verdicts.is_literal:
+        if not self._verdicts.is_literal and slot not in self.plain_slots:
             yield from every_link(
                 keys, responses, lambda key, fill: self.verdict(slot, key, fill, None).grade
             )
@@ -73,44 +83,97 @@ class KindReferee:
 
 
 class IdGate:
-    """Admits two objects if each ID slot that the key's fills earns credit."""
+    """Admits two objects if each ID that the key's has earns credit, or else some uncommon fill."""
 
     needs_credit = True
 
     def __init__(self, schema: Schema, referee: KindReferee, needs_ids: bool) -> None:
         self._schema = schema
-        self._verdict = referee.verdict
-        self._needs_ids = needs_ids
+        self._referee = referee
+        self._uncommon = frozenset(schema.slots.keys() - schema.common_slots)
+        self._gated = {name for name, one in schema.types.items() if one.id_slots and needs_ids}
+        for slot in schema.common_slots if needs_ids else ():
+            name: str | None = schema.slots[slot].owner
+            while name is not None:
+                self._gated.add(name)
+                name = schema.types[name].parent
 
     def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Assignment:
-        id_slots = self._id_slots(keys[0])
-        return [
-            (row, column)
-            for row, key in enumerate(keys)
-            for column, response in enumerate(responses)
-            if not id_slots or not self._wrong_id(id_slots, key, response)
-        ]
-
-    def refusal(self, key: Node, response: Node) -> str | None:
-        slot = self._wrong_id(self._id_slots(key), key, response)
-        return slot and f"their IDs in {self._schema.slots[slot].field} don't match"
+        columns = range(len(responses))
+        if keys[0].type not in self._gated:
+            return [(row, column) for row in range(len(keys)) for column in columns]
+        given = [response.pooled() for response in responses]
+        pairs: Assignment = []
+        for row, key in enumerate(keys):
+            wanted, allowed = key.pooled(), list(columns)
+            for slots in self._needs(key.type, wanted):
+                allowed = [at for at in allowed if self._earns_credit(slots, wanted, given[at])]
+            pairs += [
+                (row, at)
+                for at in allowed
+                if not self._wrong_optional_id(key.type, wanted, given[at])
+            ]
+        return pairs
 
     def needs(self, key: Node) -> Needs:
-        ids = ((slot, key.slots.get(slot, ())) for slot in self._id_slots(key))
-        return [frozenset([slot]) for slot, fills in ids if not all(one.optional for one in fills)]
+        return self._needs(key.type, key.pooled()) if key.type in self._gated else ()
 
-    def _id_slots(self, key: Node) -> tuple[str, ...]:
-        return self._schema.types[key.type].id_slots if self._needs_ids else ()
+    def refusal(self, key: Node, response: Node) -> str | None:
+        if self.admitted([key], [response]):
+            return None
+        wanted, given = key.pooled(), response.pooled()
+        for slot in self._schema.types[key.type].id_slots:
+            if slot in wanted and not self._earns_credit([slot], wanted, given):
+                return f"their IDs in {self._schema.slots[slot].field} don't match"
+        shared = [one for one in wanted if self._earns_credit([one], wanted, given)]
+        if not shared:
+            return "they have no value in common"
+        return (
+            f"they share only common values, in {listed(shared, 3)} "
+            "(if such a slot names its object, give it id=True)"
+        )
 
-    def _wrong_id(self, id_slots: Sequence[str], key: Node, response: Node) -> str | None:
-        for slot in id_slots:
-            wanted, given = key.slots.get(slot, ()), response.slots.get(slot, ())
-            if not given and all(fill.optional for fill in wanted):
+    def _needs(self, name: str, wanted: _Pooled) -> Needs:
+        ids = [slot for slot in self._schema.types[name].id_slots if slot in wanted]
+        if ids:
+            return [frozenset([slot]) for slot in ids if _is_required(wanted[slot])]
+        is_identified = any(_is_required(wanted[slot]) for slot in wanted if slot in self._uncommon)
+        return [self._uncommon] if is_identified else ()
+
+    def _wrong_optional_id(self, name: str, wanted: _Pooled, given: _Pooled) -> bool:
+        """An optional ID may be left out, but not be wrong."""
+        ids = self._schema.types[name].id_slots
+        return any(
+            slot in wanted and slot in given and not self._earns_credit([slot], wanted, given)
+            for slot in ids
+        )
+
+    def _earns_credit(self, slots: Collection[str], wanted: _Pooled, given: _Pooled) -> bool:
+        verdict = self._referee.verdict
+        for slot, keys in wanted.items():
+            if slot not in slots or slot not in given:
                 continue
-            verdicts = (self._verdict(slot, one, other, key) for one in wanted for other in given)
-            if wanted and not any(map(_grade, verdicts)):
-                return slot
-        return None
+            fills = given[slot]
+            if len(keys) * len(fills) > _FEW_PAIRS:
+                links = self._referee.links(slot, keys, fills)
+                pairs = (
+                    (keys[row], fills[at])
+                    for rows, columns, _ in links
+                    for row in rows
+                    for at in columns
+                )
+                if any(verdict(slot, *pair, None).grade for pair in pairs):
+                    return True
+                continue
+            for key in keys:
+                for fill in fills:
+                    if verdict(slot, key, fill, None).grade:
+                        return True
+        return False
+
+
+def _is_required(fills: Sequence[Fill]) -> bool:
+    return not fills[0].optional or not all(fill.optional for fill in fills)
 
 
 def _grade(verdict: Verdict) -> Grade:

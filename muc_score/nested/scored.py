@@ -1,9 +1,9 @@
 """``Scored``: how one field is scored, where the default is not wanted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
-from attrs import asdict, evolve, fields, frozen
+from attrs import asdict, evolve, field, fields, frozen
 
 from muc_score.errors import InputError, unknown
 from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Similar, Text
@@ -11,8 +11,12 @@ from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Si
 KEYWORD = "x-muc-score"
 
 _KINDS = {kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Kind, Similar)}
-_FLAGS = ("id", "ignore", "ordered", "ignore_keys")
+_FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single")
 _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
+
+
+def _hashable(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
 
 
 @frozen
@@ -24,7 +28,10 @@ class Scored:
             ``similar``.
         id: Two objects of a list align only if this field earns credit.
         ignore: Leave the field out, with all that is inside it.
-        ordered: The list's items must keep their order.
+        common: The field's values are too common to show that two objects belong together.
+        refers_to: The field's values are labels from this path, or positions or keys in it.
+        single: Where the key has one value or object, several different ones earn nothing.
+        ordered: The list's items must keep their order. If false, it is never a tuple.
         ignore_keys: The map's entries pair by their content.
         tolerance: How far a number may be from the key's.
         relative_tolerance: The same, as a share of the key's.
@@ -39,6 +46,9 @@ class Scored:
     tolerance: float | None = None
     relative_tolerance: float | None = None
     threshold: float | None = None
+    common: bool | None = None
+    refers_to: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
+    single: bool | None = None
 
     def __attrs_post_init__(self) -> None:
         given = self.settings()
@@ -47,6 +57,8 @@ class Scored:
         for name in given.keys() & _FLAGS:
             if type(given[name]) is not bool:
                 raise InputError(f"'{name}' must be true or false")
+        if not all(type(path) is str for path in self.targets):
+            raise InputError("'refers_to' must be a path, or a list of paths")
         for name in sorted(given.keys() & _KIND_OF_SETTING.keys()):
             most = 1 if name == "threshold" else float("inf")
             if type(given[name]) not in (int, float) or not 0 <= given[name] <= most:
@@ -63,7 +75,7 @@ class Scored:
             return table
         if not isinstance(table, Mapping):
             raise InputError("the settings of a field must be a table of names and values")
-        known = [field.name for field in fields(cls)]
+        known = [one.name for one in fields(cls)]
         settings = {str(name).replace("-", "_"): value for name, value in table.items()}
         for name in settings:
             if name not in known:
@@ -73,7 +85,17 @@ class Scored:
     def settings(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
 
+    def only(self, names: Collection[str]) -> "Scored":
+        return Scored(**{name: value for name, value in self.settings().items() if name in names})
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        paths = self.refers_to or ()
+        return paths if isinstance(paths, tuple) else (paths,)
+
     def overridden_by(self, other: "Scored") -> "Scored":
+        if self is AS_DECLARED:
+            return other
         own = self
         if other.kind_name("") not in ("", self.kind_name("")):
             own = evolve(self, kind=None, **dict.fromkeys(_KIND_OF_SETTING))
@@ -87,7 +109,8 @@ class Scored:
         return self.kind or next(implied, otherwise)
 
     def make_kind(self, otherwise: str) -> Kind:
-        own = {name: value for name, value in self.settings().items() if name in _KIND_OF_SETTING}
+        own = {name: getattr(self, name) for name in _KIND_OF_SETTING}
+        own = {name: value for name, value in own.items() if value is not None}
         return _KINDS[self.kind_name(otherwise)](**own)
 
     def __get_pydantic_json_schema__(self, core_schema: Any, handler: Any) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
 from muc_score.nested.declaration import Declaration, root_declaration
-from muc_score.nested.planner import Overrides
+from muc_score.nested.overrides import Overrides
 from muc_score.nested.scored import Scored
 from muc_score.scoring.settings import Settings
 

@@ -40,9 +40,16 @@ class RootShape:
         """The content as the root's fields."""
         content = self._unwrapped(content)
         if self._bare:
-            if self._bare.is_map or not self._bare.is_list:
-                return {BARE: content}
-            return {BARE: unwrapped_list(content, self.own_fields)}
+            is_strict = type(content) is dict and content.keys() == {"items"}
+            if (
+                self._bare.is_list
+                and not self._bare.is_map
+                and not (is_strict and self._bare.leaf and self._bare.branch)
+            ):
+                content = unwrapped_list(content, self.own_fields)
+            elif is_strict and (not self._bare.is_map or _are_entries(content["items"])):
+                content = content["items"]
+            return {BARE: content}
         if type(content) is list and len(content) == 1 and self._has_own_field(content[0]):
             content = content[0]
         return content if is_object(content) else {self._only: content}
@@ -82,13 +89,13 @@ class RootShape:
 
     def _fits(self, field: Field, content: Any) -> bool:
         if field.is_map or field.is_tuple:
-            return type(content) is (dict if field.is_map else list)
+            return type(content) is (dict if field.is_map else list) or _are_entries(content)
         items, branch = as_list(content), field.branch
         if branch is None:
             return not any(is_object(item) and "value" not in item for item in items)
         names = [spelt for name in branch.fields for spelt in self.spellings.get(name, [name])]
         fitting = [type(item) is dict and not item.keys().isdisjoint(names) for item in items]
-        if branch.is_positional:
+        if branch.is_positional or branch.is_group:
             return all(
                 fits or type(item) is list for fits, item in zip(fitting, items, strict=True)
             )
@@ -96,3 +103,10 @@ class RootShape:
 
     def _has_own_field(self, value: Any) -> bool:
         return type(value) is dict and not value.keys().isdisjoint(self.own_fields)
+
+
+def _are_entries(value: Any) -> bool:
+    """Whether it is a map as a strict schema has it."""
+    return type(value) is list and all(
+        type(one) is dict and one.keys() == {"key", "value"} for one in value
+    )

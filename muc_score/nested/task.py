@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any, Self
 
 from attrs import evolve
@@ -9,10 +10,10 @@ from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
-from muc_score.engine.message import MessageResult
+from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, Note, at, listed, unknown
+from muc_score.errors import InputError, Note, at, excerpt, listed, unknown
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input, load
 from muc_score.formats.words import is_wrapper, side_of
@@ -20,11 +21,13 @@ from muc_score.nested.building import Builder
 from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
+from muc_score.nested.inference import common_slots
 from muc_score.nested.pairing import check_order
-from muc_score.nested.plan import BARE, Branch, Field, schema_of
+from muc_score.nested.plan import BARE, Branch, Field, leaves_of, schema_of
 from muc_score.nested.planner import Planner, spellings_by_name
 from muc_score.nested.reading import BY_POSITION, Reader
 from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
+from muc_score.nested.references import References, infer_references
 from muc_score.nested.settings import chosen_overrides, declared_schema
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import is_blank
@@ -61,24 +64,85 @@ class NestedTask(Task):
             self.root = planner.root(
                 declaration, [one.content for one in read.answers], reader.aside
             )
-        self._chosen = planner.chosen
+        self._chosen = {setting.path for setting in planner.chooser.met.values()}
+        for leaf in leaves_of(self.root):
+            leaf.refers_to = leaf.scored.targets
+        with at(schema_name):
+            self._references = References(self.root, is_exact=overrides.exact)
         self._shape = RootShape(self.root, reader.wrapper, spellings)
         builder = Builder(self._shape, overrides, is_key=True)
-        key = _sheet(read, answers, builder)
+        key = _sheet(read, answers, builder, {})
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         self._initials = builder.initials
+        key.notes += self._unused_settings(planner, schema_name)
+        key.notes += self._infer(planner, key)
         super().__init__(self._schema_with([], {}), key, condition, verdicts)
         self._key_schema = self.schema
         self._variants: dict[frozenset[str], Self] = {}
-        paths = [field.path for one in self.root.walk() for field in one.fields.values()]
-        for path, scored in overrides.fields.items():
-            if path not in planner.chosen and not scored.ignore:
-                raise InputError(unknown("field", path, paths))
         if not self.schema.slots:
             cause = "there is nothing to score in it: its records have no fields"
             raise InputError(cause, key.name, 1)
         key.notes += _plan_notes(planner, key.name)
+        key.notes += self._reference_notes(
+            key, "so it is compared as text", "so it is compared as text"
+        )
+
+    def _unused_settings(self, planner: Planner, schema_name: str) -> Iterator[Note]:
+        """A model's flags may be meant for another place where it is used, so they get a note."""
+        paths = [field.path for one in self.root.walk() for field in one.fields.values()]
+        for path, scored in self._overrides.fields.items():
+            if path not in self._chosen and not scored.ignore:
+                raise InputError(unknown("field", path, paths))
+        for setting, name in planner.chooser.unused():
+            cause = f"'{name}' would do nothing at {setting.path or 'the root'}: it fits no slot"
+            if not (setting.is_declared and getattr(setting.scored, name) is True):
+                raise InputError(cause, schema_name * setting.is_declared)
+            yield Note(cause, schema_name)
+
+    def _infer(self, planner: Planner, key: Sheet[Message]) -> Iterator[Note]:
+        """What the schema leaves unsaid of references and common slots, with one note on it all."""
+        trees, is_exact = [one.tree for one in key.contents.values()], self._overrides.exact
+        references = [] if planner.is_complete else infer_references(self.root, trees)
+        if references:
+            self._references = References(self.root, is_exact=is_exact)
+        undecided = {}
+        for leaf in leaves_of(self.root):
+            is_choice = leaf.kind.name in ("choice", "boolean") or bool(
+                leaf.declaration and leaf.declaration.is_closed and not is_exact
+            )
+            is_slot = not (leaf.refers_to or leaf.is_label)
+            leaf.is_common = is_slot and (
+                is_choice if leaf.scored.common is None else leaf.scored.common
+            )
+            if is_slot and leaf.scored.common is None and not is_choice and leaf.owner.is_in_list:
+                undecided[leaf.id] = leaf
+        common = []
+        if undecided and not (planner.is_complete or is_exact):
+            flags = [slot for slot, leaf in undecided.items() if leaf.types == {"boolean"}]
+            common = list(dict.fromkeys(flags + common_slots(trees, undecided)))
+        for slot in common:
+            undecided[slot].is_common = True
+        inferred = {
+            "the references": [f"{one.id} to {' or '.join(one.refers_to)}" for one in references],
+            "the tuples": [path or "item" for path in planner.tuples],
+            "the common slots": common,
+        }
+        if said := [f"{what} {listed(paths, 5)}" for what, paths in inferred.items() if paths]:
+            yield Note(f"inferred {'; '.join(said)}. The command schema prints all", key.name)
+
+    def _reference_notes(
+        self, sheet: Sheet[Message], if_none: str, if_several: str
+    ) -> Iterator[Note]:
+        for name, message in sheet.contents.items() if self._references else ():
+            for reference, count in dict(self._references.faults(message.tree)).items():
+                outcome = (
+                    f"names {count} objects, {if_several}" if count else f"names nothing, {if_none}"
+                )
+                error = sheet.records[name].error(
+                    f"{name}: the reference {excerpt(reference)} {outcome}"
+                )
+                yield Note(error.cause, error.file, error.line)
 
     def _key_reader(
         self, source: Input, options: Options, declaration: Declaration | None
@@ -97,7 +161,7 @@ class NestedTask(Task):
         example = next((one for one in answers.values() if not is_blank(one.content)), None)
         example = example and replace(example)
         builder = Builder(shape, self._overrides, is_key=False)
-        sheet = _sheet(read, answers, builder)
+        sheet = _sheet(read, answers, builder, self.key.contents)
         if example and (builder.extra or builder.left_out):
             is_lone = source.message_id is not None
             if not (is_lone and shape.fits(example.content)):
@@ -108,6 +172,7 @@ class NestedTask(Task):
         if paired_by == BY_POSITION and self._options.id_field != "":
             check_order(self.key, sheet)
         sheet.notes += self._extra_notes(builder, read.name)
+        sheet.notes += self._reference_notes(sheet, "so it is wrong", "and is as good as the worst")
         return self._fitted(builder), sheet
 
     def _fitted(self, builder: Builder) -> Self:
@@ -132,6 +197,13 @@ class NestedTask(Task):
             name, Node(self.root.name, "", {}, NO_CHILDREN)
         )
         return MessageResult(self.key.contents[name], given, self.aligners)
+
+    @cached_property
+    def aligners(self) -> Aligners:
+        aligners = super().aligners
+        return (
+            aligners._replace(resolve=self._references.resolved) if self._references else aligners
+        )
 
     def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]:
         """The flat schema is a root that has every slot, with the same rows as the nested one."""
@@ -161,7 +233,7 @@ class NestedTask(Task):
         ]
         return {
             "rules": RULES_REVISION,
-            "schema": settings_digest(schema, self._overrides.ignore, self.root.is_open),
+            "schema": settings_digest(schema, self.root, self._overrides.ignore),
             "key": digest(messages),
         }
 
@@ -230,7 +302,11 @@ class NestedTask(Task):
         if builder.left_out:
             cause = f"not in the schema, and left out: {listed(sorted(builder.left_out))}"
             yield Note(f"{cause}. --ignore PATH does so without this note", file)
-        unused = set(self._overrides.ignore) - self._chosen - builder.planner.chosen
+        unused = (
+            set(self._overrides.ignore)
+            - self._chosen
+            - {one.path for one in builder.planner.chooser.met.values()}
+        )
         if unused and file:
             yield Note(f"neither side has what --ignore names: {listed(sorted(unused))}", file)
 
@@ -260,21 +336,23 @@ def _plan_notes(planner: Planner, file: str) -> Iterator[Note]:
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
 
 
-def _sheet(read: Answers, answers: dict[str, Answer], builder: Builder) -> Sheet[Message]:
+def _sheet(
+    read: Answers, answers: dict[str, Answer], builder: Builder, key: Mapping[str, Message]
+) -> Sheet[Message]:
     """Each answer is let go once it has its tree."""
     sheet: Sheet[Message] = Sheet(read.name, notes=read.notes, unreadable=read.unreadable)
     is_key = read.options.side == "key"
     for name, answer in answers.items():
-        sheet.contents[name] = Message(name, _tree(builder, answer, read))
+        sheet.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
         sheet.ids[name] = name
         sheet.records[name] = answer.record = answer.record.place(with_value=is_key)
         answer.content = None
     return sheet
 
 
-def _tree(builder: Builder, answer: Answer, read: Answers) -> Node:
+def _tree(builder: Builder, answer: Answer, read: Answers, key: Message | None) -> Node:
     try:
-        tree = builder.tree(answer.content)
+        tree = builder.tree(answer.content, key.tree if key else None)
     except InputError as error:
         read.refuse(answer, error)
         return builder.tree(None)

@@ -3,11 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from muc_score.schema.types import Arrangement, Schema
 
 # Values as they are compared: in the normal form of their kind.
 Forms = tuple[str, ...]
+
+HEDGED = "H"
 
 
 class Fill(Struct, frozen=True, gc=False):
@@ -59,6 +62,11 @@ class ConfidentFill(Fill, frozen=True, gc=False):
     confidence: object = None
 
 
+def hedged(fill: Fill) -> Fill:
+    """One of several answers where one was due. No key has its form."""
+    return replace(fill, forms=tuple([HEDGED + form for form in fill.forms]))
+
+
 Fills = tuple[Fill, ...]
 
 
@@ -87,6 +95,40 @@ class Node(Struct, eq=False, gc=False):
         for siblings in self.children.values():
             for child in siblings:
                 yield from child.walk()
+
+    def pooled(self) -> Mapping[str, Sequence[Fill]]:
+        """Its own fills and all that are inside it, by slot."""
+        if not self.children:
+            return self.slots
+        pooled = {slot: list(fills) for slot, fills in self.slots.items()}
+        for siblings in self.children.values():
+            for child in siblings:
+                _pool(child, False, pooled)
+        return pooled
+
+    def flattened(self) -> "Node":
+        pooled: dict[str, list[Fill]] = {}
+        _pool(self, False, pooled)
+        slots = {slot: tuple(fills) for slot, fills in pooled.items()}
+        return Node(self.type, self.label, slots, NO_CHILDREN)
+
+    def caption(self, schema: Schema) -> str:
+        """The value by which a reader would know it: an ID, or else a name if it has one."""
+        ids = schema.types[self.type].id_slots
+
+        def rank(slot: str) -> tuple[object, ...]:
+            is_figure = not any(map(str.isalpha, pooled[slot][0].values[0]))
+            is_name = schema.slots[slot].field.lower() in ("name", "title")
+            return (
+                slot not in ids,
+                slot in schema.common_slots,
+                not is_name,
+                is_figure,
+                schema.slots[slot].number,
+            )
+
+        pooled = self.pooled()
+        return pooled[min(pooled, key=rank)][0].values[0] if pooled else ""
 
     def required_fills(self) -> int:
         """How many fills go missing if the node counts but is left unaligned."""
@@ -138,11 +180,8 @@ class Message:
 
     @property
     def flat(self) -> Node:
-        """The same answer without its nesting: every fill, pooled by slot."""
-        pooled: dict[str, list[Fill]] = {}
-        _pool(self.tree, False, pooled)
-        slots = {slot: tuple(fills) for slot, fills in pooled.items()}
-        return Node(self.tree.type, self.tree.label, slots, NO_CHILDREN)
+        """The same answer without its nesting."""
+        return self.tree.flattened()
 
 
 def _pool(node: Node, is_optional: bool, pooled: dict[str, list[Fill]]) -> None:

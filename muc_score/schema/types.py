@@ -16,7 +16,7 @@ class Slot:
 
     ``id`` is unique in the schema, and ``number`` is its position there. ``owner`` is the type of
     object that has the slot, and ``field`` its name in that object. ``kind`` names how its values
-    are compared. ``refers_to`` lists the slots that a fill's tag may name, and ``vocabulary_size``
+    are compared. ``refers_to`` lists what a fill, or its tag, may name, and ``vocabulary_size``
     is 0 unless its values are a closed set.
     """
 
@@ -81,6 +81,7 @@ class Schema:
         kinds: For each slot, how its values are compared, unless the task's referee knows.
         graded_slots: Those in which the kind might credit two unequal forms.
         ordered_slots: Those whose fills must keep their order.
+        common_slots: Those whose values don't show that two objects belong together.
         rows: The rows of a table of fills and their slots, if they are not the types.
         message_key: Gives two ids the same key if they name the same message.
         empty: What a message without any answer is said to be.
@@ -93,6 +94,7 @@ class Schema:
     kinds: Mapping[str, Kind] = field(factory=dict)
     graded_slots: frozenset[str] = frozenset()
     ordered_slots: frozenset[str] = frozenset()
+    common_slots: frozenset[str] = frozenset()
     rows: Mapping[str, tuple[str, ...]] | None = None
     message_key: Callable[[str], str] = str
     empty: str = "empty"

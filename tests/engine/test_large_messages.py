@@ -94,7 +94,7 @@ def test_in_a_long_list_a_tie_goes_to_the_required_object(required, optional):
 def test_in_a_long_list_a_value_counts_at_its_best_grade():
     key = [{"name": "walnut table"}]
     response = [{"name": ["walnut table", "walnut tables"]}, {"name": "walnut cable"}]
-    fields = {"rows.name": {"kind": "similar"}}
+    fields = {"rows.name": {"kind": "similar", "single": False}}
     assert in_a_long_list(key, response, fields=fields) == [1, 0, 0, 2, 0]
 
 

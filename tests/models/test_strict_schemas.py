@@ -2,11 +2,14 @@
 
 import copy
 import json
+import random
 
 import anthropic
 import jsonschema
 import pytest
 from google.genai import types as gemini
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from openai.lib._pydantic import _ensure_strict_json_schema
 
 import muc_score
@@ -97,3 +100,132 @@ def test_the_schema_printed_for_muc_4_can_be_passed_back(options, run, tmp_path)
     run("schema", *options, "-o", tmp_path / "schema.json")
     arguments = "score", "-k", KEY, RESPONSE
     assert run(*arguments, "--schema", tmp_path / "schema.json").stdout == run(*arguments).stdout
+
+
+def objects(fields):
+    return st.tuples(
+        st.dictionaries(st.sampled_from("wxyz"), fields, min_size=1), st.booleans()
+    ).map(
+        lambda drawn: {
+            "type": "object",
+            "properties": drawn[0],
+            "required": list(drawn[0]) if drawn[1] else [],
+        }
+    )
+
+
+VALUES = st.sampled_from(
+    [
+        *({"type": name} for name in ("string", "number", "integer", "boolean")),
+        {"enum": [1, 2]},
+        {"anyOf": [{"type": "number"}, {"const": "n/a"}]},
+        {"type": "array", "prefixItems": [{"type": "string"}, {"type": "number"}]},
+    ]
+)
+SCHEMAS = st.recursive(
+    VALUES,
+    lambda inner: (
+        objects(inner)
+        | inner.map(lambda one: {"type": "array", "items": one})
+        | inner.map(lambda one: {"anyOf": [one, {"type": "null"}]})
+        | inner.map(lambda one: {"type": "object", "additionalProperties": one})
+        | st.tuples(objects(VALUES), objects(VALUES)).map(lambda two: {"anyOf": list(two)})
+    ),
+    max_leaves=6,
+)
+
+
+def instance(schema, rng):
+    if options := schema.get("anyOf"):
+        return instance(rng.choice(options), rng)
+    if "properties" in schema:
+        return {
+            name: instance(one, rng)
+            for name, one in schema["properties"].items()
+            if name in schema["required"] or rng.random() < 0.6
+        }
+    if entry := schema.get("additionalProperties"):
+        return {name: instance(entry, rng) for name in rng.sample("klm", rng.randint(1, 2))}
+    if schema.get("type") == "array":
+        items = schema.get("prefixItems") or [schema["items"]] * rng.randint(1, 2)
+        return [instance(one, rng) for one in items]
+    plain = {"string": "ab", "number": [1.5, 2], "integer": [3, 4], "boolean": [True, False]}
+    return rng.choice(schema.get("enum") or plain.get(schema.get("type"), [schema.get("const")]))
+
+
+def spellings(value, strict):
+    """The ways in which a model that is held to a strict schema might write a value."""
+    if strict["type"] == "array":
+        item = strict["items"]
+        if value is None:
+            yield []
+        elif list(item.get("properties", ())) == ["key", "value"]:
+            maps = value if isinstance(value, list) else [value]
+            entries = (entry for one in maps if isinstance(one, dict) for entry in one.items())
+            yield [
+                spelt({"key": name, "value": one}, item) for name, one in entries if one is not None
+            ]
+        else:
+            if isinstance(value, list):
+                yield [spelt(one, item) for one in value]
+                yield [spelt(one, item) for one in value if one is not None]
+            yield [spelt(value, item)]
+    elif strict["type"] == "object":
+        fields = strict["properties"]
+        if "plain_values" in fields:
+            value = {"objects": [value]} if isinstance(value, list) else {"plain_values": value}
+        named = dict(zip("0123", value, strict=False)) if isinstance(value, list) else value
+        if isinstance(named, dict) and named.keys() <= fields.keys():
+            yield {name: spelt(named.get(name), one) for name, one in fields.items()}
+    elif value is None:
+        yield ""
+    elif not isinstance(value, dict | list):
+        yield value
+        yield json.dumps(value)
+
+
+def spelt(value, strict):
+    is_valid = jsonschema.Draft202012Validator(strict).is_valid
+    return next(filter(is_valid, spellings(value, strict)), NotImplemented)
+
+
+@settings(max_examples=300)
+@given(SCHEMAS, st.booleans(), st.integers(0, 10**6))
+def test_any_valid_instance_scores_100_in_the_strict_shape(schema, is_root, seed):
+    if not is_root or schema.get("type") not in ("object", "array"):
+        schema = {"type": "object", "properties": {"v": schema}, "required": ["v"]}
+    value = instance(schema, random.Random(seed))
+    jsonschema.validate(value, schema)
+    strict = muc_score.json_schema(schema=schema, strict=True)
+    (first, *_) = strict["properties"]
+    answer = spelt(value if "properties" in schema else {first: value}, strict)
+    jsonschema.validate(answer, strict)
+    reward = muc_score.Reward([{"id": 1, "data": value}], schema=schema, key_field="data")
+    assert reward([json.dumps(answer)], message_id=[1]) == [1]
+
+
+def nested_objects(depth):
+    inner = nested_objects(depth - 1) if depth else {"type": "string"}
+    return {"properties": {"a": inner}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "cause"),
+    [
+        ({"properties": {"part": {"$ref": "#"}}}, "at part: .* recursion"),
+        ({"properties": {"meta": {"type": "object"}}}, "at meta: .* any fields"),
+        ({"properties": {"any": {}}}, "at any: .* any type"),
+        ({"properties": {"code": {"enum": list(range(1001))}}}, "at code: .* 1,000 values"),
+        (nested_objects(11), r"at a\.a.* 10 levels"),
+    ],
+)
+def test_what_a_strict_schema_cannot_express_is_refused_with_its_path(schema, cause):
+    with pytest.raises(muc_score.InputError, match=cause):
+        muc_score.json_schema(schema=schema, strict=True)
+
+
+def test_descriptions_and_integer_enums_are_kept():
+    rank = {"type": "integer", "enum": [1, 2], "description": "1 is best"}
+    schema = {"description": "A result", "properties": {"rank": rank}, "required": ["rank"]}
+    strict = muc_score.json_schema(schema=schema, strict=True)
+    assert (strict["description"], strict["properties"]) == ("A result", {"rank": rank})

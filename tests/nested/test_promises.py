@@ -133,7 +133,7 @@ def most_correct(key, response):
 @given(cases())
 def test_the_alignment_equals_brute_force(case):
     _, key, response = case
-    assert score(key, response).overall.cor == sum(map(most_correct, key, response))
+    assert score(key, response, exact=True).overall.cor == sum(map(most_correct, key, response))
 
 
 @given(cases(), conditions)
@@ -146,6 +146,14 @@ def test_every_lost_point_has_a_path_and_a_class(case, condition):
     assert sum(each.f1_cost for each in muc_score.diagnose(result)) == pytest.approx(
         1 - result.overall.f1
     )
+
+
+def fits(key, fields):
+    try:
+        score(key, key, fields=fields)
+    except muc_score.InputError as error:
+        return "would do nothing" not in str(error)
+    return True
 
 
 @given(cases(), conditions, st.sampled_from(["plain", "id", "tolerance", "ordered", "optional"]))
@@ -172,6 +180,7 @@ def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
             for table in list(tables(result).values())[1:]
         ]
 
+    fields = {path: one for path, one in fields.items() if fits(key, {path: one})}
     expected = totals()
     with pytest.MonkeyPatch.context() as patch:
         for module in (alignment, fills):

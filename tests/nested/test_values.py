@@ -129,8 +129,9 @@ def test_every_setting_of_a_field_is_in_the_signature():
         *({"kind": kind} for kind in ("exact", "similar", "choice", "date")),
         *({name: size} for name in ("tolerance", "relative_tolerance") for size in (0.1, 0.2)),
         *({"threshold": 0.5}, {"id": True}, {"ordered": True}, {"ignore": True}),
+        *({"common": True}, {"single": True}),
     ]
-    key = {"items": [A]}
+    key = {"items": [A | {"name": ["a", "b"]}]}
     signatures = {score(key, key, fields={"items.name": one}).signature for one in tables}
     assert len(signatures) == len(tables)
 
@@ -168,7 +169,7 @@ def test_the_tables_form_a_ladder():
         ({"items": [A | {"price": [1, 1]}, B]}, "duplicate"),
         ({"items": [A | {"price": 7}, B]}, "wrong-value"),
         ({"items": [{"name": "a", "cost": 1}, B]}, "wrong-field"),
-        ({"items": [{"name": "a"}, B | {"price": [2, 1]}]}, "wrong-parent"),
+        ({"items": [A | {"price": B["price"]}, B | {"price": A["price"]}]}, "wrong-parent"),
         ({"items": [{"name": "a"}, B]}, "missed-fill"),
         ({"items": [A | {"note": "new"}, B]}, "spurious-fill"),
     ],
@@ -201,7 +202,9 @@ def test_a_judge_gets_values_as_written():
 def test_a_list_of_5000():
     rows = [{"name": f"n{n}", "unit": "kg", "size": n % 7} for n in range(5000)]
     response = [row | {"name": "?"} if n % 10 == 0 else row for n, row in enumerate(rows[::-1])]
-    assert counts(score({"rows": rows}, {"rows": response}).overall) == [14_500, 0, 500, 0, 0]
+    result = score({"rows": rows}, {"rows": response})
+    assert counts(result.overall) == [13_500, 0, 0, 1500, 1500]
+    assert counts(result.under("any").overall) == [14_500, 0, 500, 0, 0]
 
 
 def test_a_judge_is_asked_each_question_once():
