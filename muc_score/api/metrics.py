@@ -8,7 +8,7 @@ from muc_score.analysis.measurement import Measurement, by_field, by_value
 from muc_score.api.key import Key
 from muc_score.api.result import Result
 from muc_score.engine.matches import cells_of, walk
-from muc_score.engine.message import Alignment
+from muc_score.engine.message import Counted
 from muc_score.engine.tables import TOTAL, ratios_of
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, unknown
@@ -19,7 +19,7 @@ from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.settings import Settings
 
-_OBJECT_METRICS = ("overall", "flat")
+_OBJECT_METRICS = ("overall", "flat", "whole")
 _CEAF_SETTINGS = ("texts", "shared_only", "id_field", "key_field", "response_field", "strict")
 _TABLES = {"nested": "object", "floating": "ff_object", "flat": "pseudo"}
 
@@ -59,14 +59,14 @@ def measure(
 
 
 def _measurement(result: Result, metric: str, progress: Progress) -> Measurement:
-    alignment: Alignment = "flat" if metric == "flat" else result.task.aligners.scored
-    result.count([alignment], progress)
-    messages = {one.id: ratios_of(one.cells(alignment)) for one in result.messages}
-    depends_on = result.depends_on
+    others: dict[str, Counted] = {"flat": "flat", "whole": "whole"}
+    counted = others.get(metric, result.task.aligners.scored)
+    result.count([counted], progress)
+    rows = _rows(result, counted, "tot")
+    messages = {one.id: ratios_of(one.cells(counted)) for one in result.messages}
+    depends_on = ({"metric": metric} if metric in others else {}) | result.depends_on
     if metric == "flat":
-        depends_on = {"metric": "flat"} | depends_on
         del depends_on["condition"]
-    rows = _rows(result, alignment, "tot")
     return Measurement(
         result.name,
         rows.pop(TOTAL),
@@ -78,19 +78,24 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
         result.task.schema.message_key,
         result.unreadable,
         result.unreadable_messages,
-        partial(_breakdown, result, alignment, rows, messages),
+        partial(_breakdown, result, counted, rows, messages),
         result.is_against_itself,
     )
 
 
-def _rows(result: Result, alignment: Alignment, by: str) -> dict[str, Ratios]:
-    table = result.table(f"{_TABLES[alignment]}_{by}")
+def _rows(result: Result, counted: Counted, by: str) -> dict[str, Ratios]:
+    if counted != "whole":
+        table = result.table(f"{_TABLES[counted]}_{by}")
+    elif by == "slots":
+        raise InputError("the metric whole counts objects, so it has no rows by slot")
+    else:
+        table = {name: result.whole[name] for name in (*result.task.schema.top_types, TOTAL)}
     return {name: tally.ratios for name, tally in table.items()}
 
 
 def _breakdown(
     result: Result,
-    alignment: Alignment,
+    counted: Counted,
     rows: dict[str, Ratios],
     messages: dict[str, Ratios],
     by: str,
@@ -99,15 +104,13 @@ def _breakdown(
     if by == "object":
         return rows
     if by in ("slot", "role"):
-        return _rows(result, alignment, "slots")
+        return _rows(result, counted, "slots")
     if by == "count":
         return by_value(
             (_top_level(one.key.tree, schema), messages[one.id]) for one in result.messages
         )
-    if by == "type" and task.by_type:
-        typed = (
-            pair for one in result.messages for pair in task.by_type(walk(one.roots(alignment)))
-        )
+    if by == "type" and task.by_type and counted != "whole":
+        typed = (pair for one in result.messages for pair in task.by_type(walk(one.roots(counted))))
         return by_value(
             (label, ratios_of(cells_of([one], schema.root.name))) for label, one in typed
         )

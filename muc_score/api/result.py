@@ -11,6 +11,7 @@ class Result(Scores):
 
     ``overall`` is the headline ``Tally``. ``meta_slot``, ``object_tot``, ``ff_object_tot`` and
     ``pseudo_tot`` map row names to tallies, and each is computed when it is first read.
+    So is ``whole``, the objects that are right in every fill; ``perfect`` counts such messages.
     ``messages`` holds the alignments, and ``notes`` what was odd about the input. ``unreadable``
     answers are scored as empty. Printing gives the four tables, as HTML in a notebook.
     """

@@ -54,7 +54,10 @@ shared_only_option = click.option(
 verbose_option = click.option(
     "-v", "--verbose", is_flag=True, help="List every note on the input, not just the first few."
 )
-METRICS_HELP = "overall (the default), flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset or grit."
+METRICS_HELP = (
+    "overall (the default), whole (objects), flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset "
+    "or grit."
+)
 history_option = click.option(
     "--history",
     multiple=True,

@@ -9,7 +9,7 @@ from muc_score.engine.assignment import Assignment, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
-from muc_score.engine.weights import PAIR, POS, has_credit, is_bulk
+from muc_score.engine.weights import PAIR, POS, has_credit, is_bulk, parts_of
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
@@ -48,8 +48,8 @@ class Aligner:
         """Content decides ties. Nodes that are ``is_presorted`` come in an order that does that."""
         self.schema = schema
         self.gate = gate
-        self._referee = referee
-        self._fills = FillAligner(referee, schema.ordered_slots)
+        self.referee = referee
+        self.fills = FillAligner(referee, schema.ordered_slots)
         self._is_presorted = is_presorted
 
     def match(self, key: Node, response: Node) -> Match:
@@ -77,6 +77,24 @@ class Aligner:
         """What aligning two objects would be worth, whether or not they may."""
         return self._gain(key, response, _Found())
 
+    def loses_nothing(self, key: Node, response: Node) -> bool:
+        """Whether two objects of a type match in every fill, at any depth."""
+        if not self.fills.lose_nothing(key, response):
+            return False
+        if (
+            self.schema.types[key.type].arrangement is _MAP
+            and key.entry_form != response.entry_form
+        ):
+            return False
+        if not key.children and not response.children:
+            return True
+        act = sum([len(fills) for node in response.walk() for fills in node.slots.values()])
+        required = key.required_fills()
+        if required > act:
+            return False
+        half_credits, optional, _ = parts_of(self.likeness(key, response))
+        return half_credits == 2 * act and act == optional + (0 if key.optional else required)
+
     def _match(self, key: Node, response: Node, found: _Found) -> Match:
         children: list[Match] = []
         for kind, keys in key.children.items():
@@ -89,7 +107,7 @@ class Aligner:
         for kind, responses in response.children.items():
             if kind not in key.children:
                 children += map(spurious, responses)
-        return Match(key.type, key, response, True, children, self._fills)
+        return Match(key.type, key, response, True, children, self.fills)
 
     def _matches(
         self, keys: Nodes, responses: Nodes, pairs: Assignment, found: _Found
@@ -108,7 +126,7 @@ class Aligner:
 
     def _gain(self, key: Node, response: Node, found: _Found) -> int:
         """What aligning two objects adds, compared with leaving both alone."""
-        gain = self._fills.gain(key, response)
+        gain = self.fills.gain(key, response)
         if key.optional:
             gain -= POS * key.required_fills()
         for kind, keys in key.children.items():
@@ -175,7 +193,7 @@ class Aligner:
             is_ordered,
             self.gate.needs,
         )
-        pairs, gain = best_pairs(problem, self._referee)
+        pairs, gain = best_pairs(problem, self.referee)
         return [(rows[row], columns[column]) for row, column in pairs], gain
 
     def _gain_if_allowed(

@@ -1,10 +1,11 @@
 """Optimal one-to-one assignment, in exact integers so that weights can encode tie rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 Assignment = list[tuple[int, int]]
+Item = TypeVar("Item")
 
 
 def assign(weights: Sequence[Sequence[int]]) -> Assignment:
@@ -37,6 +38,36 @@ def assign_in_order(weights: Sequence[Sequence[int]]) -> Assignment:
             totals.append(max(totals[column], above[column + 1], above[column] + weight))
         best.append(totals)
     return traced(best)
+
+
+def extend_pairs(
+    row_of: dict[Item, Item],
+    waiting: Iterable[Item],
+    candidates: Callable[[Item], Iterable[Item]],
+    fits: Callable[[Item, Item], bool],
+) -> None:
+    """Give each waiting row a column that fits, if others can move to make room. No weights."""
+    column_of = {row: column for column, row in row_of.items()}
+    # A search that fails changes nothing, so the next needn't go where it went.
+    reached_from: dict[Item, Item] = {}
+
+    def free_column(start: Item) -> Item | None:
+        rows = [start]
+        for row in rows:
+            for column in candidates(row):
+                if column not in reached_from and fits(row, column):
+                    reached_from[column] = row
+                    if column not in row_of:
+                        return column
+                    rows.append(row_of[column])
+        return None
+
+    for start in waiting:
+        if (column := free_column(start)) is not None:
+            while column is not None:
+                row_of[column] = row = reached_from[column]
+                column_of[row], column = column, column_of.get(row)
+            reached_from.clear()
 
 
 def traced(best: Any) -> Assignment:

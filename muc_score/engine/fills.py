@@ -103,6 +103,19 @@ class FillAligner:
             if slot not in key.slots:
                 cells.append(slot_cell(slot, 0, 0, 0, 0, len(given)))
 
+    def lose_nothing(self, key: Node, response: Node) -> bool:
+        """Whether all of the objects' own fills are correct, or free to leave out."""
+        for slot, wanted in key.slots.items():
+            given = response.slots.get(slot, ())
+            if len(wanted) == 1 == len(given):
+                if self._verdict(slot, wanted[0], given[0], key).grade is not Grade.CORRECT:
+                    return False
+                continue
+            cell = _cell(slot, wanted, given, self._pairs(slot, wanted, given, key))
+            if cell and not cell.credit == cell.pos == cell.act:
+                return False
+        return response.slots.keys() <= key.slots.keys()
+
     def matches(self, key: Node, response: Node) -> list[FillMatch]:
         """What becomes of each of the objects' own fills."""
         matches = []

@@ -9,11 +9,14 @@ from muc_score.engine.alignment import Aligner
 from muc_score.engine.matches import Match, cells_of, missing, spurious, walk
 from muc_score.engine.tables import Cell, ratios_of, tally_of
 from muc_score.engine.tally import Ratios, Tally
+from muc_score.engine.whole import whole_cells
 from muc_score.errors import InputError
 from muc_score.schema.node import NO_CHILDREN, Message, Node
 from muc_score.schema.types import Arrangement
 
 Alignment = Literal["nested", "floating", "flat"]
+# The fills of an alignment, or whole objects.
+Counted = Alignment | Literal["whole"]
 # The labels of two top-level objects that a person has paired. None leaves the other unpaired.
 Pinned = Sequence[tuple[str | None, str | None]]
 
@@ -47,7 +50,7 @@ class MessageResult:
         self.aligners = aligners
         self.pins = pins
         self._roots: dict[Alignment, list[Match]] = {}
-        self._cells: dict[Alignment, tuple[Cell, ...]] = {}
+        self._cells: dict[Counted, tuple[Cell, ...]] = {}
 
     def under(self, aligners: Aligners) -> "MessageResult":
         other = MessageResult(self.key, self.response, aligners, self.pins)
@@ -61,29 +64,45 @@ class MessageResult:
             self._roots[alignment] = self._align(alignment)
         return self._roots[alignment]
 
-    def cells(self, alignment: Alignment) -> tuple[Cell, ...]:
-        if alignment not in self._cells:
+    def cells(self, counted: Counted) -> tuple[Cell, ...]:
+        if counted not in self._cells:
             schema = self.aligners.nested.schema
-            if alignment == "floating" and not schema.floating:
+            if counted == "floating" and not schema.floating:
                 return self.cells("nested")
-            self._cells[alignment] = cells_of(walk(self.roots(alignment)), schema.root.name)
-        return self._cells[alignment]
+            if counted == "whole":
+                self._cells[counted] = self._whole(self.root)
+            else:
+                self._cells[counted] = cells_of(walk(self.roots(counted)), schema.root.name)
+        return self._cells[counted]
 
-    def count(self, alignments: Sequence[Alignment]) -> None:
-        """Count some alignments, and keep none of the matches that it takes."""
+    def count(self, all_counted: Sequence[Counted]) -> None:
+        """Count, and keep none of the matches that it takes."""
         kept, self._roots = self._roots, dict(self._roots)
-        for alignment in alignments:
-            self.cells(alignment)
+        for counted in all_counted:
+            self.cells(counted)
         self._roots = kept
 
-    def _align(self, alignment: Alignment) -> list[Match]:
-        root = self.root if alignment == "floating" else None
+    def _whole(self, root: Match) -> tuple[Cell, ...]:
         try:
-            if root:
-                return floated(root, self.aligners.nested)
-            if alignment == "flat":
-                return [_aligned(self.aligners.flat, self.key.flat, self.response.flat, self.pins)]
-            return [_aligned(self.aligners.nested, self.key.tree, self.response.tree, self.pins)]
+            return whole_cells(root, self.aligners.nested)
+        except InputError as error:
+            raise InputError(f"{self.id}: {error.cause}") from None
+
+    def _align(self, alignment: Alignment) -> list[Match]:
+        nested, flat, _, resolve = self.aligners
+        root = self.root if alignment == "floating" or (resolve and alignment == "flat") else None
+        try:
+            if alignment == "nested":
+                trees = self.key.tree, self.response.tree
+                return [
+                    _aligned(nested, *(resolve(*trees, nested) if resolve else trees), self.pins)
+                ]
+            if root is None:
+                return [_aligned(flat, self.key.flat, self.response.flat, self.pins)]
+            if alignment == "floating":
+                return floated(root, nested)
+            assert root.key and root.response
+            return [_aligned(flat, root.key.flattened(), root.response.flattened(), self.pins)]
         except InputError as error:
             raise InputError(f"{self.id}: {error.cause}") from None
 

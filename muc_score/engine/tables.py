@@ -53,6 +53,14 @@ def object_cell(name: str, outcome: str, objects: int = 1) -> Cell:
     return Cell(name, astuple(Tally(**{outcome: 1}))[:8], is_object=True, objects=objects)
 
 
+@lru_cache(CACHE_SIZE)
+def whole_cell(name: str, cor: int, spu: int, mis: int, is_in_total: bool) -> Cell:
+    cell = Cell(name, (cor, 0, 0, spu, mis, 0, 0, 0), is_object=True)
+    if is_in_total:
+        cell.credit, cell.pos, cell.act = cor, cor + mis, cor + spu
+    return cell
+
+
 _credit, _pos, _act = map(attrgetter, ("credit", "pos", "act"))
 
 
@@ -74,6 +82,12 @@ def meta_table(cells: Counter[Cell], schema: Schema) -> Table:
         if cell.is_object:
             by_type[cell.row][cell] = times
     return {name: Tally(*_summed(own)) for name, own in by_type.items()}
+
+
+def whole_table(cells: Counter[Cell], schema: Schema) -> Table:
+    """The total is over the root and the types directly under it, so each fill is in it once."""
+    table = meta_table(cells, schema)
+    return table | {TOTAL: Tally.total(table[name] for name in schema.top_types)}
 
 
 def _summed(cells: dict[Cell, int]) -> list[int]:

@@ -43,6 +43,7 @@ class NestedTask(Task):
     """A response with fields that the key lacks gets a variant, whose schema has those too."""
 
     error_classes = ERROR_CLASSES
+    counted = (*Task.counted, "whole")
     condition: NestedCondition
 
     def __init__(self, source: Input, settings: Settings) -> None:

@@ -82,8 +82,24 @@ def caveats(result: Scores) -> list[str]:
         found.append(f"Only these slots are scored: {', '.join(result.task.slots)}.")
     if result.is_against_itself:
         found.append("The response is the key itself: the same part of the same source.")
-    floats = result.condition.free_floating
-    return [*found, *result.task.caveats(result.ff_object_slots if floats else result.object_slots)]
+    return [*found, *result.task.caveats(result.overall_slots)]
+
+
+def wholly_right(result: Scores) -> list[str]:
+    """The stricter figures, and where the most is lost."""
+    if "whole" not in result.task.counted:
+        return []
+    lost = {slot: tally.ratios.lost for slot, tally in result.overall_slots.items()}
+    costliest = [
+        f"{slot} ({percent(lost[slot] / result.overall.ratios.lost, 0)}%)"
+        for slot in sorted(lost, key=lambda slot: (-lost[slot], slot))[:3]
+        if lost[slot]
+    ]
+    line = (
+        f"Whole objects: F {percent(result.whole[TOTAL].f1, 2)}. "
+        f"Perfect messages: {result.perfect} of {len(result.messages)}."
+    )
+    return [f"{line} Most of the loss: {', '.join(costliest)}." if costliest else line]
 
 
 def score_report(
@@ -95,7 +111,7 @@ def score_report(
             blocks.append(Heading(result.name))
         blocks += [tally_table(title, shown_rows(result, name)) for name, title in TITLES.items()]
         blocks += _requested(result, by_slot, official)
-        blocks += [*map(Paragraph, caveats(result)), Paragraph(headline(result))]
+        blocks += map(Paragraph, [*caveats(result), *wholly_right(result), headline(result)])
         blocks.append(Code(result.signature))
     if len(results) > 1:
         names = short_names([result.name for result in results])
@@ -110,6 +126,8 @@ def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
         blocks += [
             tally_table(title, shown_rows(result, name)) for name, title in _SLOT_TITLES.items()
         ]
+    if by_slot and "whole" in result.task.counted:
+        blocks.append(tally_table("WHOLE", shown_rows(result, "whole")))
     if official:
         rows = {name.upper(): tally for name, tally in result.table("official").items()}
         slots = result.table("pseudo_slots") if by_slot else {}
@@ -147,7 +165,9 @@ def conditions_report(
 
 
 def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
-    names = [*TITLES, *(_SLOT_TITLES if by_slot else ()), *["official"] * official]
+    has_whole = "whole" in result.task.counted
+    names = [*TITLES, *["whole"] * has_whole]
+    names += [*(_SLOT_TITLES if by_slot else ()), *["official"] * official]
     return {
         "response": result.name,
         "condition": result.condition.name,
@@ -158,6 +178,7 @@ def score_data(result: Scores, by_slot: bool = False, official: bool = False) ->
             for name in names
         },
         "messages": len(result.messages),
+        **({"perfect": result.perfect} if has_whole else {}),
         "missing_messages": result.missing_messages,
         **unreadable_data(result.unreadable_messages),
         "slots": result.task.slots,

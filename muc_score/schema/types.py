@@ -109,6 +109,13 @@ class Schema:
         return next(iter(self.types.values()))
 
     @cached_property
+    def top_types(self) -> tuple[str, ...]:
+        """The root, and the types directly under it."""
+        return tuple(
+            one.name for one in self.types.values() if one.parent in (None, self.root.name)
+        )
+
+    @cached_property
     def floating(self) -> tuple[str, ...]:
         """The types inside a list's objects, which could have been given the wrong parent."""
         floating: list[str] = []

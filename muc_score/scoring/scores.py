@@ -5,8 +5,16 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 
-from muc_score.engine.message import Alignment, MessageResult
-from muc_score.engine.tables import TOTAL, Cell, Table, meta_table, row_table, slot_table
+from muc_score.engine.message import Counted, MessageResult
+from muc_score.engine.tables import (
+    TOTAL,
+    Cell,
+    Table,
+    meta_table,
+    row_table,
+    slot_table,
+    whole_table,
+)
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, unknown
 from muc_score.jobs import Progress, collector_paused, quietly
@@ -22,7 +30,6 @@ ABSENCES = {
     UNREADABLE: "the answer could not be read, so it is scored as empty",
     MISSING_MESSAGE: "the response has no answer for the message at all",
 }
-ALIGNMENTS: tuple[Alignment, ...] = ("nested", "floating", "flat")
 
 # A run up to this size keeps its matches, so that no table aligns a message again.
 _MOST_MESSAGES_KEPT = 1000
@@ -43,7 +50,7 @@ class Scores:
         self.unreadable_messages = tuple(coverage.unreadable)
         self.unreadable = len(coverage.unreadable)
         self.texts = task.key.texts
-        self._cells: dict[Alignment, Counter[Cell]] = {}
+        self._cells: dict[Counted, Counter[Cell]] = {}
 
     def message(self, message_id: str) -> MessageResult:
         """The alignments of one message."""
@@ -77,24 +84,24 @@ class Scores:
         """Data in memory may have changed since it was the key, and then it loses something."""
         return self.coverage.is_the_key and not self.overall.ratios.lost
 
-    def count(
-        self, alignments: Sequence[Alignment] = ALIGNMENTS, progress: Progress = quietly
-    ) -> None:
-        """Count some alignments in one pass. Otherwise each is counted when it is first read."""
-        alignments = [one for one in alignments if one not in self._cells]
-        if not alignments:
+    def count(self, wanted: Sequence[Counted] = (), progress: Progress = quietly) -> None:
+        """Count for some tables, or all, in one pass. Otherwise each is counted when it is read."""
+        wanted = [one for one in wanted or self.task.counted if one not in self._cells]
+        if not wanted:
             return
+        if not set(wanted) <= set(self.task.counted):
+            raise InputError("whole objects are counted for other schemas, and not for MUC-4")
         with collector_paused():
             if len(self.messages) > _MOST_MESSAGES_KEPT:
                 for message in progress(self.messages, "Scoring"):
-                    message.count(alignments)
-            for one in alignments:
+                    message.count(wanted)
+            for one in wanted:
                 cells = [message.cells(one) for message in progress(self.messages, "Scoring")]
                 self._cells[one] = Counter(chain.from_iterable(cells))
 
-    def _counted(self, alignment: Alignment) -> Counter[Cell]:
-        self.count([alignment])
-        return self._cells[alignment]
+    def _counted(self, counted: Counted) -> Counter[Cell]:
+        self.count([counted])
+        return self._cells[counted]
 
     @property
     def overall(self) -> Tally:
@@ -140,6 +147,22 @@ class Scores:
     def pseudo_slots(self) -> Table:
         """PSEUDO TOT by slot."""
         return slot_table(self._counted("flat"), self.task.aligners.flat.schema, self.task.slots)
+
+    @cached_property
+    def whole(self) -> Table:
+        """By type, the objects that are right in every fill at any depth. Not for MUC-4."""
+        return whole_table(self._counted("whole"), self.task.schema)
+
+    @cached_property
+    def perfect(self) -> int:
+        """How many messages have an answer that loses nothing."""
+        self.count([self.task.aligners.scored])
+        return sum(not one.ratios.lost and not self.absence(one) for one in self.messages)
+
+    @property
+    def overall_slots(self) -> Table:
+        """The overall score by slot."""
+        return self.ff_object_slots if self.condition.free_floating else self.object_slots
 
     @cached_property
     def official(self) -> Table:

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
-from muc_score.engine.message import Aligners, MessageResult
+from muc_score.engine.message import Aligners, Counted, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.errors import InputError, unknown
 from muc_score.formats.answers import Sheet
@@ -25,6 +25,7 @@ class Task(ABC):
     """
 
     error_classes: ClassVar[Mapping[str, str]]
+    counted: ClassVar[tuple[Counted, ...]] = ("nested", "floating", "flat")
     # Gives each match of a message the type of its top-level object, if the task has such types.
     by_type: Callable[[Sequence[Match]], list[tuple[str, Match]]] | None = None
 

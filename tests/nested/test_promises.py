@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
-from muc_score.engine import alignment, bulk, fills
+from muc_score.engine import alignment, bulk, fills, whole
 from tests.nested.test_real_data import shuffled
 from tests.support import KEY, RESPONSE, counts, tables
 
@@ -177,7 +177,7 @@ def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
         result = score(key, response, condition=condition, fields=fields)
         return [
             (table["total"].credit, table["total"].act)
-            for table in list(tables(result).values())[1:]
+            for table in [*list(tables(result).values())[1:], result.whole]
         ]
 
     fields = {path: one for path, one in fields.items() if fits(key, {path: one})}
@@ -185,6 +185,7 @@ def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
     with pytest.MonkeyPatch.context() as patch:
         for module in (alignment, fills):
             patch.setattr(module, "is_bulk", lambda *sizes: True)
+        patch.setattr(whole, "_FEW_PAIRS", 0)
         assert totals() == expected
         patch.setattr(bulk, "_MOST_KEPT", 3)
         assert totals() == expected

@@ -29,6 +29,15 @@ def test_counts_equal_the_reference_programs(nested):
         assert expected.items() <= figures(muc_score.score(*files, exact=True)).items(), name
 
 
+def test_whole_objects_and_references_equal_the_reference_programs(nested):
+    for name, expected in json.loads((nested / "expected-whole.json").read_text()).items():
+        result = muc_score.score((nested / name).with_name("key.jsonl"), nested / name, exact=True)
+        rows = {row: result.whole[row] for row in expected["whole"]}
+        whole = {row: [tally.cor, tally.pos, tally.act] for row, tally in rows.items()}
+        found = figures(result) | {"perfect": result.perfect, "whole": whole}
+        assert expected.items() <= found.items(), name
+
+
 def model_of(schema, make):
     """A class for a JSON Schema of CORD's shape."""
     if "properties" in schema:
@@ -80,7 +89,9 @@ def test_extractbench_keys_score_100_with_no_fill_left_out(nested, name, pos):
         )
 
 
-@pytest.mark.parametrize("name", ["cord/qwen-vl-72b", "nerre/gpt3", "reactions/gpt35"])
+@pytest.mark.parametrize(
+    "name", ["cord/qwen-vl-72b", "nerre/gpt3", "reactions/gpt35", "doping/gpt3-json"]
+)
 def test_the_printed_schema_scores_the_same_and_the_tables_fit(nested, name, run, tmp_path):
     response = nested / f"{name}.jsonl"
     key = response.with_name("key.jsonl")

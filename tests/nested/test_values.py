@@ -205,6 +205,7 @@ def test_a_list_of_5000():
     result = score({"rows": rows}, {"rows": response})
     assert counts(result.overall) == [13_500, 0, 0, 1500, 1500]
     assert counts(result.under("any").overall) == [14_500, 0, 500, 0, 0]
+    assert counts(result.whole["rows"]) == [4500, 0, 0, 500, 500]
 
 
 def test_a_judge_is_asked_each_question_once():

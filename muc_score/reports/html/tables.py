@@ -8,7 +8,7 @@ from lxml.builder import E
 
 from muc_score.errors import plain
 from muc_score.reports.render import Table
-from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table
+from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table, wholly_right
 from muc_score.scoring.scores import Scores
 
 Element = Any
@@ -40,7 +40,7 @@ def tables_fragment(result: Scores) -> str:
     """For a notebook, which brings its own style."""
     fragment = E.div(
         *four_tables(result).values(),
-        *(E.p(plain(line)) for line in (*caveats(result), headline(result))),
+        *(E.p(plain(line)) for line in (*caveats(result), *wholly_right(result), headline(result))),
         E.code(result.signature),
     )
     return str(html.tostring(fragment, encoding="unicode"))
