@@ -49,7 +49,9 @@ def infer_references(root: Branch, trees: Collection[Node]) -> list[Leaf]:
     labels = [one for one in named if not one.refers_to and _holds_counters(one.id, values)]
     found = []
     for leaf in leaves:
-        own = [(value, each) for each in values for value in each.get(leaf.id, ())]
+        own = [
+            (value, each) for each in values for value in each.get(leaf.id, Counter()).elements()
+        ]
         is_own_label = leaf in labels and len(words_of(leaf.field)) == 1
         if not own or leaf.refers_to or leaf.scored.refers_to == () or is_own_label:
             continue

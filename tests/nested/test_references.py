@@ -92,6 +92,12 @@ def test_codes_and_names_are_values(labels):
     assert score(key, key).overall.pos == 6
 
 
+@pytest.mark.parametrize(("strays", "is_inferred"), [(1, True), (2, False)])
+def test_nearly_all_of_a_slots_values_must_be_labels(strays, is_inferred):
+    key = graph(["owl"], []) | {"seen": ["e1"] * (20 - strays) + ["e7"] * strays}
+    assert ("the references seen" in notes(score(key, key))) == is_inferred
+
+
 @pytest.mark.parametrize(("field", "pos"), [("parent_id", 3), ("count", 5)])
 def test_bare_integers_need_a_telling_name(field, pos):
     key = {"parts": [{"id": 1, "name": "a"}, {"id": 2, "name": "b", field: 1}]}

@@ -78,10 +78,34 @@ SPARE = {"$alternatives": ["b"], "$optional": True}
         ([{"x": "a", "$optional": True}, {"x": "a"}], [{"x": "a"}], [1, 0, 0, 0, 0]),
         ([{"in": [{"x": "a"}], "$optional": True}], [{"in": [{"x": "a"}]}], [1, 0, 0, 0, 0]),
         ([{"x": "a", "in": [{"x": "a", "$optional": True}]}], [{"x": "a"}], [1, 0, 0, 0, 0]),
+        ([{"x": "a", "y": SPARE, "$optional": True}], [{"x": "a"}], [1, 0, 0, 0, 0]),
+        (
+            [{"in": [{"x": "a", "y": SPARE, "z": "c"}]}],
+            [{"in": [{"x": "a", "y": "b"}]}],
+            [0, 0, 0, 1, 1],
+        ),
     ],
 )
-def test_what_is_optional_may_be_left_out_but_not_be_wrong(key, response, expected):
+@pytest.mark.parametrize("few_pairs", [0, 400])
+def test_what_is_optional_may_be_left_out_but_not_be_wrong(
+    key, response, expected, few_pairs, monkeypatch
+):
+    monkeypatch.setattr(whole, "_FEW_PAIRS", few_pairs)
     assert counts(score({"rows": key}, {"rows": response}).whole["total"]) == expected
+
+
+def test_a_required_object_anywhere_beats_an_optional_one_in_place():
+    key = [{"no": 1, "in": [{"x": "a", "$optional": True}]}, {"no": 2, "in": [{"x": "a"}]}]
+    result = score({"rows": key}, {"rows": [{"no": 1, "in": [{"x": "a"}]}, {"no": 2}]})
+    assert counts(result.whole["rows.in"]) == [1, 0, 0, 0, 0]
+
+
+def test_an_object_that_was_just_paired_can_move_again():
+    def rows(no, values):
+        return {"rows": [{"no": no, "in": [{"x": x} for x in values]}]}
+
+    fields = {"rows.no": Scored(id=True), "rows.in.x": Scored(tolerance=1)}
+    assert score(rows(1, [1, 0]), rows(2, [1, 2]), fields=fields).whole["rows.in"].cor == 2
 
 
 def test_half_credit_is_not_whole():
