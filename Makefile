@@ -52,7 +52,7 @@ test-training:
 
 benchmarks: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
-	for name in agreement judge rewards relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in agreement judge rewards constants relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -6,6 +6,7 @@ import pydantic
 import pytest
 
 import muc_score
+from benchmarks import constants
 from tests.support import TABLES
 
 
@@ -36,6 +37,12 @@ def test_whole_objects_and_references_equal_the_reference_programs(nested):
         whole = {row: [tally.cor, tally.pos, tally.act] for row, tally in rows.items()}
         found = figures(result) | {"perfect": result.perfect, "whole": whole}
         assert expected.items() <= found.items(), name
+
+
+@pytest.mark.parametrize(("name", "least", "most"), [("cord", 78.5, 3), ("reactions", 30, 8)])
+def test_a_constant_answer_is_far_below_the_model(nested, name, least, most):
+    model, record, _ = constants.figures(name)
+    assert (model >= least, record <= most) == (True, True)
 
 
 def model_of(schema, make):
