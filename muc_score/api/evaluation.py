@@ -37,7 +37,7 @@ def compare(
     Args:
         responses: One or more responses, or a mapping from systems' names to them. A system's seeds
             are a list of paths in the mapping, or ``(name, response)`` pairs with the same name.
-        metric: ``"overall"``, ``"flat"`` for PSEUDO TOT, one of ``muc_score.ceaf.METRICS``, or a
+        metric: ``"overall"``, ``"whole"``, ``"flat"`` for PSEUDO TOT, one of ``ceaf.METRICS``, or a
             list of these. The result is the first's, and its ``metrics`` has every one.
         against: The name of a baseline system. Only the gaps to it are tested.
         by: Break the scores down by ``slot``, ``object``, ``type``, ``count`` or a key's field.
