@@ -36,7 +36,7 @@ _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?")
 _DIGITS = re.compile(r"\d+")
 _SAME_NUMBER = Verdict(Grade.CORRECT, "same-number")
-_WITHIN_TOLERANCE = Verdict(Grade.CORRECT, "within-tolerance")
+WITHIN_TOLERANCE = Verdict(Grade.CORRECT, "within-tolerance")
 _SIMILAR = Verdict(Grade.PARTIAL, "similar")
 
 
@@ -184,7 +184,7 @@ class Number(Auto):
         is_far = abs(wanted.value - given.value) > self._reach(wanted)
         if is_far or (wanted.mark and given.mark and wanted.mark != given.mark):
             return DIFFERENT
-        return _SAME_NUMBER if wanted.value == given.value else _WITHIN_TOLERANCE
+        return _SAME_NUMBER if wanted.value == given.value else WITHIN_TOLERANCE
 
     def _reach(self, wanted: Amount) -> Decimal:
         """In binary, 1.01 is further from 1 than 0.01 is from 0."""

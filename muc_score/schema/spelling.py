@@ -31,6 +31,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?")
+_DETACHED_PREFIX = re.compile(r"\b(non|anti)[- ](?=[a-z])")
 _NEGATIONS = frozenset("no not non never none nor neither without cannot anti".split())
 _NEGATING_PREFIXES = tuple("un in im il ir non dis a an ab anti de mis".split())
 # What a float can be trusted to.
@@ -98,9 +99,10 @@ def spelt_number(value: Decimal) -> str:
 
 def differ_by_negation(one: str, other: str) -> bool:
     """Whether only one of two folded texts has a negation, as a word or as a prefix."""
-    first, second = (set(_WORD.findall(text)) for text in (one, other))
-    if _is_negated(first) != _is_negated(second):
+    one, other = (_DETACHED_PREFIX.sub(r"\1", text) for text in (one, other))
+    if has_negation(one) != has_negation(other):
         return True
+    first, second = (set(_WORD.findall(text)) for text in (one, other))
     return any(
         prefix + word in theirs
         for own, theirs in ((first - second, second), (second - first, first))
@@ -109,5 +111,5 @@ def differ_by_negation(one: str, other: str) -> bool:
     )
 
 
-def _is_negated(words: set[str]) -> bool:
-    return not _NEGATIONS.isdisjoint(words) or any(word.endswith("n't") for word in words)
+def has_negation(text: str) -> bool:
+    return any(word in _NEGATIONS or word.endswith("n't") for word in _WORD.findall(text))

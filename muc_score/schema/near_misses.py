@@ -1,0 +1,307 @@
+"""The groups of near misses: values that are probably the same, though no default rule says so."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple, TypeVar
+
+from muc_score import limits
+from muc_score.errors import InputError, unknown
+from muc_score.schema import loosening
+from muc_score.schema.kinds import DAY, NUMBER, TIME, Auto, Unquoted
+from muc_score.schema.spelling import (
+    differ_by_negation,
+    folded,
+    has_negation,
+    tightened,
+    with_plain_marks,
+)
+
+NUMBER_FORMAT, UNITS, PUNCTUATION = "number-format", "units", "punctuation"
+WORD_ORDER, PLACEHOLDERS, TYPO, EXTRA_WORDS = "word-order", "placeholders", "typo", "extra-words"
+
+# What the values differ in. A pair is in the first that fits.
+GROUPS = {
+    NUMBER_FORMAT: "separators or trailing zeros in a number",
+    UNITS: "a unit, currency or marker on one side only",
+    PUNCTUATION: "punctuation and spaces, outside numbers",
+    "accents": "accents",
+    "inflection": "plurals, or a leading article",
+    WORD_ORDER: "the order of words",
+    PLACEHOLDERS: "a placeholder such as N/A for a blank",
+    TYPO: "about one letter in eight, which may make another word",
+    EXTRA_WORDS: "up to three more words on one side, which may change the meaning",
+}
+# These can credit a wrong value.
+RISKY = (TYPO, EXTRA_WORDS)
+
+Token = TypeVar("Token", bound=Hashable)
+# Some groups, in their order.
+Groups = tuple[str, ...]
+# The positions of some of the key's values, and of some of the response's.
+Candidates = tuple[Sequence[int], Sequence[int]]
+
+_LOOSENINGS: dict[str, Callable[[str], set[str]]] = {
+    NUMBER_FORMAT: loosening.with_plain_numbers,
+    PUNCTUATION: loosening.without_punctuation,
+    "accents": loosening.without_accents,
+    "inflection": loosening.without_inflection,
+}
+_PLACEHOLDERS = frozenset(
+    "n/a|n.a|na|nan|none|null|nil|unknown|unspecified|undefined|unavailable|missing|blank|empty|tbd"
+    "|-|--|---|?|not applicable|not available|not specified|not mentioned|not provided|not stated"
+    "|not given|not found|not reported|not known|no data|no information".split("|")
+)
+_BETWEEN_WORDS = re.compile(r"[.,;]? |[,;](?!\d)")
+_NO_DIGIT = re.compile(r"[^1-9]+")
+_ORDERING = frozenset("to from than per before after over under into by vs < > \u2192".split())
+_NUMBER_WORD = re.compile(
+    r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|first|second|third"
+    r"|(?:thir|four?|for|fif|six|seven|eigh?t?|nine?|twen|ten)(?:teen(?:th)?|ty|th)|[ivx]{2,5}"
+)
+_QUALIFIERS = frozenset("or minus plus negative except less more least most under over".split())
+_EMPTY_WORDS = frozenset("the a an of and in on to for".split())
+_MOST_EXTRA_WORDS = 3
+_LONGEST = 1000
+
+
+class _Value(NamedTuple):
+    """``text`` is empty for a date or a very long text. No group changes the ``digits``."""
+
+    text: str
+    is_number: bool = False
+    digits: str = ""
+
+
+def checked(names: Iterable[str]) -> Groups:
+    """A user's names for some groups."""
+    given = {str(name).strip().lower().replace("_", "-") for name in names}
+    for name in sorted(given - GROUPS.keys()):
+        raise InputError(unknown("group of near misses", name, GROUPS))
+    return tuple(name for name in GROUPS if name in given)
+
+
+@lru_cache(limits.CACHE_SIZE, typed=True)
+def default_form(value: str) -> str:
+    """Of a value as a fill has it."""
+    is_number = type(value) is Unquoted and not value.isalpha()
+    return Auto().form(Decimal(value) if is_number else value)
+
+
+def is_placeholder(value: str) -> bool:
+    return len(value) < 30 and with_plain_marks(folded(value)).strip("<>[](). ") in _PLACEHOLDERS
+
+
+def is_the_same(key: str, response: str) -> bool:
+    """By the default rules."""
+    wanted, given = default_form(key), default_form(response)
+    return wanted == given or bool(Auto().compare(wanted, given).grade)
+
+
+@lru_cache(limits.CACHE_SIZE, typed=True)
+def first_group(key: str, response: str, accepted: Groups) -> str | None:
+    """The first of some groups that takes a pair, alone or with those before it."""
+    wanted, given = _value(key), _value(response)
+    if not wanted.text or not given.text or (wanted.is_number and given.is_number):
+        return None
+    if wanted.digits != given.digits:
+        return None
+    for group, before in _attempts(accepted):
+        if _fits(group, before, wanted, given):
+            return None if differ_by_negation(wanted.text, given.text) else group
+    return None
+
+
+@lru_cache(limits.CACHE_SIZE, typed=True)
+def needed_for(key: str, response: str, allowed: Groups) -> Groups:
+    """The fewest groups that take a pair. The last is the one that it is a near miss of."""
+    if is_placeholder(key) and is_placeholder(response):
+        return (PLACEHOLDERS,)
+    group = None if is_the_same(key, response) else first_group(key, response, allowed)
+    needed = allowed[: allowed.index(group) + 1] if group else ()
+    for spare in reversed(needed[:-1]):
+        fewer = tuple(one for one in needed if one != spare)
+        needed = fewer if first_group(key, response, fewer) else needed
+    return needed
+
+
+def candidates(
+    keys: Sequence[str], responses: Sequence[str], accepted: Groups
+) -> Iterator[Candidates]:
+    """Every pair that some groups take, and few others, found without trying all."""
+    sides = list(map(_value, keys)), list(map(_value, responses))
+    rows, columns = (
+        _positions([[default_form(one)] for one in side]) for side in (keys, responses)
+    )
+    same = [([form], [form]) for form in rows.keys() & columns.keys()]
+    for ones, others in (*same, *Auto().near([*rows], [*columns])):
+        yield (
+            [at for one in ones for at in rows[one]],
+            [at for one in others for at in columns[one]],
+        )
+    for group, before in _attempts(accepted):
+        if group in RISKY:
+            wanted, given = ([_words(one, before) for one in side] for side in sides)
+            yield from (_near_spellings if group == TYPO else _near_wordings)(wanted, given)
+            continue
+        in_key, in_response = (
+            _positions([_clues(group, before, one, is_key) if one.text else () for one in side])
+            for side, is_key in zip(sides, (True, False), strict=True)
+        )
+        yield from (
+            (in_key[clue], in_response[clue]) for clue in in_key.keys() & in_response.keys()
+        )
+
+
+def _positions(tokens: Sequence[Iterable[Token]]) -> dict[Token, list[int]]:
+    positions: dict[Token, list[int]] = {}
+    for position, own in enumerate(tokens):
+        for token in own:
+            positions.setdefault(token, []).append(position)
+    return positions
+
+
+@lru_cache(limits.CACHE_SIZE, typed=True)
+def _value(value: str) -> _Value:
+    initial = default_form(value)[:1]
+    if initial in (DAY, TIME) or len(value) > _LONGEST:
+        return _Value("")
+    return _Value(with_plain_marks(folded(value)), initial == NUMBER, _NO_DIGIT.sub("", value))
+
+
+@lru_cache(1024)
+def _attempts(accepted: Groups) -> list[tuple[str, Groups]]:
+    """A group is tried alone too, so that accepting another never takes credit away."""
+    attempts = []
+    for position, group in enumerate(accepted):
+        before = tuple(one for one in accepted[:position] if one in _LOOSENINGS)
+        attempts += [(group, ()), (group, before)] if group != PLACEHOLDERS else []
+    return list(dict.fromkeys(attempts))
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _loosened(value: _Value, groups: Groups) -> frozenset[str]:
+    if not groups or value.is_number or groups[-1] not in _LOOSENINGS:
+        return _loosened(value, groups[:-1]) if groups else frozenset([value.text])
+    loosen = _LOOSENINGS[groups[-1]]
+    return frozenset(one for text in _loosened(value, groups[:-1]) for one in loosen(text))
+
+
+def _fits(group: str, before: Groups, key: _Value, response: _Value) -> bool:
+    if group in RISKY:
+        test = _is_typo if group == TYPO else _has_extra_words
+        return test(_words(key, before), _words(response, before))
+    return not _clues(group, before, key, True).isdisjoint(_clues(group, before, response, False))
+
+
+@lru_cache(4 * limits.CACHE_SIZE)
+def _clues(group: str, before: Groups, value: _Value, is_key: bool) -> frozenset[Hashable]:
+    """A pair fits if its values have one in common."""
+    if group == UNITS:
+        return frozenset(_unit_clues(_loosened(value, before), value.is_number, is_key))
+    texts = _loosened(value, (*before, group))
+    if group == WORD_ORDER:
+        return frozenset(filter(None, map(_in_any_order, texts)))
+    if PUNCTUATION in (*before, group):
+        return frozenset(re.sub(r"(?<!\d) | (?!\d)", "", text) for text in texts)
+    return frozenset(map(tightened, texts))
+
+
+def _unit_clues(texts: Iterable[str], is_number: bool, is_key: bool) -> Iterator[Hashable]:
+    """One side must be whole, so that two different units never match."""
+    for text in texts:
+        yield is_key, tightened(text)
+        if is_number:
+            yield is_key, NUMBER + loosening.value_of(text)
+        for bare in loosening.without_units(text):
+            yield not is_key, bare
+            yield not is_key, NUMBER + (loosening.value_of(bare) or bare)
+
+
+def _in_any_order(text: str) -> tuple[str, ...]:
+    """Empty where the order says which number, negation or direction goes with which word."""
+    words = _BETWEEN_WORDS.split(text.rstrip(".,;"))
+    is_fixed = sum(any(map(str.isdigit, word)) for word in words) > 1 or not _ORDERING.isdisjoint(
+        words
+    )
+    return () if is_fixed or has_negation(text) else tuple(sorted(words))
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _words(value: _Value, before: Groups) -> tuple[str, ...]:
+    return tuple(loosening.tokens_of(min(_loosened(value, before))))
+
+
+def _is_figure(word: str) -> bool:
+    return not word.isalpha() or word in loosening.MULTIPLIERS or bool(_NUMBER_WORD.fullmatch(word))
+
+
+def _skeleton(words: Sequence[str]) -> tuple[str, ...]:
+    """What a typo must leave alone. One letter is all the difference in "vitamin B"."""
+    return tuple(word for word in words if len(word) < 3 or _is_figure(word))
+
+
+def _most_typos(text: str) -> int:
+    return (sum(map(str.isalpha, text)) + 2) // 8
+
+
+def _is_typo(key: Sequence[str], response: Sequence[str]) -> bool:
+    from rapidfuzz.distance import OSA
+
+    wanted, given = " ".join(key), " ".join(response)
+    most = max(_most_typos(wanted), _most_typos(given))
+    is_close = 0 < OSA.distance(wanted, given, score_cutoff=most) <= most
+    return is_close and _skeleton(key) == _skeleton(response)
+
+
+def _has_extra_words(key: Sequence[str], response: Sequence[str]) -> bool:
+    fewer, more = sorted((key, response), key=len)
+    if not 0 < len(more) - len(fewer) <= _MOST_EXTRA_WORDS or _EMPTY_WORDS.issuperset(fewer):
+        return False
+    extra = Counter(more) - Counter(fewer)
+    if extra.total() != len(more) - len(fewer) or not _QUALIFIERS.isdisjoint(extra):
+        return False
+    figures = list(filter(_is_figure, fewer))
+    is_code = figures == list(fewer) and min(map(len, extra)) == 1
+    if is_code or (figures and not loosening.SCALES.isdisjoint(extra)):
+        return False
+    return figures == list(filter(_is_figure, more))
+
+
+def _near_spellings(
+    keys: Sequence[Sequence[str]], responses: Sequence[Sequence[str]]
+) -> Iterator[Candidates]:
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import extract
+
+    alike: dict[Hashable, dict[int, str]] = defaultdict(dict)
+    for column, words in enumerate(responses):
+        alike[_skeleton(words)][column] = " ".join(words)
+    for row, words in enumerate(keys):
+        text = " ".join(words)
+        # The longer of the two decides how many typos there may be.
+        most = (sum(map(str.isalpha, text)) + 2) // 7
+        close = extract(
+            text, alike[_skeleton(words)], scorer=OSA.distance, score_cutoff=most, limit=None
+        )
+        yield [row], [column for *_, column in close if _is_typo(words, responses[column])]
+
+
+def _near_wordings(
+    keys: Sequence[Sequence[str]], responses: Sequence[Sequence[str]]
+) -> Iterator[Candidates]:
+    count = 0
+    for shorter, longer in ((keys, responses), (responses, keys)):
+        holders: dict[str, set[int]] = defaultdict(set)
+        for position, words in enumerate(longer):
+            for word in words:
+                holders[word].add(position)
+        for position, words in enumerate(shorter):
+            sets = sorted((holders[word] for word in words), key=len)
+            sharing = set.intersection(*sets) if sets else set()
+            count += len(sharing)
+            limits.WEIGHINGS.check(count)
+            found = [one for one in sharing if _has_extra_words(words, longer[one])]
+            yield ([position], found) if shorter is keys else (found, [position])
