@@ -32,7 +32,8 @@ class Scorer:
         text_field: The fields that hold the message's text, or ``""`` if none does.
         key_field, response_field: The dotted path of the part of a record to score.
         strict: Refuse a response that has an unreadable answer or an odd value.
-        history: For MUC-4, rulings on mismatches, as a path or a ``History``.
+        accept: The groups of near misses that are correct in every field.
+        history: Rulings on mismatches, as a path or several. For MUC-4 it may be a ``History``.
         premodifiers: For MUC-4, the leading words that string comparison ignores.
         slots: For MUC-4, the ids or numbers of the slots to score, if not all.
         shared_only: Score only the messages that both key and response have.
@@ -61,6 +62,7 @@ class Scorer:
         response_field: str | None = None,
         text_field: str | Iterable[str] | None = None,
         strict: bool | None = None,
+        accept: str | Iterable[str] | None = None,
         history: Any = None,
         premodifiers: Iterable[str] | None = None,
         slots: Iterable[str | int] | None = None,

@@ -138,6 +138,13 @@ def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
             f"For MUC-4: type, muc4 (the default), target, free or your own.{conditions}",
         ),
         click.option(
+            "--accept",
+            multiple=True,
+            metavar="GROUP",
+            callback=lambda _context, _option, given: given or None,
+            help="Credit a group of near misses, which explain lists. May be repeated.",
+        ),
+        click.option(
             "--judge",
             metavar="NAME",
             help="literal, guidelines (MUC-4's default), MODULE:NAME or FILE.py:NAME.",

@@ -18,6 +18,7 @@ from muc_score.nested.planner import Planner, is_object, respelt
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
+from muc_score.schema.near_misses import is_placeholder
 from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
 from muc_score.schema.types import Arrangement
 from muc_score.schema.verdict import Grade
@@ -120,6 +121,8 @@ class Builder:
                     field = self._widened(owner, name, field, [[item]] if is_list else [item])
                 nodes += self._objects(field, item, f"{label}[{position}]" if is_list else label)
             elif item is not None and item != "":
+                if field.leaf is None and self._is_blank(owner, name, field, item):
+                    continue
                 if field.leaf is None:
                     field = self._widened(owner, name, field, [item])
                 assert field.leaf is not None
@@ -136,6 +139,13 @@ class Builder:
             if len(nodes) > 1 and is_list and self._may_hedge(field):
                 nodes = _without_hedging(nodes)
             children[field.branch.name] = nodes
+
+    def _is_blank(self, owner: Branch, name: str, field: Field, value: Any) -> bool:
+        """An accepted placeholder needs no slot, where an object was due or nothing at all."""
+        if type(value) is not str or not is_placeholder(value):
+            return False
+        leaf = self.planner.field(owner, name, field.declaration, [value]).leaf
+        return leaf is not None and leaf.is_blank(value)
 
     def _may_hedge(self, field: Field) -> bool:
         """Whether one value or object is due, and this message's key has no more."""
@@ -181,7 +191,7 @@ class Builder:
 
     def _string_fills(self, leaf: Leaf, value: str) -> Fills:
         form = leaf.kind.form(value) if value else ""
-        if not form:
+        if not form or (leaf.accepted and leaf.is_blank(value)):
             return ()
         values = (value,)
         fills = (Fill(values, values if form == value else (form,)),)

@@ -6,7 +6,7 @@ from attrs import asdict
 from msgspec import Raw
 from msgspec.json import Encoder
 
-from muc_score.nested.plan import Branch
+from muc_score.nested.plan import Branch, leaves_of
 from muc_score.schema.node import Fill, Node
 from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.signature import digest
@@ -26,7 +26,8 @@ def settings_digest(schema: Schema, root: Branch, ignored: Collection[str]) -> s
     references = {slot.id: slot.refers_to for slot in schema.slots.values() if slot.refers_to}
     single = [field.path for one in root.walk() for field in one.fields.values() if field.is_single]
     paths = map(sorted, (schema.ordered_slots, schema.common_slots, single, ignored))
-    return digest(_encode([types, kinds, references, *paths, root.is_open]))
+    accepted = {one.id: one.scored.groups for one in leaves_of(root) if one.scored.groups}
+    return digest(_encode([types, kinds, references, *paths, root.is_open, accepted]))
 
 
 def message_digest(tree: Node, schema: Schema) -> str:

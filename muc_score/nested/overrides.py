@@ -1,14 +1,15 @@
 """Which settings reach which field: by declaration, by path, or from an object around it."""
 
-import re
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
+from muc_score.nested.history import History
+from muc_score.nested.paths import is_pattern, path_matches
 from muc_score.nested.scored import AS_DECLARED, Scored
 from muc_score.schema.kinds import DAY, TIME, Auto, amount_of
+from muc_score.schema.verdict import Grade
 
 # These are about a field as a whole. The others are about single values.
 _OF_FIELDS = ("ignore", "ordered", "ignore_keys", "single")
@@ -31,31 +32,20 @@ class Overrides:
     exact: bool = False
     fields: Mapping[str, Scored] = Factory(dict)
     ignore: Collection[str] = ()
+    accept: Collection[str] = ()
+    history: History = Factory(History)
+
+    def accepted(self, path: str, scored: Scored) -> dict[str, Grade]:
+        """The groups of near misses that earn credit in a slot, and how much."""
+        rulings = self.history.on(path).items()
+        ruled = {name: one.grade for name, one in rulings if isinstance(name, str) and one.grade}
+        return ruled | dict.fromkeys((*self.accept, *scored.groups), Grade.CORRECT)
 
     def settings_for(self, path: str) -> list[Setting]:
         """From the least to the most particular."""
         given = [*self.fields.items(), *((one, Scored(ignore=True)) for one in self.ignore)]
         found = [Setting(*one) for one in given if path_matches(one[0], path)]
         return sorted(found, key=lambda one: not is_pattern(one.path, path))
-
-
-def is_pattern(given: str, path: str) -> bool:
-    """The fields of a root list's items go by their own names too."""
-    return given not in (path, path.removeprefix("item."))
-
-
-def path_matches(given: str, path: str) -> bool:
-    if not is_pattern(given, path):
-        return True
-    # The entries of a map have a * in their own path, and that names only them.
-    if "*" not in given or path.startswith(f"{given}."):
-        return False
-    return any(map(_pattern(given).fullmatch, (path, path.removeprefix("item."))))
-
-
-@lru_cache(1024)
-def _pattern(given: str) -> re.Pattern[str]:
-    return re.compile(".*".join(map(re.escape, given.split("*"))), re.DOTALL)
 
 
 class Chooser:

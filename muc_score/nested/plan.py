@@ -9,8 +9,10 @@ from muc_score.nested.declaration import Declaration
 from muc_score.nested.overrides import Setting
 from muc_score.nested.scored import Scored
 from muc_score.schema.kinds import Kind
+from muc_score.schema.near_misses import PLACEHOLDERS, is_placeholder
 from muc_score.schema.node import Fills
 from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
+from muc_score.schema.verdict import Grade
 
 ROOT = "record"
 # The field that holds a record or a map's entry which is not an object, such as a list.
@@ -23,8 +25,9 @@ MIXED = ("plain_values", "objects")
 class Leaf:
     """A slot. ``types`` are those of its values, as declared or as the key has them.
 
-    ``known`` has the fills of the key's strings, which a response mostly repeats. A label is
-    what a reference names its object by, and is no slot of the schema.
+    ``accepted`` has the groups of near misses that earn credit, and ``known`` the fills of the
+    key's strings, which a response mostly repeats. A label is what
+    a reference names its object by, and is no slot of the schema.
     """
 
     id: str
@@ -34,10 +37,18 @@ class Leaf:
     types: set[str]
     scored: Scored
     declaration: Declaration | None
+    accepted: dict[str, Grade] = Factory(dict)
     known: dict[str, Fills] = Factory(dict)
     is_common: bool = False
     is_label: bool = False
     refers_to: tuple[str, ...] = ()
+
+    def is_blank(self, value: str) -> bool:
+        """Whether a value is an accepted placeholder. A declared choice, such as none, is not."""
+        if PLACEHOLDERS not in self.accepted or not is_placeholder(value):
+            return False
+        choices = self.declaration.choices if self.declaration else ()
+        return self.kind.form(value) not in map(self.kind.form, choices)
 
 
 @define(eq=False)

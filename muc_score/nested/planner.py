@@ -172,6 +172,7 @@ class Planner:
             )
             name = "value" if name == BARE else name
             field.leaf = Leaf(path or name, owner, name, kind, types, scored, element)
+            field.leaf.accepted = self._overrides.accepted(field.leaf.id, scored)
         return field
 
     def _add_branch(

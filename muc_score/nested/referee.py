@@ -7,6 +7,8 @@ from attrs import frozen
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.protocols import Link, Needs, by_token, every_link
 from muc_score.errors import listed
+from muc_score.nested.leniency import Leniency
+from muc_score.schema.kinds import WITHIN_TOLERANCE
 from muc_score.schema.node import HEDGED, Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
@@ -36,13 +38,14 @@ _HEDGED = Verdict(Grade.INCORRECT, "hedged")
 
 
 class KindReferee:
-    """Grades a pair of fills by the slot's kind, and then asks the judge."""
+    """Grades a pair of fills by the slot's kind, its rulings and accepted groups, and the judge."""
 
-    def __init__(self, schema: Schema, verdicts: Verdicts) -> None:
+    def __init__(self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, Leniency]) -> None:
+        self._lenient = lenient
         self._schema = schema
         self._verdicts = verdicts
         references = {slot.id for slot in schema.slots.values() if slot.refers_to}
-        plain = schema.kinds.keys() - schema.graded_slots
+        plain = schema.kinds.keys() - schema.graded_slots - lenient.keys()
         self.plain_slots: Collection[str] = (plain if verdicts.is_literal else set()) | references
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
@@ -51,8 +54,11 @@ class KindReferee:
             return EQUAL
         if response.forms[0][0] == HEDGED:
             return _HEDGED
-        if len(response.forms) == 1 and slot in self.plain_slots:
-            return EQUAL if response.forms[0] in key.forms else DIFFERENT
+        if slot in self.plain_slots:
+            is_right = response.forms[0] in key.forms and set(response.forms) <= set(key.forms)
+            return EQUAL if is_right else DIFFERENT
+        if len(response.forms) == 1:
+            return self._best(slot, key, response.values[0], response.forms[0])
         given = zip(response.values, response.forms, strict=True)
         return min([self._best(slot, key, *each) for each in given], key=_grade)
 
@@ -65,8 +71,12 @@ class KindReferee:
         rows, columns = by_token(keys, _forms), by_token(responses, _forms)
         for form in rows.keys() & columns.keys():
             yield rows[form], columns[form], Grade.CORRECT
+        if slot in self._lenient:
+            yield from self._lenient[slot].links(keys, responses)
         kind = self._schema.kinds[slot]
-        for wanted, given in () if slot in self.plain_slots else kind.near([*rows], [*columns]):
+        for wanted, given in (
+            kind.near([*rows], [*columns]) if slot in self._schema.graded_slots else ()
+        ):
             if grade := kind.compare(wanted[0], given[0]).grade:
                 in_key = [row for form in wanted for row in rows[form]]
                 yield in_key, [column for form in given for column in columns[form]], grade
@@ -77,9 +87,25 @@ class KindReferee:
     def _best(self, slot: str, key: Fill, value: str, form: str) -> Verdict:
         if form in key.forms:
             return EQUAL
-        kind = self._schema.kinds[slot]
-        best = max([kind.compare(wanted, form) for wanted in key.forms], key=_grade)
-        return self._verdicts.raised(best, self._schema.slots[slot], key.values, value)
+        best, unruled = DIFFERENT, []
+        for wanted, its_form in zip(key.values, key.forms, strict=True):
+            verdict = self._unjudged(slot, wanted, its_form, value, form)
+            best = verdict if verdict.grade > best.grade or best is DIFFERENT else best
+            if not verdict.judged:
+                unruled.append(wanted)
+        return self._verdicts.raised(best, self._schema.slots[slot], unruled, value)
+
+    def _unjudged(self, slot: str, key: str, key_form: str, value: str, form: str) -> Verdict:
+        verdict = DIFFERENT
+        if slot in self._schema.graded_slots:
+            verdict = self._schema.kinds[slot].compare(key_form, form)
+        leniency = self._lenient.get(slot)
+        if leniency is None or (verdict.grade is Grade.CORRECT and verdict is not WITHIN_TOLERANCE):
+            return verdict
+        if ruled := leniency.ruled(key, value):
+            return ruled
+        accepted = leniency.accepted(key, value)
+        return accepted if accepted and accepted.grade > verdict.grade else verdict
 
 
 class IdGate:

@@ -7,6 +7,7 @@ from attrs import asdict, evolve, field, fields, frozen
 
 from muc_score.errors import InputError, unknown
 from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Similar, Text
+from muc_score.schema.near_misses import checked
 
 KEYWORD = "x-muc-score"
 
@@ -16,7 +17,7 @@ _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "thre
 
 
 def _hashable(value: Any) -> Any:
-    return tuple(value) if isinstance(value, list) else value
+    return tuple(value) if isinstance(value, list | set) else value
 
 
 @frozen
@@ -26,6 +27,7 @@ class Scored:
     Args:
         kind: ``auto``, ``text``, ``number``, ``date``, ``choice``, ``boolean``, ``exact`` or
             ``similar``.
+        accept: The groups of near misses that are correct, such as ``number-format``.
         id: Two objects of a list align only if this field earns credit.
         ignore: Leave the field out, with all that is inside it.
         common: The field's values are too common to show that two objects belong together.
@@ -49,6 +51,7 @@ class Scored:
     common: bool | None = None
     refers_to: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
     single: bool | None = None
+    accept: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
 
     def __attrs_post_init__(self) -> None:
         given = self.settings()
@@ -57,6 +60,7 @@ class Scored:
         for name in given.keys() & _FLAGS:
             if type(given[name]) is not bool:
                 raise InputError(f"'{name}' must be true or false")
+        _ = self.groups
         if not all(type(path) is str for path in self.targets):
             raise InputError("'refers_to' must be a path, or a list of paths")
         for name in sorted(given.keys() & _KIND_OF_SETTING.keys()):
@@ -92,6 +96,11 @@ class Scored:
     def targets(self) -> tuple[str, ...]:
         paths = self.refers_to or ()
         return paths if isinstance(paths, tuple) else (paths,)
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        names = self.accept or ()
+        return checked(names if isinstance(names, tuple) else [names])
 
     def overridden_by(self, other: "Scored") -> "Scored":
         if self is AS_DECLARED:

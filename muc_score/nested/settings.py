@@ -1,8 +1,7 @@
 """The settings that are for a user's own schema."""
 
 import os
-import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
@@ -12,8 +11,11 @@ from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
 from muc_score.nested.declaration import Declaration, root_declaration
+from muc_score.nested.history import History, read_rulings
 from muc_score.nested.overrides import Overrides
+from muc_score.nested.paths import without_indexes
 from muc_score.nested.scored import Scored
+from muc_score.schema.near_misses import checked
 from muc_score.scoring.settings import Settings
 
 
@@ -54,19 +56,26 @@ def declared_schema(settings: Settings) -> tuple[Declaration | None, str]:
 
 
 def chosen_overrides(settings: Settings) -> Overrides:
-    for name, what in (("history", "review and histories"), ("premodifiers", "premodifiers")):
-        if name in settings.arguments:
-            raise InputError(f"{what} are for MUC-4 only, and this key has a schema of its own")
+    if "premodifiers" in settings.arguments:
+        raise InputError("premodifiers are for MUC-4 only, and this key has a schema of its own")
     if "slots" in settings.arguments:
         raise InputError("--slots is for MUC-4 only; to leave a field out, give --ignore PATH")
     given = (settings.fields or {}) if "fields" in settings.arguments else {}
     fields = {}
     for path, table in {**settings.file.table.get("fields", {}), **given}.items():
         with nullcontext() if path in given else settings.file.blame(path), at(about=path):
-            fields[_without_indexes(path)] = Scored.from_table(table)
-    ignore = [settings.ignore] if isinstance(settings.ignore, str) else settings.ignore or ()
-    return Overrides(bool(settings.exact), fields, frozenset(map(_without_indexes, ignore)))
+            fields[without_indexes(path)] = Scored.from_table(table)
+    with settings.blame("accept"):
+        accept = checked(name for each in _listed(settings.accept) for name in each.split(","))
+    history = settings.located("history") or []
+    return Overrides(
+        bool(settings.exact),
+        fields,
+        frozenset(map(without_indexes, _listed(settings.ignore))),
+        accept,
+        history if isinstance(history, History) else History(read_rulings(history)),
+    )
 
 
-def _without_indexes(path: str) -> str:
-    return re.sub(r"\[[\d*]*\]", "", path).removeprefix("record.")
+def _listed(given: str | Iterable[str] | None) -> Iterable[str]:
+    return [given] if isinstance(given, str) else given or ()

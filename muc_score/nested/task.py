@@ -22,6 +22,7 @@ from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.inference import common_slots
+from muc_score.nested.leniency import Leniency
 from muc_score.nested.pairing import check_order
 from muc_score.nested.plan import BARE, Branch, Field, leaves_of, schema_of
 from muc_score.nested.planner import Planner, spellings_by_name
@@ -49,6 +50,7 @@ class NestedTask(Task):
     def __init__(self, source: Input, settings: Settings) -> None:
         self._overrides = overrides = chosen_overrides(settings)
         self._options = settings.response_options
+        self.history = overrides.history
         declaration, schema_name = declared_schema(settings)
         condition, verdicts = _condition(settings), Verdicts(settings, {"literal": LiteralJudge()})
         if getattr(verdicts.judge, "is_for_muc4", False):
@@ -85,6 +87,10 @@ class NestedTask(Task):
             cause = "there is nothing to score in it: its records have no fields"
             raise InputError(cause, key.name, 1)
         key.notes += _plan_notes(planner, key.name)
+        key.notes += self.history.notes(
+            [one.path for each in self.root.walk() for one in each.fields.values()]
+            + list(self.schema.slots)
+        )
         key.notes += self._reference_notes(
             key, "so it is compared as text", "so it is compared as text"
         )
@@ -208,7 +214,9 @@ class NestedTask(Task):
 
     def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]:
         """The flat schema is a root that has every slot, with the same rows as the nested one."""
-        schema, referee = self.schema, KindReferee(self.schema, self.verdicts)
+        slots = (one for one in leaves_of(self.root) if not (one.refers_to or one.is_label))
+        lenient = {one.id: found for one in slots if (found := Leniency(one, self.history))}
+        schema, referee = self.schema, KindReferee(self.schema, self.verdicts, lenient)
         root = ObjectType(schema.root.name, slots=tuple(schema.slots))
         rows = {name: one.slots for name, one in schema.types.items()}
         flat = Schema({root.name: root}, schema.slots, kinds=schema.kinds, rows=rows)
@@ -222,10 +230,9 @@ class NestedTask(Task):
 
     def described(self) -> dict[str, str]:
         is_bare = self._overrides.exact and self.verdicts.is_literal
-        return {
-            "condition": self.condition.name,
-            "judge": "exact" if is_bare else self.verdicts.name,
-        }
+        judge = "exact" if is_bare else self.verdicts.name
+        accept = {"accept": ",".join(self._overrides.accept)} if self._overrides.accept else {}
+        return {"condition": self.condition.name, "judge": judge, **accept}
 
     def _digested(self) -> dict[str, str]:
         schema, contents = self._key_schema, self.key.contents
@@ -236,7 +243,7 @@ class NestedTask(Task):
             "rules": RULES_REVISION,
             "schema": settings_digest(schema, self.root, self._overrides.ignore),
             "key": digest(messages),
-        }
+        } | ({"history": self.history.digest} if self.history.rulings else {})
 
     def _schema_with(self, extra: list[Field], initials: Mapping[str, set[str]]) -> Schema:
         schema = schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)

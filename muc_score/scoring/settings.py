@@ -100,7 +100,8 @@ class Settings:
     response_field: str | None = _in_file(str)
     text_field: Any = _in_file(str, list)
     strict: bool | None = _in_file(bool)
-    history: Any = None
+    accept: Any = _in_file(list, str)
+    history: Any = _in_file(str, list)
     shared_only: bool = False
     for_training: bool = False
     grouped_by: str | None = None
@@ -141,7 +142,9 @@ class Settings:
         """A setting that may name a file, as it reads from any working folder."""
         value, file = getattr(self, name), self.file.text.name
         folder = os.path.dirname(file) if self.is_from_file(name) else ""
-        if not isinstance(value, str):
+        if name == "history" and folder:
+            return [_beside(folder, one) for one in ([value] if isinstance(value, str) else value)]
+        if name == "history" or not isinstance(value, str):
             return value
         if not is_reference(value):
             return os.path.join(folder, value) if name == "schema" else value
@@ -153,6 +156,12 @@ class Settings:
         place, _, inner = value.rpartition(":")
         is_file = place.endswith(".py")
         return f"{os.path.abspath(os.path.join(folder, place))}:{inner}" if is_file else value
+
+
+def _beside(folder: str, name: str) -> str:
+    """A bare name that is no file there may be a data set's."""
+    path = os.path.join(folder, name)
+    return name if name.isalnum() and not os.path.exists(path) else path
 
 
 def _nearest_pyproject() -> str | None:

@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
+from muc_score.schema.near_misses import GROUPS
 from tests.reading.support import cases_in
+
+SAFE = list(GROUPS)[:7]
 
 
 def is_correct(key, response, **settings):
@@ -17,6 +20,11 @@ def is_correct(key, response, **settings):
 def test_cases(case):
     one, other = case["pair"]
     assert is_correct(one, other) == is_correct(other, one) == (case["verdict"] == "correct")
+    for pair in ((one, other), (other, one)):
+        if case["verdict"] == "wrong":
+            assert not is_correct(*pair, accept=SAFE)
+        elif case["verdict"] in GROUPS:
+            assert is_correct(*pair, accept=[case["verdict"]])
 
 
 SAME = [

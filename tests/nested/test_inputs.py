@@ -234,7 +234,7 @@ def test_settings_in_a_file(save):
         (lines(GIVEN), ["--schema", f"{INVOICES}/models.py:Nothing"], "cannot be loaded"),
         (lines(GIVEN), ["--condition", "muc4"], "expected one of: id, any, free"),
         (lines(GIVEN), ["--official"], "for MUC-4 only"),
-        (lines(GIVEN), ["--history", EXAMPLES / "history.txt"], "for MUC-4 only"),
+        (lines(GIVEN), ["--history", EXAMPLES / "history.txt"], "a history is JSON Lines"),
     ],
     ids=range(15),
 )
@@ -279,7 +279,6 @@ def test_every_command_takes_any_schema(run, tmp_path):
     assert "Hammer" in run("explain", *both, "--message", "inv-2").stdout
     assert "key.jsonl" in run("compare", *both, KEY).stdout
     assert "free" in run("score", *both, "--condition", "all", "--by-slot").stdout
-    assert "MUC-4 only" in run("review", *both, "--history", tmp_path / "h", status=2).stderr
     assert_no_regression(KEY, WANTED, tmp_path / "baseline", update=True)
     with pytest.raises(AssertionError, match="FAILED items"):
         assert_no_regression(KEY, RESPONSE, tmp_path / "baseline")

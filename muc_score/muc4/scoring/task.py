@@ -48,7 +48,7 @@ class Muc4Task(Task):
     condition: Condition
 
     def __init__(self, key: Document, settings: Settings) -> None:
-        for name in sorted(settings.arguments & {"exact", "ignore", "fields"}):
+        for name in sorted(settings.arguments & {"exact", "ignore", "fields", "accept"}):
             if getattr(settings, name):
                 cause = "is not for MUC-4, which has --judge literal and --slots"
                 raise InputError(f"--{name} {cause}")
@@ -59,7 +59,7 @@ class Muc4Task(Task):
         self._chosen_slots = chosen_slots(settings)
         judges: dict[str, Judge] = {"guidelines": GuidelinesJudge(words), "literal": LiteralJudge()}
         super().__init__(MUC4, key.sheet(), chosen_condition(settings), Verdicts(settings, judges))
-        history = settings.history or History()
+        history = settings.located("history") or History()
         self._history = history if isinstance(history, History) else read_history(history)
         self._index = RulingIndex(self._history)
         self.referee = Muc4Referee(self.verdicts, words)

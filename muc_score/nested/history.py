@@ -1,0 +1,219 @@
+"""Histories for a user's schema: rulings on groups of near misses and on pairs, one a line."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from muc_score.errors import InputError, Note, unknown
+from muc_score.formats.files import PathLike, TextFile, has_content, read_text, write_file
+from muc_score.formats.json_file import converted, json_values
+from muc_score.formats.stored import check_version
+from muc_score.nested.paths import reaches, without_indexes
+from muc_score.schema.kinds import NUMBER, Unquoted, written
+from muc_score.schema.near_misses import PLACEHOLDERS, checked, default_form
+from muc_score.schema.verdict import Grade
+from muc_score.scoring.signature import digest
+
+_VERSION = 1
+_HEADER = json.dumps({"format_version": _VERSION})
+_GRADES = {grade.name.lower(): grade for grade in reversed(Grade)}
+
+# A group's name, or the forms of a key's value and a response's.
+Subject = str | tuple[str, str]
+
+
+class _Line(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    format_version: int | str | None = None
+    slot: str | None = None
+    accept: str | list[str] | None = None
+    key: str | int | float | bool | None = None
+    response: str | int | float | bool | None = None
+    grade: str | None = None
+    by: str | None = None
+    automatic: bool = False
+    note: str | None = None
+
+
+class Ruling(Struct, frozen=True):
+    """``slot`` may have ``*``. An ``automatic`` ruling is ``by`` a model or a judge."""
+
+    slot: str
+    subject: Subject
+    grade: Grade
+    values: tuple[str, str] = ("", "")
+    by: str = ""
+    automatic: bool = False
+    note: str = ""
+    file: str = ""
+    line: int = 0
+
+    @property
+    def question(self) -> tuple[str, Subject]:
+        return self.slot, self.subject
+
+    def __str__(self) -> str:
+        """Its line in a file."""
+        line = _Line(slot=self.slot, grade=self.grade.name.lower(), automatic=self.automatic)
+        line.by, line.note = self.by or None, self.note or None
+        if isinstance(self.subject, str):
+            line.accept = self.subject
+            line.grade = None if self.grade is Grade.CORRECT else line.grade
+        else:
+            line.key, line.response = map(_as_json, self.values)
+        return json.dumps(msgspec.to_builtins(line), ensure_ascii=False)
+
+
+def _as_json(value: str) -> Any:
+    """A number that JSON would change, such as 1.50, is written as text."""
+    if type(value) is Unquoted and value.lstrip("-")[:1] in "0123456789tf":
+        decoded = json.loads(value)
+        return decoded if default_form(_text(decoded)) == default_form(value) else str(value)
+    return str(value)
+
+
+def _text(value: str | int | float | bool) -> str:
+    return value if isinstance(value, str) else Unquoted(written(value))
+
+
+def subject_of(key: str, response: str) -> tuple[str, str]:
+    """A number and its digits are one, since a person may type either."""
+    return default_form(key).removeprefix(NUMBER), default_form(response).removeprefix(NUMBER)
+
+
+class History:
+    """Of two rulings on one subject, a person's wins, then the narrower slot's, then the better."""
+
+    def __init__(self, rulings: Iterable[Ruling] = ()) -> None:
+        self.rulings = list(rulings)
+        self._by_slot: dict[str, dict[Subject, Ruling]] = defaultdict(dict)
+        for ruling in sorted(self.rulings, key=lambda one: (not one.automatic, one.grade)):
+            self._by_slot[ruling.slot][ruling.subject] = ruling
+        self._decided: dict[str, dict[Subject, Ruling]] = {}
+
+    def on(self, path: str) -> dict[Subject, Ruling]:
+        """The rulings that decide, for one slot."""
+        if path not in self._decided:
+            slots = [slot for slot in self._by_slot if reaches(slot, path)]
+            slots.sort(key=lambda slot: (len(slot.replace("*", "")), slot))
+            self._decided[path] = {
+                subject: ruling
+                for is_automatic in (True, False)
+                for slot in slots
+                for subject, ruling in self._by_slot[slot].items()
+                if ruling.automatic == is_automatic
+            }
+        return self._decided[path]
+
+    def notes(self, paths: Sequence[str]) -> Iterator[Note]:
+        for slot, rulings in self._by_slot.items():
+            if not any(reaches(slot, path) for path in paths):
+                first = next(iter(rulings.values()))
+                cause = (
+                    f"{len(rulings)} ruling(s) are not used: {unknown('slot', slot, paths[:50])}"
+                )
+                yield Note(cause, first.file, first.line)
+        for one in self.rulings:
+            winner = self._by_slot[one.slot][one.subject]
+            if winner.grade != one.grade and winner.automatic == one.automatic:
+                cause = f"the better ruling at {winner.file}:{winner.line} overrides this one"
+                yield Note(cause, one.file, one.line)
+
+    @property
+    def digest(self) -> str:
+        deciding = (one for each in self._by_slot.values() for one in each.values())
+        said = [[one.slot, str(one.subject), one.grade, one.automatic] for one in deciding]
+        return digest(sorted(said))
+
+
+def is_json_lines(text: TextFile) -> bool:
+    return next(_lines(text), (0, ""))[1].startswith("{")
+
+
+def read_rulings(source: Any) -> list[Ruling]:
+    """Of a file or several."""
+    paths = source if isinstance(source, list | tuple) else [source]
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise InputError(
+            "for a schema other than MUC-4, a history is the path of a JSON Lines file"
+        )
+    return [ruling for path in paths for ruling in rulings_in(read_text(path))]
+
+
+def stored_text(path: PathLike) -> TextFile:
+    """What a file that is to be added to holds so far. It may be new."""
+    return read_text(path) if has_content(path) else TextFile(os.fspath(path), _HEADER)
+
+
+def write_lines(lines: Iterable[str], path: PathLike) -> None:
+    write_file(path, "\n".join(lines).strip("\n") + "\n", is_update=True)
+
+
+def rulings_in(text: TextFile) -> list[Ruling]:
+    rulings = []
+    for number, line in _lines(text):
+        try:
+            rulings += _rulings(_decoded(line), text.name, number)
+        except InputError as error:
+            raise InputError(error.cause, text.name, number) from None
+    return rulings
+
+
+def _lines(text: TextFile) -> Iterator[tuple[int, str]]:
+    for number, line in enumerate(map(str.strip, text.content.split("\n")), 1):
+        if line and not line.startswith(("#", "//")):
+            yield number, line
+
+
+def _decoded(line: str) -> _Line:
+    if line.startswith(("(", ";")):
+        raise InputError("this history is MUC-4's; for another schema, a history is JSON Lines")
+    first, *others = json_values(TextFile("", line))
+    if others:
+        raise InputError("a line may have only one ruling")
+    value = first.decoded(first.value)
+    if isinstance(value, dict) and "format_version" in value:
+        check_version(value["format_version"], _VERSION, "a history")
+    decoded: _Line = converted(value, _Line, "not a ruling")
+    return decoded
+
+
+def _rulings(line: _Line, file: str, number: int) -> list[Ruling]:
+    if line.format_version and line == _Line(line.format_version):
+        return []
+    values = [_text(one) for one in (line.key, line.response) if one is not None]
+    is_pair = len(values) == 2 and line.grade and all(map(default_form, values))
+    if not line.slot or not (is_pair if line.accept is None else line.accept and not values):
+        raise InputError("a ruling has a slot, and either accept, or a key, response and grade")
+    grade = _GRADES.get((line.grade or "correct").strip().lower())
+    if grade is None:
+        raise InputError(unknown("grade", str(line.grade), _GRADES))
+    subjects: Sequence[Subject]
+    if line.accept:
+        subjects = checked([line.accept] if isinstance(line.accept, str) else line.accept)
+    else:
+        subjects = [subject_of(*values)]
+    if grade is Grade.PARTIAL and PLACEHOLDERS in subjects:
+        raise InputError("a placeholder is blank or it is not, so it can't be partial")
+    pair = (values[0], values[1]) if values else ("", "")
+    rest = line.by or "", line.automatic, line.note or "", file, number
+    return [Ruling(without_indexes(line.slot), one, grade, pair, *rest) for one in subjects]
+
+
+def merged(rulings: Iterable[Ruling]) -> tuple[list[Ruling], list[list[Ruling]]]:
+    """The rulings that agree, once each, and those that conflict. A person's replaces a model's."""
+    by_question: dict[object, list[Ruling]] = defaultdict(list)
+    for ruling in rulings:
+        by_question[ruling.question].append(ruling)
+    agreed, conflicts = [], []
+    for each in by_question.values():
+        deciding = [one for one in each if not one.automatic] or each
+        if len({one.grade for one in deciding}) > 1:
+            conflicts.append(deciding)
+        else:
+            agreed.append(deciding[0])
+    return agreed, conflicts

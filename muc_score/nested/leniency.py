@@ -1,0 +1,75 @@
+"""What a user has decided about near misses: the groups that are accepted, and ruled pairs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from muc_score.engine.protocols import Link, by_token
+from muc_score.nested.history import History, subject_of
+from muc_score.nested.plan import Leaf
+from muc_score.schema import near_misses
+from muc_score.schema.near_misses import GROUPS, PLACEHOLDERS, RISKY
+from muc_score.schema.node import Fill
+from muc_score.schema.verdict import Grade, Verdict
+
+
+class Leniency:
+    """For one slot. Placeholders are no concern of it, since they never become fills."""
+
+    def __init__(self, leaf: Leaf, history: History) -> None:
+        self._grades = leaf.accepted
+        accepted = leaf.accepted.keys() - {PLACEHOLDERS}
+        self._groups = tuple(one for one in allowed_groups(leaf) if one in accepted)
+        self._pairs = {
+            subject: Verdict(ruling.grade, "ruling", judged=True)
+            for subject, ruling in history.on(leaf.id).items()
+            if not isinstance(subject, str)
+        }
+
+    def __bool__(self) -> bool:
+        return bool(self._groups or self._pairs)
+
+    def ruled(self, key: str, response: str) -> Verdict | None:
+        return self._pairs.get(subject_of(key, response)) if self._pairs else None
+
+    def accepted(self, key: str, response: str) -> Verdict | None:
+        if not self._groups:
+            return None
+        group = near_misses.first_group(key, response, self._groups)
+        if group is None and near_misses.is_the_same(key, response):
+            # Under a stricter kind, a group brings the default rules with it.
+            group = self._groups[0]
+        return Verdict(self._grades[group], group) if group else None
+
+    def links(self, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
+        rows, columns = (by_token(side, _values) for side in (keys, responses))
+        wanted, given = ([value for _, value in side] for side in (rows, columns))
+        in_key, in_response = list(rows.values()), list(columns.values())
+        for ones, others in filter(all, self._candidates(wanted, given)):
+            yield _joined(in_key, ones), _joined(in_response, others), Grade.CORRECT
+
+    def _candidates(
+        self, keys: list[str], responses: list[str]
+    ) -> Iterator[near_misses.Candidates]:
+        if self._groups:
+            yield from near_misses.candidates(keys, responses, self._groups)
+        rows: dict[str, list[int]] = {}
+        columns: dict[str, list[int]] = {}
+        for side, values in ((rows, keys), (columns, responses)):
+            for position, value in enumerate(values if self._pairs else ()):
+                side.setdefault(subject_of(value, value)[0], []).append(position)
+        for (key, response), verdict in self._pairs.items():
+            if verdict.grade and key in rows and response in columns:
+                yield rows[key], columns[response]
+
+
+def allowed_groups(leaf: Leaf) -> near_misses.Groups:
+    """One wrong letter or word in a common value would match a great many others."""
+    return tuple(one for one in GROUPS if not (leaf.is_common and one in RISKY))
+
+
+def _values(fill: Fill) -> Iterable[tuple[type, str]]:
+    """A number is not the text of its digits."""
+    return ((type(value), value) for value in fill.values)
+
+
+def _joined(lists: Sequence[list[int]], chosen: Sequence[int]) -> list[int]:
+    return [position for one in chosen for position in lists[one]]

@@ -1,0 +1,185 @@
+"""The groups of near misses, and accepting them."""
+
+import random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import muc_score
+from muc_score import InputError, Scored
+from muc_score.engine import alignment, fills, whole
+from muc_score.schema.near_misses import GROUPS
+from tests.nested.test_auto import SAFE, is_correct
+from tests.nested.test_values import score
+from tests.support import KEY, RESPONSE, counts
+
+NEAR = {
+    "number-format": [
+        ("2.00", "2"),
+        ("Rp 1.250.000", "Rp1,250,000.00"),
+        (1234, "1.234"),
+        ("1'200.5", "1 200,50"),
+        ("-0.50 kg", "-.5kg"),
+    ],
+    "units": [
+        ("x2", 2),
+        (12.5, "12.50 kg"),
+        ("Rp. 9000", "9000"),
+        ("@Rp 9000", "Rp 9000"),
+        ("$12", "12"),
+        ("-5 \u00b0C", "-5"),
+        ("5 m", "5"),
+        ("90 km/h", 90),
+    ],
+    "punctuation": [
+        ("COVID-19", "Covid 19"),
+        ("non-toxic", "nontoxic"),
+        ("O'Brien", "OBrien"),
+        ('"Heroes" (live)', "Heroes: live"),
+        ("U.S.A.", "USA"),
+    ],
+    "accents": [
+        ("\u0141\u00f3d\u017a", "Lodz"),
+        ("\u0391\u03b8\u03ae\u03bd\u03b1", "\u0391\u03b8\u03b7\u03bd\u03b1"),
+    ],
+    "inflection": [
+        ("batteries", "a battery"),
+        ("boxes", "box"),
+        ("houses", "house"),
+        ("men", "man"),
+    ],
+    "word-order": [("Smith, J.", "J. Smith"), ("tea green 2", "2 green tea")],
+    "placeholders": [("unknown", "Not specified."), (None, "<none>"), ([], ["-"])],
+    "typo": [("recieved", "received"), ("Model 3 sedan", "Model 3 sedam")],
+    "extra-words": [("Paris", "Paris, France"), ("Ana Ruiz", "Dr Ana Maria Ruiz")],
+}
+FAR = [
+    ("5k", 5),
+    ("$5m", "$5"),
+    ("(5)", "5"),
+    ("<5", "5"),
+    ("5+", "5"),
+    ("5 kg", "5 lb"),
+    ("3 pm", 3),
+    ("A4", 4),
+    ("007", "7"),
+    ("1,2", "12"),
+    ("1.23", "123"),
+    (".5", "5"),
+    ("1-2", "12"),
+    ("low -5", "low 5"),
+    ("- 5", "5"),
+    ("5'", '5"'),
+    ("A- blood", "A blood"),
+    ("C#", "C"),
+    ("not able", "notable"),
+    ("a typical", "atypical"),
+    ("plane", "plan"),
+    ("glass", "glas"),
+    ("Leeds to York", "York to Leeds"),
+    ("room 1 floor 2", "floor 1 room 2"),
+    ("paid not due", "due not paid"),
+    ("vitamin B tablets", "vitamin D tablets"),
+    ("Henry VII of England", "Henry VIII of England"),
+    ("thirty people came", "thirteen people came"),
+    ("chemically stable", "chemically unstable"),
+    ("order 10001 shipped", "order 10002 shipped"),
+    ("Austria", "Australia"),
+    ("toxic", "non-toxic"),
+    ("Apollo", "Apollo 11"),
+    ("five", "five hundred"),
+    ("red", "red or blue"),
+    ("the", "the old mill"),
+    ("owl", "owl jay vole newt toad"),
+    ("2026-03-04", "2026-03-05"),
+    (1.5, 15),
+]
+
+
+@pytest.mark.parametrize(("group", "pair"), [(name, one) for name in NEAR for one in NEAR[name]])
+def test_a_near_miss_is_correct_only_when_its_group_is_accepted(group, pair):
+    before = SAFE[: list(GROUPS).index(group)]
+    for sides in (pair, pair[::-1]):
+        assert not is_correct(*sides, accept=before)
+        assert is_correct(*sides, accept=group)
+        assert is_correct(*sides, accept=list(GROUPS))
+
+
+@pytest.mark.parametrize("pair", FAR)
+def test_no_group_crosses_a_negation_a_sign_or_another_number(pair):
+    for sides in (pair, pair[::-1]):
+        assert not is_correct(*sides, accept=list(GROUPS))
+
+
+def test_a_group_builds_on_those_above_it_only_if_they_are_accepted():
+    pair = "The N\u00fa\u00f1ez", "Nunez"
+    assert not is_correct(*pair, accept="inflection")
+    assert is_correct(*pair, accept="inflection,accents")
+
+
+def test_under_exact_a_group_brings_the_default_rules():
+    assert is_correct("Acme Inc.", "ACME inc", accept="units", exact=True)
+
+
+def test_a_field_accepts_for_itself_and_the_rule_is_the_groups_name():
+    key, response = {"a": 2, "in": {"b": 2}}, {"a": "2x", "in": {"b": "2x"}}
+    result = score(key, response, fields={"in": Scored(accept=["units"])})
+    assert [one["reason"] for one in result.fills()] == ["different", "units"]
+    others = score(key, response), score(key, response, accept="units")
+    assert len({one.signature for one in (result, *others)}) == 3
+
+
+@pytest.mark.parametrize(
+    ("group", "value"), [("typo", "recieved"), ("extra-words", "received late")]
+)
+def test_the_risky_groups_never_apply_to_a_common_slot(group, value):
+    fields = {"v": Scored(common=True)}
+    assert score({"v": "received"}, {"v": value}, accept=group, fields=fields).overall.cor == 0
+
+
+def test_an_accepted_placeholder_earns_nothing_and_costs_nothing():
+    key = {"a": "x", "b": "N/A", "c": "y", "rows": [{"d": 1}]}
+    response = {"a": "x", "b": "N/A", "c": "none", "new": "unknown", "rows": "none"}
+    result = score(key, response, accept="placeholders")
+    assert counts(result.overall) == [1, 0, 0, 0, 2]
+    assert "spurious" not in " ".join(result.notes)
+
+
+def test_a_declared_choice_is_no_placeholder():
+    schema = {"properties": {"risk": {"enum": ["none", "high"]}}}
+    assert score({"risk": "none"}, {}, schema=schema, accept="placeholders").overall.mis == 1
+
+
+def test_an_unknown_group_is_refused_and_so_is_any_for_muc_4():
+    with pytest.raises(InputError, match="did you mean 'units'"):
+        score({"v": 1}, {"v": 1}, accept="unit")
+    with pytest.raises(InputError, match="did you mean 'typo'"):
+        Scored(accept=["typos"])
+    with pytest.raises(InputError, match="--accept is not for MUC-4"):
+        muc_score.score(KEY, RESPONSE, accept="units")
+
+
+@given(st.integers(0, 10**6), st.booleans())
+def test_long_lists_find_the_same_near_misses_as_short_ones(seed, exact):
+    rng = random.Random(seed)
+    pairs = [rng.sample(rng.choice(each), 2) for each in (*NEAR.values(), FAR)]
+    pairs = [pair for pair in pairs if all(pair)] + [["Acme Inc.", "acme inc"], [15, "15.0"]]
+    key, response = ({"rows": [{"v": one} for one in side]} for side in zip(*pairs, strict=True))
+    groups = rng.sample(list(GROUPS), rng.randint(1, 9))
+
+    def totals():
+        result = score(key, response, accept=groups, exact=exact)
+        return result.overall.cor, result.pseudo_tot["total"].cor, result.whole["total"].cor
+
+    expected = totals()
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (alignment, fills):
+            patch.setattr(module, "is_bulk", lambda *sizes: True)
+        patch.setattr(whole, "_FEW_PAIRS", 0)
+        assert totals() == expected
+
+
+def test_three_groups_on_cord(nested):
+    files = nested / "cord/key.jsonl", nested / "cord/qwen-vl-72b.jsonl"
+    assert 0.855 < muc_score.score(*files, accept=SAFE[:3]).overall.f1 < 0.87
