@@ -10,10 +10,14 @@ from attrs import evolve
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, Note, plain
-from muc_score.formats.files import locked
-from muc_score.muc4.formats.history import read_history, stored_history, write_history
+from muc_score.formats.files import TextFile, has_content, locked, read_text
+from muc_score.muc4.formats.archive import locate
+from muc_score.muc4.formats.history import history_in, stored_history, write_history
 from muc_score.muc4.templates.history import Ruling, merge_histories
 from muc_score.muc4.templates.notation import format_fill
+from muc_score.nested import history as lines
+
+_WOULD_DISCARD = "leaving out the conflicts would discard rulings in this file; give another -o"
 
 
 @click.group("history")
@@ -31,25 +35,55 @@ def merge(files: tuple[str, ...], output: str) -> None:
     for `review` to ask again, and the exit status is then 1. Pinned pairs belong to one response,
     so those of other files are left out too.
     """
-    others = [read_history(file) for file in files if not _is_same_file(file, output)]
+    texts = [
+        read_text(one)
+        for file in files
+        if not _is_same_file(file, output)
+        for one in locate(file, "history")
+    ]
     with locked(output) if os.path.isfile(output) else nullcontext():
-        stored = stored_history(output)
-        merged, conflicts = merge_histories([stored, *others])
-        for rulings in conflicts:
-            show(_conflict_text(rulings))
-        if any(ruling in stored.rulings for rulings in conflicts for ruling in rulings):
-            cause = "leaving out the conflicts would discard rulings in this file; give another -o"
-            raise InputError(cause, output)
-        write_history(evolve(merged, pins=stored.pins), output)
+        stored = [read_text(output)] if has_content(output) else []
+        is_lines = any(map(lines.is_json_lines, [*stored, *texts]))
+        written, conflicts = (_merge_lines if is_lines else _merge_lisp)(texts, output)
+    say(f"Wrote {written} ruling(s) to {output}; {conflicts} conflict(s) left out")
+    if conflicts:
+        sys.exit(1)
+
+
+def _merge_lines(texts: list[TextFile], output: str) -> tuple[int, int]:
+    """The output's own lines stay as they are."""
+    text = lines.stored_text(output)
+    stored = lines.rulings_in(text)
+    agreed, conflicts = lines.merged(
+        [*stored, *(one for each in texts for one in lines.rulings_in(each))]
+    )
+    for rulings in conflicts:
+        first = rulings[0]
+        subject = first.subject if isinstance(first.subject, str) else " and ".join(first.values)
+        places = (f"  {Note(one.grade.name.lower(), one.file, one.line)}" for one in rulings)
+        show("\n".join([plain(f"conflict: {first.slot}: {subject}"), *places]))
+    if any(one.file == text.name for rulings in conflicts for one in rulings):
+        raise InputError(_WOULD_DISCARD, output)
+    new = [str(one) for one in agreed if one.file != text.name]
+    lines.write_lines([text.content.rstrip(), *new], output)
+    return len(stored) + len(new), len(conflicts)
+
+
+def _merge_lisp(texts: list[TextFile], output: str) -> tuple[int, int]:
+    stored, others = stored_history(output), list(map(history_in, texts))
+    merged, conflicts = merge_histories([stored, *others])
+    for rulings in conflicts:
+        show(_conflict_text(rulings))
+    if any(ruling in stored.rulings for rulings in conflicts for ruling in rulings):
+        raise InputError(_WOULD_DISCARD, output)
+    write_history(evolve(merged, pins=stored.pins), output)
     left_out = [
         Note(f"left out its {len(history.pins)} pinned pair(s)", history.name)
         for history in others
         if history.pins
     ]
     show_notes(left_out, verbose=True)
-    say(f"Wrote {len(merged.rulings)} ruling(s) to {output}; {len(conflicts)} conflict(s) left out")
-    if conflicts:
-        sys.exit(1)
+    return len(merged.rulings), len(conflicts)
 
 
 def _is_same_file(first: str, second: str) -> bool:

@@ -32,7 +32,7 @@ def read_history(path: HistorySource) -> History:
     Several are joined, and of two rulings on one fill the better wins.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
-    parts = [_history(read_text(found)) for one in paths for found in locate(one, "history")]
+    parts = [history_in(read_text(found)) for one in paths for found in locate(one, "history")]
     return History(
         tuple(ruling for part in parts for ruling in part.rulings),
         tuple(pin for part in parts for pin in part.pins),
@@ -43,10 +43,14 @@ def read_history(path: HistorySource) -> History:
 
 def stored_history(path: PathLike) -> History:
     """What a file that is to be added to holds so far. It may be new."""
-    return _history(read_text(path)) if has_content(path) else History()
+    return history_in(read_text(path)) if has_content(path) else History()
 
 
-def _history(text: TextFile) -> History:
+def history_in(text: TextFile) -> History:
+    if text.content.lstrip().startswith("{"):
+        raise InputError(
+            "a history in JSON Lines is not for MUC-4, but other schemas", text.name, 1
+        )
     expressions, comments = read_lisp(text)
     lists = [expression for expression in expressions if isinstance(expression, Parenthesized)]
     if not lists and expressions != [NIL]:
