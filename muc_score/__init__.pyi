@@ -5,6 +5,7 @@ from .analysis.changes import changes as changes
 from .analysis.diagnosis import confusions as confusions
 from .analysis.diagnosis import diagnose as diagnose
 from .analysis.diagnosis import loss_by_slot as loss_by_slot
+from .analysis.diagnosis import near_misses as near_misses
 from .analysis.explanation import explain as explain
 from .api.evaluation import check as check
 from .api.evaluation import compare as compare

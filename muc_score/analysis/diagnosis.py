@@ -9,6 +9,7 @@ from muc_score.engine.fills import FillMatch, tally_fills
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
 from muc_score.jobs import Progress, collector_paused, quietly
+from muc_score.scoring.review import NearMiss
 from muc_score.scoring.scores import ABSENCES, MISSING_MESSAGE, UNREADABLE, Scores
 
 
@@ -114,6 +115,12 @@ def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
     return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))
 
 
+@collector_paused()
+def near_misses(result: Scores) -> list[NearMiss]:
+    """The groups of near misses that a result loses credit for. MUC-4 has none."""
+    return result.task.near_misses(result.messages, result.overall)
+
+
 @frozen
 class Against:
     """An earlier run, and how this one differs from it."""
@@ -133,6 +140,8 @@ class Findings:
     f1_per_cost: float
     absent_cost: float
     against: Against | None
+    near_misses: list[NearMiss]
+    advice: list[str]
 
 
 def findings_of(
@@ -147,4 +156,6 @@ def findings_of(
         1 / max(overall.pos + overall.act, 1),
         sum(message.ratios.lost for message in absent),
         Against(earlier.name, earlier.overall, changes(earlier, result)) if earlier else None,
+        near_misses(result),
+        list(result.task.advice(result.messages, overall)),
     )

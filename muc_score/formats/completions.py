@@ -100,7 +100,7 @@ def answer_in(said: Said, shape: Shape) -> Found:
     whole = parsed(said.text)
     if not said.calls and not whole.fault and shape.fits(whole.value):
         return whole
-    text = _without_thoughts(said.text)
+    text = without_thoughts(said.text)
     calls = [parsed(one) if type(one) is str else Found(one) for one in said.calls]
     calls += map(_arguments, _CALL.findall(text))
     for call in calls:
@@ -140,7 +140,7 @@ def _is_within(value: Any, levels: int) -> bool:
     return levels > 0 and all(_is_within(one, levels - 1) for one in inner)
 
 
-def _without_thoughts(text: str) -> str:
+def without_thoughts(text: str) -> str:
     kept: list[str] = []
     position = 0
     while True:

@@ -55,6 +55,11 @@ class Chooser:
         self.met: dict[str, Setting] = {}
         self._used: set[tuple[str, str]] = set()
 
+    @property
+    def paths(self) -> set[str]:
+        """Those of the settings that have reached a field."""
+        return {setting.path for setting in self.met.values()}
+
     def for_field(self, settings: Sequence[Setting]) -> Scored:
         scored = AS_DECLARED
         for setting in settings:

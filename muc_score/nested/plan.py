@@ -43,12 +43,20 @@ class Leaf:
     is_label: bool = False
     refers_to: tuple[str, ...] = ()
 
+    @property
+    def description(self) -> str:
+        return self.declaration.description if self.declaration else ""
+
     def is_blank(self, value: str) -> bool:
-        """Whether a value is an accepted placeholder. A declared choice, such as none, is not."""
-        if PLACEHOLDERS not in self.accepted or not is_placeholder(value):
-            return False
+        """Whether a value is an accepted placeholder."""
+        return (
+            PLACEHOLDERS in self.accepted and is_placeholder(value) and not self.is_a_choice(value)
+        )
+
+    def is_a_choice(self, value: str) -> bool:
+        """A declared choice, such as none, is no placeholder."""
         choices = self.declaration.choices if self.declaration else ()
-        return self.kind.form(value) not in map(self.kind.form, choices)
+        return self.kind.form(value) in map(self.kind.form, choices)
 
 
 @define(eq=False)

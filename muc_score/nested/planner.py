@@ -42,7 +42,7 @@ class Planner:
     """
 
     def __init__(self, overrides: Overrides, spellings: Spellings | None = None) -> None:
-        self._overrides = overrides
+        self.overrides = overrides
         self._spellings = spellings or {}
         self._unused_fields = 0
         self.undeclared: list[str] = []
@@ -126,7 +126,7 @@ class Planner:
             element = declaration and declaration.element()
             own = [
                 *_declared_settings(path, element, declaration),
-                *self._overrides.settings_for(path),
+                *self.overrides.settings_for(path),
             ]
         scored = self.chooser.for_field(own)
         field = Field(
@@ -145,7 +145,7 @@ class Planner:
         field.is_list = sample.has_lists or is_declared_list
         declared_types = element.value_types if element else set()
         is_declared = bool(declared_types or (element and element.is_object))
-        is_inferred = not (is_declared or field.is_list or self._overrides.exact)
+        is_inferred = not (is_declared or field.is_list or self.overrides.exact)
         is_single = (is_declared and not is_declared_list) or is_inferred
         field.is_single = is_single if scored.single is None else scored.single
         if field.is_list:
@@ -167,12 +167,12 @@ class Planner:
             )
             kind = (
                 Kind()
-                if self._overrides.exact
+                if self.overrides.exact
                 else scored.make_kind(element.kind if element else Auto.name)
             )
             name = "value" if name == BARE else name
             field.leaf = Leaf(path or name, owner, name, kind, types, scored, element)
-            field.leaf.accepted = self._overrides.accepted(field.leaf.id, scored)
+            field.leaf.accepted = self.overrides.accepted(field.leaf.id, scored)
         return field
 
     def _add_branch(

@@ -1,7 +1,6 @@
 """The task for a user's schema, which comes from the declaration and the key alone."""
 
-import shlex
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
 
@@ -12,11 +11,11 @@ from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
-from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, Note, at, excerpt, listed, unknown
+from muc_score.engine.tally import Ratios, Tally
+from muc_score.errors import InputError, Note, at, listed, unknown
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input, load
-from muc_score.formats.words import is_wrapper, side_of
+from muc_score.nested import notes
 from muc_score.nested.building import Builder
 from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
@@ -24,7 +23,7 @@ from muc_score.nested.digests import RULES_REVISION, message_digest, settings_di
 from muc_score.nested.inference import common_slots
 from muc_score.nested.leniency import Leniency
 from muc_score.nested.pairing import check_order
-from muc_score.nested.plan import BARE, Branch, Field, leaves_of, schema_of
+from muc_score.nested.plan import Branch, Field, leaves_of, schema_of
 from muc_score.nested.planner import Planner, spellings_by_name
 from muc_score.nested.reading import BY_POSITION, Reader
 from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
@@ -33,11 +32,14 @@ from muc_score.nested.settings import chosen_overrides, declared_schema
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import is_blank
 from muc_score.schema.node import NO_CHILDREN, Message, Node
-from muc_score.schema.types import ObjectType, Schema
+from muc_score.schema.types import Arrangement, ObjectType, Schema
 from muc_score.scoring.judges import LiteralJudge, Verdicts
+from muc_score.scoring.review import NearMiss
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
 from muc_score.scoring.task import Task
+
+_GAIN_WORTH_ADVICE = 0.05
 
 
 class NestedTask(Task):
@@ -67,7 +69,7 @@ class NestedTask(Task):
             self.root = planner.root(
                 declaration, [one.content for one in read.answers], reader.aside
             )
-        self._chosen = {setting.path for setting in planner.chooser.met.values()}
+        self._chosen = planner.chooser.paths
         for leaf in leaves_of(self.root):
             leaf.refers_to = leaf.scored.targets
         with at(schema_name):
@@ -78,7 +80,7 @@ class NestedTask(Task):
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         self._initials = builder.initials
-        key.notes += self._unused_settings(planner, schema_name)
+        key.notes += notes.unused_settings(self.root, planner, schema_name)
         key.notes += self._infer(planner, key)
         super().__init__(self._schema_with([], {}), key, condition, verdicts)
         self._key_schema = self.schema
@@ -86,26 +88,14 @@ class NestedTask(Task):
         if not self.schema.slots:
             cause = "there is nothing to score in it: its records have no fields"
             raise InputError(cause, key.name, 1)
-        key.notes += _plan_notes(planner, key.name)
+        key.notes += notes.undeclared_fields(planner, key.name)
         key.notes += self.history.notes(
             [one.path for each in self.root.walk() for one in each.fields.values()]
             + list(self.schema.slots)
         )
-        key.notes += self._reference_notes(
-            key, "so it is compared as text", "so it is compared as text"
+        key.notes += notes.reference_notes(
+            self._references, key, "so it is compared as text", "so it is compared as text"
         )
-
-    def _unused_settings(self, planner: Planner, schema_name: str) -> Iterator[Note]:
-        """A model's flags may be meant for another place where it is used, so they get a note."""
-        paths = [field.path for one in self.root.walk() for field in one.fields.values()]
-        for path, scored in self._overrides.fields.items():
-            if path not in self._chosen and not scored.ignore:
-                raise InputError(unknown("field", path, paths))
-        for setting, name in planner.chooser.unused():
-            cause = f"'{name}' would do nothing at {setting.path or 'the root'}: it fits no slot"
-            if not (setting.is_declared and getattr(setting.scored, name) is True):
-                raise InputError(cause, schema_name * setting.is_declared)
-            yield Note(cause, schema_name)
 
     def _infer(self, planner: Planner, key: Sheet[Message]) -> Iterator[Note]:
         """What the schema leaves unsaid of references and common slots, with one note on it all."""
@@ -138,19 +128,6 @@ class NestedTask(Task):
         if said := [f"{what} {listed(paths, 5)}" for what, paths in inferred.items() if paths]:
             yield Note(f"inferred {'; '.join(said)}. The command schema prints all", key.name)
 
-    def _reference_notes(
-        self, sheet: Sheet[Message], if_none: str, if_several: str
-    ) -> Iterator[Note]:
-        for name, message in sheet.contents.items() if self._references else ():
-            for reference, count in dict(self._references.faults(message.tree)).items():
-                outcome = (
-                    f"names {count} objects, {if_several}" if count else f"names nothing, {if_none}"
-                )
-                error = sheet.records[name].error(
-                    f"{name}: the reference {excerpt(reference)} {outcome}"
-                )
-                yield Note(error.cause, error.file, error.line)
-
     def _key_reader(
         self, source: Input, options: Options, declaration: Declaration | None
     ) -> Reader:
@@ -172,14 +149,16 @@ class NestedTask(Task):
         if example and (builder.extra or builder.left_out):
             is_lone = source.message_id is not None
             if not (is_lone and shape.fits(example.content)):
-                self._refuse_strangers(sheet, example, builder)
+                notes.refuse_strangers(self.schema.slots, sheet, example, builder)
         if paired_by:
             sheet.notes.insert(0, self._summary(paired_by))
             sheet.is_the_key = self._reader.is_the_key(source, read, shape.own_fields)
         if paired_by == BY_POSITION and self._options.id_field != "":
             check_order(self.key, sheet)
-        sheet.notes += self._extra_notes(builder, read.name)
-        sheet.notes += self._reference_notes(sheet, "so it is wrong", "and is as good as the worst")
+        sheet.notes += notes.extra_fields(self.schema, self._chosen, builder, read.name)
+        sheet.notes += notes.reference_notes(
+            self._references, sheet, "so it is wrong", "and is as good as the worst"
+        )
         return self._fitted(builder), sheet
 
     def _fitted(self, builder: Builder) -> Self:
@@ -228,6 +207,29 @@ class NestedTask(Task):
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
         return Classifier(message, self.schema).losses()
 
+    def caveats(self, by_slot: Table) -> Iterator[str]:
+        return notes.absent_fields(self.root, by_slot)
+
+    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list[NearMiss]:
+        from muc_score.nested.mismatches import Mismatches, by_group, near_miss
+
+        finder = Mismatches(leaves_of(self.root), self.history)
+        found = by_group(one for message in messages for one in finder.of(message))
+        return [near_miss(group, own, overall.pos + overall.act) for group, own in found.items()]
+
+    def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterator[str]:
+        for name, one in self.schema.types.items():
+            if one.arrangement is not Arrangement.MAP or not overall.ratios.lost:
+                continue
+            types = {**self.schema.types, name: evolve(one, arrangement=Arrangement.LIST)}
+            aligners = self.varied(schema=evolve(self.schema, types=types)).aligners
+            f1 = sum((each.under(aligners).ratios for each in messages), Ratios()).f1 or 0
+            if f1 - (overall.f1 or 0) >= _GAIN_WORTH_ADVICE:
+                yield (
+                    f"If the names of the entries in '{name.removesuffix('.*')}' don't matter, "
+                    f"give it the setting ignore_keys. F would be about {100 * f1:.0f}."
+                )
+
     def described(self) -> dict[str, str]:
         is_bare = self._overrides.exact and self.verdicts.is_literal
         judge = "exact" if is_bare else self.verdicts.name
@@ -249,45 +251,6 @@ class NestedTask(Task):
         schema = schema_of(self.root, [*self._key_extra, *extra], conditions=NESTED_CONDITIONS)
         return evolve(schema, graded_slots=self._graded(schema, {**self._initials, **initials}))
 
-    def _refuse_strangers(
-        self, response: Sheet[Message], example: Answer, builder: Builder
-    ) -> None:
-        slots = self.schema.slots
-        nodes = (node for one in response.contents.values() for node in one.tree.walk())
-        theirs: dict[str, object] = {}
-        for node in nodes:
-            if not slots.keys().isdisjoint(node.slots):
-                return
-            theirs |= node.slots
-        if not theirs and not builder.left_out:
-            return
-        content = example.content
-        wrappers = (
-            [name for name in content if is_wrapper(name) and side_of(name) != "key"]
-            if type(content) is dict
-            else []
-        )
-        given = listed(theirs | builder.left_out)
-        raise example.record.error(
-            f"the response shares no field with the key: it has {given}, and the key has "
-            f"{listed(slots)}. To choose a part of each record, give "
-            f"--response-field {wrappers[0] if wrappers else 'or --key-field'}"
-        )
-
-    def caveats(self, by_slot: Table) -> Iterator[str]:
-        """A field that no answer has is more often metadata than a failure of the model."""
-        total = Tally.total(by_slot.values())
-        for name, field in self.root.fields.items() if total.act else ():
-            own = Tally.total(
-                tally for slot, tally in by_slot.items() if f"{slot}.".startswith(f"{field.path}.")
-            )
-            if name != BARE and own.pos and not own.act:
-                cost = 2 * total.credit / (total.pos - own.pos + total.act) - (total.f1 or 0)
-                yield (
-                    f"No answer has '{field.path}', which costs {100 * cost:.2f} points of F. "
-                    f"To leave it out, give --ignore {shlex.quote(field.path)}"
-                )
-
     def _summary(self, paired_by: str) -> Note:
         source = "declared" if self.root.declaration else "inferred"
         cause = (
@@ -295,28 +258,6 @@ class NestedTask(Task):
             f"the {source} schema has the objects {listed(self.schema.types)}"
         )
         return Note(cause, self.key.name)
-
-    def _extra_notes(self, builder: Builder, file: str) -> Iterator[Note]:
-        outermost = [
-            field.path
-            for (owner, name), field in builder.extra.items()
-            if (field.leaf or field.branch)
-            and not field.declaration
-            and owner.name in self.schema.types
-        ]
-        if outermost:
-            cause = f"not in the key in this shape, and so spurious: {listed(sorted(outermost))}"
-            yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
-        if builder.left_out:
-            cause = f"not in the schema, and left out: {listed(sorted(builder.left_out))}"
-            yield Note(f"{cause}. --ignore PATH does so without this note", file)
-        unused = (
-            set(self._overrides.ignore)
-            - self._chosen
-            - {one.path for one in builder.planner.chooser.met.values()}
-        )
-        if unused and file:
-            yield Note(f"neither side has what --ignore names: {listed(sorted(unused))}", file)
 
 
 def declared_plan(settings: Settings) -> Branch:
@@ -334,14 +275,6 @@ def _condition(settings: Settings) -> NestedCondition:
         with settings.blame("condition"), at(about="for a schema other than MUC-4"):
             raise InputError(unknown("condition", name, NESTED_CONDITIONS))
     return NESTED_CONDITIONS[name]
-
-
-def _plan_notes(planner: Planner, file: str) -> Iterator[Note]:
-    if planner.metadata:
-        yield Note(f"not in the schema, and left out as metadata: {listed(planner.metadata)}", file)
-    if planner.undeclared:
-        cause = f"not in the schema, but scored: {listed(planner.undeclared)}"
-        yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
 
 
 def _sheet(

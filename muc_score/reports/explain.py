@@ -7,12 +7,14 @@ from attrs import asdict
 from muc_score.analysis.diagnosis import Against, Confusion, ErrorClass, Findings, SlotLoss
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
 from muc_score.engine.tally import Tally
+from muc_score.errors import listed
 from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.score import caveats, headline, tally_table
 from muc_score.schema.node import Fill
 from muc_score.schema.types import Schema
+from muc_score.scoring.review import NearMiss
 from muc_score.scoring.scores import Scores
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
@@ -45,6 +47,7 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         blocks.append(Table(["SLOT", *columns], slots))
         if findings.confusions:
             blocks.append(confusion_table(findings.confusions[:_MOST_ROWS]))
+        blocks += [*_near_miss_report(findings.near_misses), *map(Paragraph, findings.advice)]
         worst = sorted(result.messages, key=lambda one: (-one.ratios.lost, one.id))[:_MOST_ROWS]
         rows = [loss_row(one.id, one.overall) for one in worst if one.ratios.lost]
         blocks += [
@@ -52,6 +55,27 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
             Paragraph("To see the fills of a message, add --message ID."),
         ]
     return [*blocks, *_changes_report(result, findings.against), Code(result.signature)]
+
+
+def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
+    rows = [
+        [
+            one.group,
+            listed(one.slots, 1),
+            *map(_cut, one.examples[0]),
+            str(one.count),
+            percent(one.f1_cost, 2),
+        ]
+        for one in found
+    ]
+    table = Table(["NEAR MISS", "IN", "KEY", "RESPONSE", "FILLS", "F LOST"], rows, labels=4)
+    advice = "To credit a group, give --accept GROUP, or decide each once with review."
+    needs = [
+        f"Some of {one.group} also need {listed(one.accept[:-1])}."
+        for one in found
+        if one.accept[1:]
+    ]
+    return [table, Paragraph(" ".join([advice, *needs]))] if found else []
 
 
 def run_caveats(result: Scores, findings: Findings) -> list[str]:
@@ -221,6 +245,8 @@ def explain_data(result: Scores, findings: Findings, explanations: Iterable[Expl
         ],
         "slots": [{"slot": each.slot} | lost(each) for each in findings.slots],
         "confusions": list(map(asdict, findings.confusions)),
+        "near_misses": list(map(asdict, findings.near_misses)),
+        "advice": findings.advice,
         "against": against
         and {
             "response": against.name,

@@ -11,11 +11,13 @@ from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, Counted, MessageResult
 from muc_score.engine.tables import Table
+from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, unknown
 from muc_score.formats.answers import Sheet
 from muc_score.jobs import collector_paused
 from muc_score.schema.types import AnyCondition, Schema
 from muc_score.scoring.judges import Verdicts
+from muc_score.scoring.review import NearMiss
 
 
 class Task(ABC):
@@ -95,6 +97,14 @@ class Task(ABC):
 
     def caveats(self, by_slot: Table) -> Iterable[str]:
         """What the overall score's counts show that a reader should know."""
+        return ()
+
+    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list[NearMiss]:
+        """The groups that a user might accept, in their order."""
+        return []
+
+    def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterable[str]:
+        """Settings that the losses suggest."""
         return ()
 
     def official(self, flat: Sequence[Match]) -> Table:

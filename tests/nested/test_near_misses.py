@@ -1,5 +1,6 @@
 """The groups of near misses, and accepting them."""
 
+import json
 import random
 
 import pytest
@@ -12,7 +13,7 @@ from muc_score.engine import alignment, fills, whole
 from muc_score.schema.near_misses import GROUPS
 from tests.nested.test_auto import SAFE, is_correct
 from tests.nested.test_values import score
-from tests.support import KEY, RESPONSE, counts
+from tests.support import EXAMPLES, KEY, RESPONSE, counts
 
 NEAR = {
     "number-format": [
@@ -183,3 +184,50 @@ def test_long_lists_find_the_same_near_misses_as_short_ones(seed, exact):
 def test_three_groups_on_cord(nested):
     files = nested / "cord/key.jsonl", nested / "cord/qwen-vl-72b.jsonl"
     assert 0.855 < muc_score.score(*files, accept=SAFE[:3]).overall.f1 < 0.87
+
+
+INVOICES = EXAMPLES / "invoices/key.jsonl", EXAMPLES / "invoices/near-misses.jsonl"
+
+
+def test_explain_lists_each_group_with_what_accepting_it_gains(run):
+    found = json.loads(run("explain", "-k", *INVOICES, "--format", "json").stdout)["near_misses"]
+    assert [(one["group"], one["slots"]) for one in found] == [
+        ("units", {"items.quantity": 3}),
+        ("punctuation", {"items.name": 2}),
+        ("extra-words", {"vendor": 1}),
+    ]
+    for one in found[:2]:
+        gain = muc_score.score(*INVOICES, accept=one["accept"]).overall.f1 - 2 / 3
+        assert one["f1_cost"] == pytest.approx(gain)
+    assert "--accept GROUP" in run("explain", "-k", *INVOICES).stdout
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "accept", "cost"),
+    [
+        ({"v": ["ant", "the zebra"]}, {"v": ["zebras", "zoo"]}, ("inflection",), 2 / 4),
+        ({"v": "The N\u00fa\u00f1ez"}, {"v": "Nunez"}, ("accents", "inflection"), 1),
+        ({"v": 1, "w": None}, {"v": 1, "w": "N/A"}, ("placeholders",), 1 / 3),
+        (
+            {"rows": [{"name": "Wi Fi", "n": 1}, {"name": "Cable", "n": 2}]},
+            {"rows": [{"name": "Mouse", "n": 2}, {"name": "WiFi", "n": 1}]},
+            ("punctuation",),
+            4 / 8,
+        ),
+    ],
+)
+def test_near_misses_are_found_in_lists_and_between_unaligned_objects(key, response, accept, cost):
+    fields = {"rows.name": Scored(id=True)} if "rows" in key else {}
+    (found,) = muc_score.near_misses(score(key, response, fields=fields))
+    assert (found.accept, found.f1_cost) == (accept, pytest.approx(cost))
+
+
+def test_explain_says_when_a_map_would_score_much_better_by_content(run, save):
+    def side(name, prefix):
+        records = ({"id": n, "m": {f"{prefix}{n}": {"v": n}}} for n in range(4))
+        return save("\n".join(map(json.dumps, records)), name)
+
+    key = side("key.jsonl", "a")
+    text = " ".join(run("explain", "-k", key, side("other.jsonl", "b")).stdout.split())
+    assert "'m' don't matter, give it the setting ignore_keys. F would be about 100" in text
+    assert "ignore_keys" not in run("explain", "-k", key, side("same.jsonl", "a")).stdout

@@ -1,0 +1,193 @@
+"""The pairs of values on which a decision could change the score, and their near misses."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.fuzz import ratio
+from rapidfuzz.process import extractOne
+
+from muc_score.engine.fills import FillMatch, Outcome
+from muc_score.engine.matches import Match
+from muc_score.engine.message import MessageResult
+from muc_score.engine.weights import parts_of
+from muc_score.nested.history import History, subject_of
+from muc_score.nested.leniency import allowed_groups
+from muc_score.nested.plan import Leaf
+from muc_score.schema.near_misses import (
+    GROUPS,
+    PLACEHOLDERS,
+    Groups,
+    candidates,
+    is_placeholder,
+    needed_for,
+)
+from muc_score.schema.node import HEDGED, Fill, Node
+from muc_score.schema.types import Arrangement
+from muc_score.schema.verdict import DIFFERENT, Verdict
+from muc_score.scoring.review import NearMiss
+
+# Past this many pairs in one list, finding the nearest would take longer than scoring did.
+_MOST_PAIRS = 4_000_000
+_EXAMPLES = 3
+
+
+class Mismatch(NamedTuple):
+    """``needed`` are the groups that would credit it. A placeholder may have a blank side."""
+
+    slot: str
+    key: str
+    response: str
+    cost: float
+    needed: Groups
+    verdict: Verdict = DIFFERENT
+
+    @property
+    def subject(self) -> tuple[str, str]:
+        return subject_of(self.key, self.response)
+
+
+class Mismatches:
+    """Finds the lost pairs of aligned objects, and what keeps an object from its nearest."""
+
+    def __init__(self, leaves: Iterable[Leaf], history: History) -> None:
+        self._history = history
+        self._leaves = {one.id: one for one in leaves}
+        self._allowed = {
+            one.id: allowed_groups(one) for one in self._leaves.values() if not one.refers_to
+        }
+
+    def of(self, message: MessageResult) -> list[Mismatch]:
+        """Those that have no ruling."""
+        if not message.ratios.lost:
+            return []
+        found = list(self._across(message.scored_roots, message))
+        for match in message.scored:
+            lost: dict[str, list[FillMatch]] = defaultdict(list)
+            for fill in match.fills:
+                if fill.is_loss:
+                    lost[fill.slot].append(fill)
+            for slot, fills in lost.items():
+                found += self._in_slot(slot, fills)
+            if match.is_aligned and match.children:
+                found += self._across(match.children, message)
+        return [one for one in found if one.subject not in self._history.on(one.slot)]
+
+    def _in_slot(self, slot: str, fills: list[FillMatch]) -> Iterator[Mismatch]:
+        for fill in fills:
+            sides = [one.values[0] if one else "" for one in (fill.key, fill.response)]
+            if all(is_placeholder(one) or not one for one in sides) and self._may_blank(
+                slot, sides
+            ):
+                yield Mismatch(
+                    slot, sides[0], sides[1], len(list(filter(None, sides))), (PLACEHOLDERS,)
+                )
+        if slot not in self._allowed:
+            return
+        # Which wrong fills stand opposite each other in a list is chance, so they are paired anew.
+        keys = [one.key for one in fills if one.key and one.outcome is not Outcome.PARTIAL]
+        given = [
+            one.response for one in fills if one.response and one.outcome is not Outcome.PARTIAL
+        ]
+        pairs = [(*pair, DIFFERENT) for pair in self._paired(slot, keys, given)]
+        for fill in fills:
+            if fill.outcome is Outcome.PARTIAL and fill.key and fill.response and fill.verdict:
+                pairs += [
+                    (*one, fill.verdict) for one in self._paired(slot, [fill.key], [fill.response])
+                ]
+        for key, response, verdict in pairs:
+            if not (is_placeholder(key) and is_placeholder(response)):
+                needed = needed_for(key, response, self._allowed[slot])
+                yield Mismatch(slot, key, response, 2 - verdict.grade, needed, verdict)
+
+    def _may_blank(self, slot: str, values: list[str]) -> bool:
+        leaf = self._leaves.get(slot)
+        return leaf is None or not any(map(leaf.is_a_choice, filter(None, values)))
+
+    def _paired(
+        self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
+    ) -> list[tuple[str, str]]:
+        """One to one: near misses first, and then each of the key's with the most similar."""
+        given = [one.values[0] for one in responses if one.forms[0][0] != HEDGED]
+        wanted = [(row, value) for row, one in enumerate(keys) for value in one.values]
+        if len(wanted) * len(given) < 2:
+            return [(value, other) for _, value in wanted for other in given]
+        pairs: dict[int, tuple[str, str]] = {}
+        free = dict(enumerate(given))
+        for rows, columns in candidates([value for _, value in wanted], given, self._allowed[slot]):
+            waiting = (one for one in columns if one in free)
+            for row, value in (wanted[one] for one in rows):
+                if row not in pairs and (column := next(waiting, None)) is not None:
+                    pairs[row] = value, free.pop(column)
+        for row, key in enumerate(keys[: _MOST_PAIRS // len(given)]):
+            if row not in pairs and free:
+                found = [(extractOne(one, free, scorer=ratio), one) for one in key.values]
+                (_, _, column), value = max(found, key=lambda one: one[0][1])
+                pairs[row] = value, free.pop(column)
+        return list(pairs.values())
+
+    def _across(self, siblings: Sequence[Match], message: MessageResult) -> Iterator[Mismatch]:
+        missing: dict[str, list[Node]] = defaultdict(list)
+        spurious: dict[str, dict[Node, str]] = defaultdict(dict)
+        for match in siblings:
+            if match.key is None:
+                spurious[match.type][match.node] = _text_of(match.node)
+            elif match.response is None and match.counts:
+                missing[match.type].append(match.key)
+        for name in sorted(missing.keys() & spurious.keys()):
+            if message.aligners.nested.schema.types[name].arrangement is Arrangement.MAP:
+                continue
+            for key in missing[name][: _MOST_PAIRS // len(spurious[name])]:
+                _, _, nearest = extractOne(_text_of(key), spurious[name], scorer=ratio)
+                yield from self._identifying(key, nearest, message)
+
+    def _identifying(self, key: Node, response: Node, message: MessageResult) -> Iterator[Mismatch]:
+        """For each thing that the condition asks of the two, the pair that comes closest."""
+        aligner, wanted, given = message.aligners.nested, key.pooled(), response.pooled()
+        shared = [slot for slot in wanted if slot in given and slot in self._allowed]
+        for slots in aligner.gate.needs(key) or [frozenset(shared)]:
+            own = [slot for slot in shared if slot in slots]
+            if any(any(aligner.referee.links(slot, wanted[slot], given[slot])) for slot in own):
+                continue
+            found = [
+                Mismatch(slot, *pair, 0, needed_for(*pair, self._allowed[slot]))
+                for slot in own
+                for pair in self._paired(slot, wanted[slot], given[slot])
+            ]
+            if found:
+                best = max(found, key=_promise)
+                yield best._replace(cost=2 + parts_of(aligner.likeness(key, response))[0])
+
+
+def _text_of(node: Node) -> str:
+    pooled = sorted(node.pooled().items())
+    return " ".join([fill.forms[0] for _, fills in pooled for fill in fills])[:500]
+
+
+def _promise(one: Mismatch) -> tuple[bool, bool, float]:
+    """Two numbers that look alike are still two numbers."""
+    return bool(one.needed), any(map(str.isalpha, one.key)), ratio(one.key, one.response)
+
+
+def by_group(mismatches: Iterable[Mismatch]) -> Mapping[str, list[Mismatch]]:
+    """In the order of the groups."""
+    found: dict[str, list[Mismatch]] = {group: [] for group in GROUPS}
+    for one in mismatches:
+        if one.needed:
+            found[one.needed[-1]].append(one)
+    return {group: each for group, each in found.items() if each}
+
+
+def near_miss(group: str, mismatches: Sequence[Mismatch], at_stake: float) -> NearMiss:
+    """``at_stake`` is POS plus ACT."""
+    needed = {name for one in mismatches for name in one.needed}
+    pairs = Counter(sorted((str(one.key), str(one.response)) for one in mismatches))
+    return NearMiss(
+        group,
+        GROUPS[group],
+        tuple(name for name in GROUPS if name in needed),
+        dict(Counter(sorted(one.slot for one in mismatches)).most_common()),
+        len(mismatches),
+        sum(one.cost for one in mismatches) / at_stake,
+        tuple(pair for pair, _ in pairs.most_common(_EXAMPLES)),
+    )

@@ -1,0 +1,80 @@
+"""What a task offers to those who decide its near misses: findings, and questions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from attrs import frozen
+
+from muc_score.engine.message import MessageResult
+from muc_score.errors import Note
+from muc_score.formats.files import PathLike
+from muc_score.schema.verdict import Grade, Verdict
+
+
+@frozen
+class NearMiss:
+    """The lost fills of one group. ``accept`` has the groups that it takes to credit them all.
+
+    ``f1_cost`` is about what they cost, and an example is a key's value and a response's.
+    """
+
+    group: str
+    description: str
+    accept: tuple[str, ...]
+    slots: dict[str, int]
+    count: int
+    f1_cost: float
+    examples: tuple[tuple[str, str], ...]
+
+
+class Pair(NamedTuple):
+    """Two values of a slot, and what the schema says that the slot is for."""
+
+    slot: str
+    description: str
+    key: str
+    response: str
+
+
+@frozen(eq=False)
+class Question:
+    """One decision. ``ruling`` makes its record from a grade and, if no person gave it, a name.
+
+    One about a whole group may be taken in ``parts``. ``others`` ask the same about other fills
+    of the key. ``words`` are looked for in the text of the message, to show the passage.
+    """
+
+    id: Hashable
+    place: str
+    shown: Mapping[str, str]
+    proposal: Verdict | None
+    ruling: Callable[[Grade, str], Any]
+    is_group: bool = False
+    is_second_look: bool = False
+    parts: Sequence["Question"] = ()
+    others: Sequence["Question"] = ()
+    pair: Pair | None = None
+    message_id: str = ""
+    words: Sequence[str] = ()
+
+
+class Docket(ABC):
+    """A task's open questions about some responses, and the file that settles them."""
+
+    path: PathLike
+    runs: list[list[MessageResult]]
+    notes: list[Note]
+    texts: Mapping[str, str]
+
+    @abstractmethod
+    def questions(self) -> list[Question]:
+        """In the order to ask them. Afterwards, ``runs`` are aligned under every ruling so far."""
+
+    @abstractmethod
+    def record(self, ruling: Any) -> None:
+        """Save a ruling. The caller holds the file's lock."""
+
+    @abstractmethod
+    def withdraw(self, ruling: Any) -> None:
+        """Remove one that was recorded. Another review's on the same question stays."""
