@@ -1,91 +1,122 @@
-"""A review in progress: which mismatch comes next, and the history that it writes."""
+"""A review in progress, for either task: which question comes next, and taking answers back."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from attrs import evolve
 
-from muc_score.api.scorer import Scorer
+from muc_score.api.key import Key
+from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError
 from muc_score.formats.files import PathLike, locked, refuse_read_only
+from muc_score.formats.sources import as_response
 from muc_score.muc4.formats.archive import is_data_set
-from muc_score.muc4.formats.history import stored_history, write_history
-from muc_score.muc4.formats.reading import Source
-from muc_score.muc4.scoring.mismatches import Mismatch, open_mismatches
+from muc_score.muc4.formats.history import stored_history
+from muc_score.muc4.formats.sniffing import load_muc4
+from muc_score.muc4.scoring.docket import Muc4Docket
 from muc_score.muc4.scoring.task import Muc4Task
-from muc_score.muc4.templates.history import Ruling
-from muc_score.muc4.templates.template import message_key
+from muc_score.nested.docket import NestedDocket
+from muc_score.nested.history import History, rulings_in, stored_text
+from muc_score.schema.verdict import Grade
+from muc_score.scoring.review import Docket, Question
+from muc_score.scoring.scores import Scores
+from muc_score.scoring.settings import Settings
 
 
 class Review:
-    """After each ruling its message is aligned again, as that may settle or raise questions."""
+    """Each ruling is saved at once under the file's lock, so several reviews can share it."""
 
-    def __init__(self, key: Source, response: Source, path: PathLike, **settings: Any) -> None:
+    def __init__(self, key: Any, responses: Sequence[Any], path: PathLike, **given: Any) -> None:
         if is_data_set(path, "history"):
             raise InputError("review writes to its history; give a file, such as a copy", str(path))
         refuse_read_only(os.fspath(path))
-        self._path = path
-        scorer = Scorer(key, history=stored_history(path), **settings)
-        result = scorer.score(response)
-        assert isinstance(result.task, Muc4Task), "any other task refuses a history"
-        self._task, self._referee = result.task, result.task.referee
-        self.notes = result.notes
-        self.message_ids = [message.id for message in result.messages]
-        self._messages = {message_key(message.id): message for message in result.messages}
-        self._open = {
-            name: open_mismatches(message, self._referee)
-            for name, message in self._messages.items()
-        }
-        self._skipped: set[object] = set()
-        self._steps: list[Ruling | Mismatch] = []
+        # A pipe can be read only once, however often it is scored.
+        key, responses = load_muc4(key), [load_muc4(as_response(one)) for one in responses]
+        settings = Settings.merged(**given, history=())
+
+        def score(settings: Settings, history: Any) -> Sequence[Scores]:
+            return Key(key, evolve(settings, history=history)).score_many(responses)
+
+        task = Key(key, settings).task
+        self.judge = task.verdicts
+        self.is_muc4 = isinstance(task, Muc4Task)
+        self.docket: Docket
+        if self.is_muc4:
+            self.docket = Muc4Docket(score(settings, stored_history(path)), path)
+        else:
+            unjudged = partial(score, evolve(settings, judge="literal"))
+            history = History(rulings_in(stored_text(path)))
+            self.docket = NestedDocket(unjudged, history, self.judge, path)
+        self.made = 0
+        self._skipped: set[Hashable] = set()
+        self._split: set[Hashable] = set()
+        self._ways_back: list[Callable[[], object]] = []
+        self._questions: list[Question] | None = None
 
     @property
-    def made(self) -> int:
-        return sum(isinstance(step, Ruling) for step in self._steps)
+    def questions(self) -> list[Question]:
+        """All that are open, skipped or not."""
+        if self._questions is None:
+            self._questions = self.docket.questions()
+        return self._questions
 
-    @property
-    def remaining(self) -> int:
-        return sum(map(len, self._open.values()))
+    def waiting(self) -> Iterator[Question]:
+        for whole in self.questions:
+            parts = whole.parts if whole.id in self._split else [whole]
+            yield from (one for one in parts if one.id not in self._skipped)
 
-    def current(self) -> Mismatch | None:
-        waiting = (one for mismatches in self._open.values() for one in mismatches)
-        return next((one for one in waiting if one.question not in self._skipped), None)
+    def scores(self) -> list[float | None]:
+        """Each response's F under the rulings so far."""
+        _ = self.questions
+        return [sum((one.ratios for one in run), Ratios()).f1 for run in self.docket.runs]
 
-    def rule(self, ruling: Ruling) -> None:
-        with self._editing(ruling.message_id) as rulings:
-            rulings.append(ruling)
-        self._steps.append(ruling)
+    def rule(self, question: Question, grade: Grade, by: str = "") -> None:
+        """``by`` names the model or judge, if no person decided."""
+        ruling = question.ruling(grade, by)
+        self._edit(self.docket.record, ruling, 1)
+        self._ways_back.append(partial(self._edit, self.docket.withdraw, ruling, -1))
 
-    def skip(self, mismatch: Mismatch) -> None:
-        self._skipped.add(mismatch.question)
-        self._steps.append(mismatch)
+    def skip(self, question: Question) -> None:
+        self._mark(self._skipped, question)
+
+    def split(self, question: Question) -> None:
+        """Ask about a group field by field."""
+        self._mark(self._split, question)
 
     def undo(self) -> bool:
-        """Take back the last ruling or skip of this review, if there is one."""
-        if not self._steps:
+        """Take back the last step of this review, if there is one."""
+        if not self._ways_back:
             return False
-        step = self._steps.pop()
-        if isinstance(step, Mismatch):
-            self._skipped.remove(step.question)
-        else:
-            with self._editing(step.message_id) as rulings:
-                # Another review may have ruled on the same question, and that ruling stays.
-                said = [(ruling.question, ruling.answer) for ruling in rulings]
-                if (step.question, step.answer) in said:
-                    del rulings[said.index((step.question, step.answer))]
+        self._ways_back.pop()()
         return True
 
-    @contextmanager
-    def _editing(self, message_id: str) -> Iterator[list[Ruling]]:
-        """The file is read afresh under a lock, so that several reviews can share it."""
-        with locked(self._path):
-            stored = stored_history(self._path)
-            rulings = list(stored.rulings)
-            yield rulings
-            write_history(evolve(stored, rulings=tuple(rulings)), self._path)
-        name = message_key(message_id)
-        own = [ruling for ruling in rulings if message_key(ruling.message_id) == name]
-        afresh = self._task.with_rulings(self._messages[name], own)
-        self._open[name] = open_mismatches(afresh, self._referee)
+    def _mark(self, marked: set[Hashable], question: Question) -> None:
+        marked.add(question.id)
+        self._ways_back.append(partial(marked.discard, question.id))
+
+    def _edit(self, edit: Callable[[Any], None], ruling: Any, change: int) -> None:
+        with locked(self.docket.path):
+            edit(ruling)
+        self.made += change
+        self._questions = None
+
+    def rounds(self) -> Iterator[list[Question]]:
+        """For a model or a judge: the pairs, and then those that its answers have raised."""
+        while pairs := [one for one in self.waiting() if not (one.is_group or one.is_second_look)]:
+            self._skipped.update(one.id for one in pairs)
+            yield pairs
+
+    def record_proposals(self) -> None:
+        """Where a user's judge adds nothing, nothing is recorded."""
+        if self.judge.is_literal and not self.is_muc4:
+            raise InputError("--yes records a judge's verdicts, so give --judge too")
+        for pairs in self.rounds():
+            for one in pairs:
+                if one.proposal and (self.is_muc4 or one.proposal.judged) and self._is_open(one):
+                    self.rule(one, one.proposal.grade, self.judge.name)
+
+    def _is_open(self, question: Question) -> bool:
+        """In MUC-4, a ruling on a name may settle the tags that repeat it."""
+        return not self.is_muc4 or any(one.id == question.id for one in self.questions)

@@ -11,67 +11,105 @@ from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, plain
 from muc_score.muc4.formats.texts import texts_for
-from muc_score.muc4.scoring.mismatches import Mismatch
-from muc_score.muc4.templates.notation import format_fill
 from muc_score.reports.passages import Passages
-from muc_score.reports.render import WIDTH
-from muc_score.schema.node import Fill
+from muc_score.reports.render import WIDTH, percent
 from muc_score.schema.verdict import Grade
+from muc_score.scoring.review import Question
 
-_GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT}
+_GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT, "n": Grade.INCORRECT}
 _ACCEPT_KEYS = ("\r", "\n", "a", "y")
-_PROMPT = "[Enter] accept  [c]orrect  [p]artial  [i]ncorrect  [s]kip  [u]ndo  [q]uit"
+_ALWAYS = "[s]kip  [u]ndo  [q]uit"
 
 
 @click.command("review")
 @options.key_option
-@click.argument("response", type=options.FILE)
+@click.argument("responses", nargs=-1, required=True, type=options.FILE, metavar="RESPONSE...")
 @click.option(
     "--history", required=True, type=options.FILE, help="Where rulings are kept. It may be new."
 )
+@click.option("--yes", is_flag=True, help="Record the judge's verdicts on pairs without asking.")
+@click.option(
+    "--ask", metavar="MODEL", help="Send the pairs to a chat model, and record its verdicts."
+)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="Send at most N questions.")
 @options.texts_option
 @options.scorer_options()
 @options.verbose_option
 def command(
     key: str,
-    response: str,
+    responses: tuple[str, ...],
     history: str,
+    yes: bool,
+    ask: str | None,
+    limit: int | None,
     texts: tuple[str, ...] | None,
     verbose: bool,
     **settings: Any,
 ) -> None:
-    """Rule on the mismatches that have no ruling, one key press each.
+    """Rule on the near misses that have no ruling, one key press each.
 
-    Each ruling is saved at once, so you can stop at any time and carry on later.
+    Each ruling is saved at once, so you can stop at any time and carry on later. --ask uses the
+    variables OPENAI_API_KEY and OPENAI_BASE_URL.
     """
-    review = Review(key, response, history, **settings)
-    bodies, text_notes = texts_for(texts, review.message_ids)
-    show_notes([*review.notes, *text_notes], verbose)
+    if limit is not None and not ask:
+        raise InputError("--limit is for --ask")
+    review = Review(key, responses, history, **settings)
+    bodies, text_notes = texts_for(texts, [one.id for one in review.docket.runs[0]])
+    show_notes([*review.docket.notes, *text_notes], verbose)
+    show(_standing(review))
     try:
-        while mismatch := review.current():
-            if not _ask(review, mismatch, bodies.get(mismatch.message_id)):
-                break
+        if ask:
+            _ask_a_model(review, ask, limit)
+        elif yes:
+            review.record_proposals()
+        else:
+            bodies = {**review.docket.texts, **bodies}
+            while (one := next(review.waiting(), None)) and _ask(
+                review, one, bodies.get(one.message_id)
+            ):
+                pass
     finally:
-        say(f"{review.made} ruling(s) saved to {history}; {review.remaining} mismatch(es) left.")
+        left = sum(not one.is_second_look for one in review.questions)
+        say(f"{review.made} ruling(s) saved to {history}; {left} mismatch(es) left.")
+    show(_standing(review))
 
 
-def _ask(review: Review, mismatch: Mismatch, text: str | None) -> bool:
+def _standing(review: Review) -> str:
+    return f"F is {', '.join(percent(f1, 2) for f1 in review.scores())}."
+
+
+def _ask_a_model(review: Review, model: str, limit: int | None) -> None:
+    from muc_score.api.asking import ask
+
+    if failures := ask(review, model, limit, say):
+        reasons = ", ".join(f"{reason} ({count})" for reason, count in failures.most_common())
+        cause = f"{failures.total()} question(s) got no verdict: {reasons}. A rerun asks them again"
+        if not review.made:
+            raise InputError(cause)
+        say(cause)
+
+
+def _ask(review: Review, first: Question, text: str | None) -> bool:
     """Act on one decision. Return False to quit."""
-    choice = 0
-    show(_question(mismatch, choice, text, review.remaining))
+    choices, question = [first, *first.others], first
+    show(_worded(question, text, len(review.questions)))
     while (pressed := _read_key()) not in ("q", ""):
-        key = mismatch.keys[choice]
-        if pressed in _GRADE_KEYS or (pressed in _ACCEPT_KEYS and not choice):
-            grade = _GRADE_KEYS.get(pressed, mismatch.proposal.grade)
-            review.rule(mismatch.ruling(grade, key))
-            show(f"Ruled {grade.name.lower()}.")
+        proposed = (
+            question.proposal.grade if question.proposal and pressed in _ACCEPT_KEYS else None
+        )
+        grade = _GRADE_KEYS.get(pressed, proposed)
+        if grade is not None and not (question.is_group and grade is Grade.PARTIAL):
+            review.rule(question, grade)
+            show(f"Ruled {grade.name.lower()}. {_standing(review)}")
         elif pressed == "s":
-            review.skip(mismatch)
+            review.skip(question)
+        elif pressed == "f" and question.parts:
+            review.split(question)
         elif pressed == "u":
-            show("Undone." if review.undo() else "Nothing to undo.")
+            show(f"Undone. {_standing(review)}" if review.undo() else "Nothing to undo.")
         elif pressed == "k":
-            choice = (choice + 1) % len(mismatch.keys)
-            show(_question(mismatch, choice, text, review.remaining))
+            question = choices[(choices.index(question) + 1) % len(choices)]
+            show(_worded(question, text, len(review.questions)))
             continue
         else:
             continue
@@ -92,23 +130,22 @@ def _read_key() -> str:
         return ""
 
 
-def _question(mismatch: Mismatch, choice: int, text: str | None, remaining: int) -> str:
-    def spelt(fill: Fill) -> str:
-        return format_fill(mismatch.slot, fill)
-
-    key, response = mismatch.keys[choice], mismatch.response
-    fields = {"key": spelt(key), "response": spelt(response)}
-    if others := [spelt(fill) for fill in mismatch.keys if fill is not key]:
-        fields["also in key"] = f"{'; '.join(others)} (press k to rule against the next)"
+def _worded(question: Question, text: str | None, remaining: int) -> str:
+    fields = dict(question.shown)
     if text is not None:
-        fields["text"] = Passages(text).around([*response.tags, *response.values, *key.values])
-    if not choice:
-        fields["proposal"] = f"{mismatch.proposal.grade.name.lower()} ({mismatch.proposal.rule})"
-    place = f"{mismatch.message_id}, template {mismatch.template_id}, {mismatch.slot}"
+        fields["text"] = Passages(text).around(list(question.words))
+    if question.is_group:
+        keys = "[Enter] accept  [n]o" + "  [f]ield by field" * bool(question.parts)
+    else:
+        keys = "[Enter] accept  [c]orrect  [p]artial  [i]ncorrect"
+        if proposal := question.proposal:
+            fields["proposal"] = f"{proposal.grade.name.lower()} ({proposal.rule})"
     lines = [
         textwrap.fill(
             plain(value), WIDTH, initial_indent=f"  {label:<12}", subsequent_indent=" " * 14
         )
         for label, value in fields.items()
     ]
-    return "\n".join(["", plain(f"{place} ({remaining} left)"), *lines, _PROMPT])
+    return "\n".join(
+        ["", plain(f"{question.place} ({remaining} left)"), *lines, f"{keys}  {_ALWAYS}"]
+    )

@@ -83,10 +83,10 @@ def test_repeated_histories_are_joined(run, save):
 
 
 def test_undo_removes_only_ones_own_ruling():
-    mine, theirs = (Review(KEY, RESPONSE, "new") for _ in range(2))
-    mismatch = mine.current()
-    theirs.rule(mismatch.ruling(Grade.PARTIAL, mismatch.keys[0]))
-    mine.rule(mismatch.ruling(Grade.CORRECT, mismatch.keys[0]))
+    mine, theirs = (Review(KEY, [RESPONSE], "new") for _ in range(2))
+    question = next(mine.waiting())
+    theirs.rule(question, Grade.PARTIAL)
+    mine.rule(question, Grade.CORRECT)
     mine.undo()
     assert [ruling.grade for ruling in muc_score.read_history("new").rulings] == [Grade.PARTIAL]
 

@@ -1,0 +1,175 @@
+"""The questions of a review for a user's schema: groups first, and then single pairs."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+from muc_score.engine.message import MessageResult
+from muc_score.errors import listed
+from muc_score.formats.files import PathLike
+from muc_score.nested.history import History, Ruling, stored_text, subject_of, write_lines
+from muc_score.nested.mismatches import Mismatch, Mismatches, by_group, near_miss
+from muc_score.nested.plan import leaves_of
+from muc_score.nested.task import NestedTask
+from muc_score.schema.verdict import Grade, Verdict
+from muc_score.scoring.judges import Verdicts
+from muc_score.scoring.review import Docket, Pair, Question
+from muc_score.scoring.scores import Scores
+
+_ACCEPT = Verdict(Grade.CORRECT, "accept")
+_Asked = tuple[str, tuple[str, str]]
+
+
+class NestedDocket(Docket):
+    """``score`` reads everything again under a history. The judge only proposes."""
+
+    def __init__(
+        self,
+        score: Callable[[History], Sequence[Scores]],
+        history: History,
+        judge: Verdicts,
+        path: PathLike,
+    ) -> None:
+        self.path = path
+        self._score, self._judge = score, judge
+        self._history = history
+        self._changed: list[Ruling] = []
+        self._score_afresh()
+
+    def _score_afresh(self) -> None:
+        results = self._score(self._history)
+        self.notes = [note for result in results for note in result.notes]
+        self.texts = results[0].texts
+        self.runs = [list(result.messages) for result in results]
+        self._tasks = [one.task for one in results if isinstance(one.task, NestedTask)]
+        self._leaves = {one.id: one for one in leaves_of(self._tasks[0].root)}
+        finder = Mismatches(self._leaves.values(), self._history)
+        self._found = [list(map(finder.of, run)) for run in self.runs]
+        self._holding: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
+        for number, run in enumerate(self.runs):
+            for position, message in enumerate(run):
+                for slot, fills in message.response.tree.pooled().items():
+                    for value in (value for fill in fills for value in fill.values):
+                        self._holding[slot, subject_of(value, value)[0]].add((number, position))
+
+    def record(self, ruling: Ruling) -> None:
+        write_lines([stored_text(self.path).content.rstrip(), str(ruling)], self.path)
+        self._history.rulings.append(ruling)
+        self._changed.append(ruling)
+
+    def withdraw(self, ruling: Ruling) -> None:
+        lines = stored_text(self.path).content.split("\n")
+        if str(ruling) in lines:
+            lines.remove(str(ruling))
+            write_lines(lines, self.path)
+        self._history.rulings.remove(ruling)
+        self._changed.append(ruling)
+
+    def _catch_up(self) -> None:
+        """A pair touches only the messages that have its value. A group may change the key too."""
+        changed, self._changed = self._changed, []
+        if not changed:
+            return
+        self._history = History(self._history.rulings)
+        if any(isinstance(one.subject, str) for one in changed):
+            self._score_afresh()
+            return
+        self._tasks = [task.varied(history=self._history) for task in self._tasks]
+        finder = Mismatches(self._leaves.values(), self._history)
+        for number, position in {
+            at for one in changed for at in self._holding[one.slot, one.subject[1]]
+        }:
+            old = self.runs[number][position]
+            new = MessageResult(old.key, old.response, self._tasks[number].aligners)
+            self.runs[number][position] = new
+            self._found[number][position] = finder.of(new)
+
+    def questions(self) -> list[Question]:
+        self._catch_up()
+        pairs: dict[_Asked, list[tuple[Mismatch, str]]] = defaultdict(list)
+        for run, found in zip(self.runs, self._found, strict=True):
+            for message, each in zip(run, found, strict=True):
+                for one in each:
+                    if one.key and one.response:
+                        pairs[one.slot, one.subject].append((one, message.id))
+        mismatches = [one for found in self._found for each in found for one in each]
+        at_stake = sum(one.ratios.p_den + one.ratios.r_den for run in self.runs for one in run)
+        ranked = sorted(pairs, key=lambda asked: (-sum(one.cost for one, _ in pairs[asked]), asked))
+        return [
+            *self._about_groups(mismatches, at_stake),
+            *(self._about_pair(asked, pairs[asked]) for asked in ranked),
+            *self._second_looks(),
+        ]
+
+    def _about_groups(self, mismatches: list[Mismatch], at_stake: float) -> Iterator[Question]:
+        def is_askable(one: Mismatch) -> bool:
+            """Its group is undecided, and enough to take it."""
+            leaf = self._leaves.get(one.slot)
+            accepted = leaf.accepted.keys() if leaf else set()
+            is_decided = one.needed[-1] in self._history.on(one.slot) or one.needed[-1] in accepted
+            return not is_decided and accepted >= set(one.needed[:-1])
+
+        def question(
+            group: str, slot: str, own: list[Mismatch], parts: Sequence[Question]
+        ) -> Question:
+            found = near_miss(group, own, at_stake)
+            examples = (
+                " and ".join(f'"{one}"' if one else "a blank" for one in pair)
+                for pair in found.examples
+            )
+            shown = {
+                "differ in": found.description,
+                "fields": listed(found.slots),
+                "examples": "; ".join(examples),
+                "cost": f"about {100 * found.f1_cost:.2f} points of F, in {found.count} fill(s)",
+            }
+            place = f"The group {group}, in {'every field' if parts else slot}"
+            ruling = partial(_ruling, slot, group, ("", ""))
+            return Question(
+                (slot, group), place, shown, _ACCEPT, ruling, is_group=True, parts=parts
+            )
+
+        askable = (one for one in mismatches if one.needed and is_askable(one))
+        for group, own in by_group(askable).items():
+            by_slot: dict[str, list[Mismatch]] = defaultdict(list)
+            for one in own:
+                by_slot[one.slot].append(one)
+            parts = [question(group, slot, each, ()) for slot, each in sorted(by_slot.items())]
+            yield question(group, "*", own, parts)
+
+    def _about_pair(self, asked: _Asked, cases: list[tuple[Mismatch, str]]) -> Question:
+        first, message_id = cases[0]
+        slot, values = first.slot, (first.key, first.response)
+        described = self._tasks[0].schema.slots[slot]
+        proposal = self._judge.raised(first.verdict, described, values[:1], first.response)
+        return Question(
+            asked,
+            f"{slot}, {len(cases)} time(s), as in {message_id}",
+            {"key": first.key, "response": first.response},
+            proposal,
+            partial(_ruling, *asked, values),
+            pair=Pair(slot, self._leaves[slot].description, *values),
+            message_id=message_id,
+            words=values[::-1],
+        )
+
+    def _second_looks(self) -> Iterator[Question]:
+        """The rulings that no person has seen, with those that give credit first."""
+        seen = {one.question for one in self._history.rulings if not one.automatic}
+        unseen = {one.question: one for one in self._history.rulings if one.question not in seen}
+        for one in sorted(unseen.values(), key=lambda one: -one.grade):
+            if not isinstance(one.subject, str):
+                yield Question(
+                    one.question,
+                    f"{one.slot}, ruled automatically",
+                    dict(zip(("key", "response"), one.values, strict=True)),
+                    Verdict(one.grade, one.by or "unnamed"),
+                    partial(_ruling, *one.question, one.values),
+                    is_second_look=True,
+                )
+
+
+def _ruling(
+    slot: str, subject: str | tuple[str, str], values: tuple[str, str], grade: Grade, by: str
+) -> Ruling:
+    return Ruling(slot, subject, grade, values, by, automatic=bool(by))
