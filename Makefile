@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test pins schemas test-packages test-lowest test-training benchmarks
+.PHONY: demo test pins schemas test-packages test-lowest test-training test-ask benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score convert examples/response.txt --to tree
@@ -50,9 +50,23 @@ test-training:
 	build/training/bin/pip install --quiet "torch==2.13.0" trl -e .
 	build/training/bin/python examples/train_grpo.py
 
+# review --ask against a real local server. It downloads a small model, so it is not part of CI.
+ASKED := HuggingFaceTB/SmolLM2-360M-Instruct
+test-ask:
+	test -d build/ask || $(PYTHON) -m venv build/ask
+	build/ask/bin/pip install --quiet "torch==2.13.0" "transformers[serving]" requests -e ".[ask]"
+	set -e; rm -f build/ask/history.jsonl; \
+	build/ask/bin/transformers serve $(ASKED) --host 127.0.0.1 --port 8931 > build/ask/server.log 2>&1 & \
+	trap "kill $$!" EXIT; \
+	curl --silent --retry 120 --retry-delay 2 --retry-connrefused http://127.0.0.1:8931/health; \
+	OPENAI_BASE_URL=http://127.0.0.1:8931/v1 OPENAI_API_KEY=unused build/ask/bin/muc-score review \
+		-k examples/invoices/key.jsonl examples/invoices/near-misses.jsonl \
+		--history build/ask/history.jsonl --ask $(ASKED); \
+	grep automatic build/ask/history.jsonl
+
 benchmarks: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
-	for name in agreement judge rewards constants relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in agreement judge rewards constants near_misses relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
