@@ -4,6 +4,7 @@ Usage: python -m benchmarks.rewards [tst3|tst4]
 """
 
 import json
+import random
 import re
 import sys
 import time
@@ -13,8 +14,9 @@ from statistics import mean
 from tabulate import tabulate
 
 import muc_score
-from benchmarks import data
+from benchmarks import constants, data
 from muc_score.muc4.formats.object_data import story_data
+from muc_score.schema.near_misses import GROUPS
 
 TYPES = ["attack", "bombing", "kidnapping", "arson"]
 USUAL = {"stage": "accomplished", "category": "terrorist act", "location": "El Salvador"}
@@ -87,6 +89,50 @@ def constant_scores(test_set):
     return {name: 100 * result.under(name).overall.f1 for name in ("muc4", "target")}
 
 
+def run_together(value, count, pool, rng):
+    """Each value of an answer, in one string with others that the key has in its field."""
+    if isinstance(value, dict):
+        return {name: run_together(one, count, pool[name], rng) for name, one in value.items()}
+    if isinstance(value, list):
+        return [run_together(one, count, pool, rng) for one in value]
+    others = sorted(pool[None] - {value}) or ["?"]
+    chosen = rng.sample(others * count if len(others) < count else others, count - 1)
+    return value and " ".join(rng.sample([value, *chosen], count))
+
+
+def pooled(value, pool):
+    if isinstance(value, dict):
+        for name, one in value.items():
+            pooled(one, pool.setdefault(name, {}))
+    elif isinstance(value, list):
+        for one in value:
+            pooled(one, pool)
+    else:
+        pool.setdefault(None, set()).update(filter(None, [value]))
+    return pool
+
+
+def nested_rewards(name):
+    """With every group of near misses accepted, on the messages that require something."""
+    key = constants.key_of(name)
+    answers = {message: one for message, one in constants.answers_in(key).items() if one}
+    reward = muc_score.Reward(key, accept=list(GROUPS), config=False)
+    pool, rng = pooled(list(answers.values()), {}), random.Random(0)
+    ways = {
+        "the key's commonest values": [constants.commonest(list(answers.values()))] * len(answers),
+        **{
+            f"the right value among {count} run together": [
+                run_together(one, count, pool, rng) for one in answers.values()
+            ]
+            for count in (2, 5, 10)
+        },
+    }
+    return {
+        way: mean(reward(map(json.dumps, each), message_id=list(answers)))
+        for way, each in ways.items()
+    }
+
+
 def completions_per_second(test_set):
     """The answers of the 17 systems, each scored once, by a reward that has seen none."""
     stories = [
@@ -106,6 +152,8 @@ def main():
     print(tabulate(mean_rewards(test_set).items(), ["Answer", "Mean reward"], floatfmt=".3f"))
     for condition, f in constant_scores(test_set).items():
         print(f"A constant answer gets F {f:.1f} under {condition}")
+    for name in ("cord", "nerre"):
+        print("\n" + tabulate(nested_rewards(name).items(), [name, "Mean reward"], floatfmt=".3f"))
     print(f"\n{speed:,.0f} completions a second")
 
 

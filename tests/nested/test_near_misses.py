@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
+from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
 from muc_score.engine import alignment, fills, whole
 from muc_score.schema.near_misses import GROUPS
@@ -184,6 +185,17 @@ def test_long_lists_find_the_same_near_misses_as_short_ones(seed, exact):
 def test_three_groups_on_cord(nested):
     files = nested / "cord/key.jsonl", nested / "cord/qwen-vl-72b.jsonl"
     assert 0.855 < muc_score.score(*files, accept=SAFE[:3]).overall.f1 < 0.87
+
+
+def test_the_groups_agree_with_people(real_data):
+    found = near_misses.verdicts(real_data / "evouna/nq.jsonl")
+    named, right = near_misses.shares(found)
+    assert (found["default", False], named >= 0.55, right >= 0.9) == (3, True, True)
+
+
+@pytest.mark.parametrize("name", ["cord", "nerre"])
+def test_five_values_run_together_earn_little_under_every_group(nested, name):
+    assert rewards.nested_rewards(name)["the right value among 5 run together"] < 0.1
 
 
 INVOICES = EXAMPLES / "invoices/key.jsonl", EXAMPLES / "invoices/near-misses.jsonl"
