@@ -4,6 +4,7 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -37,6 +38,9 @@ class _Line(Struct, forbid_unknown_fields=True, omit_defaults=True):
     by: str | None = None
     automatic: bool = False
     note: str | None = None
+
+
+_DECODER = msgspec.json.Decoder(_Line)
 
 
 class Ruling(Struct, frozen=True):
@@ -172,6 +176,9 @@ def _lines(text: TextFile) -> Iterator[tuple[int, str]]:
 def _decoded(line: str) -> _Line:
     if line.startswith(("(", ";")):
         raise InputError("this history is MUC-4's; for another schema, a history is JSON Lines")
+    with suppress(msgspec.MsgspecError, UnicodeError):
+        if (quick := _DECODER.decode(line)).format_version is None:
+            return quick
     first, *others = json_values(TextFile("", line))
     if others:
         raise InputError("a line may have only one ruling")

@@ -6,7 +6,8 @@ from muc_score.engine.protocols import Link, by_token
 from muc_score.nested.history import History, subject_of
 from muc_score.nested.plan import Leaf
 from muc_score.schema import near_misses
-from muc_score.schema.near_misses import GROUPS, PLACEHOLDERS, RISKY
+from muc_score.schema.kinds import NUMBER, Auto
+from muc_score.schema.near_misses import GROUPS, PLACEHOLDERS, RISKY, digits_of
 from muc_score.schema.node import Fill
 from muc_score.schema.verdict import Grade, Verdict
 
@@ -23,6 +24,16 @@ class Leniency:
             for subject, ruling in history.on(leaf.id).items()
             if not isinstance(subject, str)
         }
+        self._has_default_forms = type(leaf.kind) is Auto
+        self._ruled_responses = {start + one for _, one in self._pairs for start in ("", NUMBER)}
+
+    def passes_over(self, key: Fill, response: Fill) -> bool:
+        """A quick test that most pairs meet: neither a ruling nor a group can be about them."""
+        if not self._has_default_forms or len(key.forms) > 1 or len(response.forms) > 1:
+            return False
+        if response.forms[0] in self._ruled_responses:
+            return False
+        return not self._groups or digits_of(key.forms[0]) != digits_of(response.forms[0])
 
     def __bool__(self) -> bool:
         return bool(self._groups or self._pairs)

@@ -45,8 +45,8 @@ class KindReferee:
         self._schema = schema
         self._verdicts = verdicts
         references = {slot.id for slot in schema.slots.values() if slot.refers_to}
-        plain = schema.kinds.keys() - schema.graded_slots - lenient.keys()
-        self.plain_slots: Collection[str] = (plain if verdicts.is_literal else set()) | references
+        self._ungraded = schema.kinds.keys() - schema.graded_slots if verdicts.is_literal else set()
+        self.plain_slots: Collection[str] = (self._ungraded - lenient.keys()) | references
 
     def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
         """Any alternative of the key will do, but a response is only as good as its worst."""
@@ -57,6 +57,8 @@ class KindReferee:
         if slot in self.plain_slots:
             is_right = response.forms[0] in key.forms and set(response.forms) <= set(key.forms)
             return EQUAL if is_right else DIFFERENT
+        if slot in self._ungraded and self._lenient[slot].passes_over(key, response):
+            return DIFFERENT
         if len(response.forms) == 1:
             return self._best(slot, key, response.values[0], response.forms[0])
         given = zip(response.values, response.forms, strict=True)

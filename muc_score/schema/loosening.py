@@ -59,10 +59,10 @@ def with_plain_numbers(text: str) -> set[str]:
         amount = amount_in(tightened(figure))
         return f"{amount.value.normalize(_ALL_DIGITS):f}" if amount else figure
 
-    return {
-        _FIGURE.sub(lambda found: plain(found[0], False), text),
-        _FIGURE.sub(lambda found: plain(found[0], True), text),
-    }
+    texts = {_FIGURE.sub(lambda found: plain(found[0], False), text)}
+    if "." in text:
+        texts.add(_FIGURE.sub(lambda found: plain(found[0], True), text))
+    return texts
 
 
 def without_units(text: str) -> set[str]:
@@ -88,6 +88,8 @@ def value_of(text: str) -> str:
 
 def tokens_of(text: str) -> list[str]:
     """Words, numbers, and the symbols that change a meaning."""
+    if text.replace(" ", "").isalpha():
+        return text.split()
     return [
         tightened(found[0])
         for found in _TOKEN.finditer(text)

@@ -55,7 +55,9 @@ _PLACEHOLDERS = frozenset(
     "|not given|not found|not reported|not known|no data|no information".split("|")
 )
 _BETWEEN_WORDS = re.compile(r"[.,;]? |[,;](?!\d)")
-_NO_DIGIT = re.compile(r"[^1-9]+")
+_NOT_1_TO_9 = bytes(code for code in range(128) if chr(code) not in "123456789")
+_SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
+_FOR_FIGURES = (NUMBER_FORMAT, UNITS)
 _ORDERING = frozenset("to from than per before after over under into by vs < > \u2192".split())
 _NUMBER_WORD = re.compile(
     r"zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|half|first|second|third"
@@ -68,11 +70,11 @@ _LONGEST = 1000
 
 
 class _Value(NamedTuple):
-    """``text`` is empty for a date or a very long text. No group changes the ``digits``."""
+    """``text`` is empty for a date or a very long text."""
 
     text: str
     is_number: bool = False
-    digits: str = ""
+    digits: bytes = b""
 
 
 def checked(names: Iterable[str]) -> Groups:
@@ -88,6 +90,11 @@ def default_form(value: str) -> str:
     """Of a value as a fill has it."""
     is_number = type(value) is Unquoted and not value.isalpha()
     return Auto().form(Decimal(value) if is_number else value)
+
+
+def digits_of(text: str) -> bytes:
+    """No group changes these, which makes them a quick test."""
+    return text.encode("ascii", "ignore").translate(None, _NOT_1_TO_9)
 
 
 def is_placeholder(value: str) -> bool:
@@ -106,12 +113,16 @@ def first_group(key: str, response: str, accepted: Groups) -> str | None:
     wanted, given = _value(key), _value(response)
     if not wanted.text or not given.text or (wanted.is_number and given.is_number):
         return None
-    if wanted.digits != given.digits:
+    if wanted.digits != given.digits or not accepted:
         return None
-    for group, before in _attempts(accepted):
-        if _fits(group, before, wanted, given):
-            return None if differ_by_negation(wanted.text, given.text) else group
-    return None
+    shared = _all_clues(wanted, accepted, True) & _all_clues(given, accepted, False)
+    group = min((group for group, _ in shared), key=accepted.index, default=None)
+    for risky, before in _attempts(accepted) if not group and accepted[-1] in RISKY else ():
+        test = {TYPO: _is_typo, EXTRA_WORDS: _has_extra_words}.get(risky)
+        if test and test(_words(wanted, before), _words(given, before)):
+            group = risky
+            break
+    return None if group is None or differ_by_negation(wanted.text, given.text) else group
 
 
 @lru_cache(limits.CACHE_SIZE, typed=True)
@@ -131,7 +142,6 @@ def candidates(
     keys: Sequence[str], responses: Sequence[str], accepted: Groups
 ) -> Iterator[Candidates]:
     """Every pair that some groups take, and few others, found without trying all."""
-    sides = list(map(_value, keys)), list(map(_value, responses))
     rows, columns = (
         _positions([[default_form(one)] for one in side]) for side in (keys, responses)
     )
@@ -141,18 +151,24 @@ def candidates(
             [at for one in ones for at in rows[one]],
             [at for one in others for at in columns[one]],
         )
+    in_key, given = (_positions([[digits_of(one)] for one in side]) for side in (keys, responses))
+    for digits in in_key.keys() & given.keys():
+        here, there = in_key[digits], given[digits]
+        if len(here) == 1 == len(there) and keys[here[0]] == responses[there[0]]:
+            continue
+        sides = [_value(keys[at]) for at in here], [_value(responses[at]) for at in there]
+        for some, partners in _among(*sides, accepted):
+            yield [here[at] for at in some], [there[at] for at in partners]
+
+
+def _among(keys: list[_Value], responses: list[_Value], accepted: Groups) -> Iterator[Candidates]:
+    rows = _positions([_all_clues(one, accepted, True) for one in keys])
+    columns = _positions([_all_clues(one, accepted, False) for one in responses])
+    yield from ((rows[clue], columns[clue]) for clue in rows.keys() & columns.keys())
     for group, before in _attempts(accepted):
         if group in RISKY:
-            wanted, given = ([_words(one, before) for one in side] for side in sides)
+            wanted, given = ([_words(one, before) for one in side] for side in (keys, responses))
             yield from (_near_spellings if group == TYPO else _near_wordings)(wanted, given)
-            continue
-        in_key, in_response = (
-            _positions([_clues(group, before, one, is_key) if one.text else () for one in side])
-            for side, is_key in zip(sides, (True, False), strict=True)
-        )
-        yield from (
-            (in_key[clue], in_response[clue]) for clue in in_key.keys() & in_response.keys()
-        )
 
 
 def _positions(tokens: Sequence[Iterable[Token]]) -> dict[Token, list[int]]:
@@ -168,7 +184,7 @@ def _value(value: str) -> _Value:
     initial = default_form(value)[:1]
     if initial in (DAY, TIME) or len(value) > _LONGEST:
         return _Value("")
-    return _Value(with_plain_marks(folded(value)), initial == NUMBER, _NO_DIGIT.sub("", value))
+    return _Value(with_plain_marks(folded(value)), initial == NUMBER, digits_of(value))
 
 
 @lru_cache(1024)
@@ -183,30 +199,35 @@ def _attempts(accepted: Groups) -> list[tuple[str, Groups]]:
 
 @lru_cache(limits.CACHE_SIZE)
 def _loosened(value: _Value, groups: Groups) -> frozenset[str]:
-    if not groups or value.is_number or groups[-1] not in _LOOSENINGS:
-        return _loosened(value, groups[:-1]) if groups else frozenset([value.text])
+    if not groups or value.is_number:
+        return frozenset([value.text])
     loosen = _LOOSENINGS[groups[-1]]
-    return frozenset(one for text in _loosened(value, groups[:-1]) for one in loosen(text))
+    return frozenset([one for text in _loosened(value, groups[:-1]) for one in loosen(text)])
 
 
-def _fits(group: str, before: Groups, key: _Value, response: _Value) -> bool:
-    if group in RISKY:
-        test = _is_typo if group == TYPO else _has_extra_words
-        return test(_words(key, before), _words(response, before))
-    return not _clues(group, before, key, True).isdisjoint(_clues(group, before, response, False))
+@lru_cache(limits.CACHE_SIZE)
+def _all_clues(value: _Value, accepted: Groups, is_key: bool) -> frozenset[tuple[str, Hashable]]:
+    """A pair is in a group that has a form if its values have one of that group's in common."""
+    has_figures = any(map(str.isdigit, value.text))
+    return frozenset(
+        (group, clue)
+        for group, before in _attempts(accepted)
+        if value.text and group not in RISKY and (has_figures or group not in _FOR_FIGURES)
+        for clue in _clues(group, before, value, is_key)
+    )
 
 
-@lru_cache(4 * limits.CACHE_SIZE)
-def _clues(group: str, before: Groups, value: _Value, is_key: bool) -> frozenset[Hashable]:
-    """A pair fits if its values have one in common."""
+def _clues(group: str, before: Groups, value: _Value, is_key: bool) -> Iterable[Hashable]:
     if group == UNITS:
-        return frozenset(_unit_clues(_loosened(value, before), value.is_number, is_key))
-    texts = _loosened(value, (*before, group))
+        return _unit_clues(_loosened(value, before), value.is_number, is_key)
     if group == WORD_ORDER:
-        return frozenset(filter(None, map(_in_any_order, texts)))
-    if PUNCTUATION in (*before, group):
-        return frozenset(re.sub(r"(?<!\d) | (?!\d)", "", text) for text in texts)
-    return frozenset(map(tightened, texts))
+        return filter(None, map(_in_any_order, _loosened(value, before)))
+    has_spaces = group != PUNCTUATION and PUNCTUATION not in before
+    return map(tightened if has_spaces else _without_spaces, _loosened(value, (*before, group)))
+
+
+def _without_spaces(text: str) -> str:
+    return _SPACE_OUTSIDE_NUMBERS.sub("", text)
 
 
 def _unit_clues(texts: Iterable[str], is_number: bool, is_key: bool) -> Iterator[Hashable]:
@@ -273,20 +294,26 @@ def _has_extra_words(key: Sequence[str], response: Sequence[str]) -> bool:
 def _near_spellings(
     keys: Sequence[Sequence[str]], responses: Sequence[Sequence[str]]
 ) -> Iterator[Candidates]:
-    from rapidfuzz.distance import OSA
-    from rapidfuzz.process import extract
+    rows, columns = (_positions([[_skeleton(one)] for one in side]) for side in (keys, responses))
+    for skeleton in rows.keys() & columns.keys():
+        here, there = rows[skeleton], columns[skeleton]
+        texts = [" ".join(keys[at]) for at in here], [" ".join(responses[at]) for at in there]
+        for row, close in zip(here, _close_to_each(*texts), strict=True):
+            yield [row], [there[at] for at in close if _is_typo(keys[row], responses[there[at]])]
 
-    alike: dict[Hashable, dict[int, str]] = defaultdict(dict)
-    for column, words in enumerate(responses):
-        alike[_skeleton(words)][column] = " ".join(words)
-    for row, words in enumerate(keys):
-        text = " ".join(words)
-        # The longer of the two decides how many typos there may be.
-        most = (sum(map(str.isalpha, text)) + 2) // 7
-        close = extract(
-            text, alike[_skeleton(words)], scorer=OSA.distance, score_cutoff=most, limit=None
-        )
-        yield [row], [column for *_, column in close if _is_typo(words, responses[column])]
+
+def _close_to_each(keys: list[str], responses: list[str]) -> Iterator[Iterable[int]]:
+    if len(keys) * len(responses) < 1000:
+        yield from [range(len(responses))] * len(keys)
+        return
+    from rapidfuzz.distance import OSA
+    from rapidfuzz.process import cdist
+
+    for start in range(0, len(keys), 256):
+        block = keys[start : start + 256]
+        for key, distances in zip(block, cdist(block, responses, scorer=OSA.distance), strict=True):
+            # The longer of the two decides how many typos there may be.
+            yield (distances <= (len(key) + 2) // 7).nonzero()[0].tolist()
 
 
 def _near_wordings(

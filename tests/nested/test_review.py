@@ -76,7 +76,7 @@ def test_groups_come_first_then_pairs_and_f_moves(review, history):
 
 def test_a_group_field_by_field_and_undo(review, history, save):
     key, response = (
-        save(json.dumps({"id": 1, "a": one, "b": one, "c": one}), f"{one}.json") for one in (2, "2x")
+        save(json.dumps({"id": 1} | dict.fromkeys("abc", one)), f"{one}.json") for one in (2, "2x")
     )
     history.write_text("# ours\n")
     done = review("fyyun", files=(key, response))
@@ -173,6 +173,8 @@ class Stub(BaseHTTPRequestHandler):
 def server(monkeypatch):
     stub = ThreadingHTTPServer(("127.0.0.1", 0), Stub)
     stub.asked, stub.answers, stub.closing = [], {"*": "Incorrect."}, threading.Event()
+    # A client that has given up leaves a broken pipe.
+    stub.handle_error = lambda *request: None
     threading.Thread(target=stub.serve_forever, args=[0.01]).start()
     monkeypatch.setenv("OPENAI_BASE_URL", f"http://ann:{SECRET}@127.0.0.1:{stub.server_port}/v1")
     monkeypatch.setenv("OPENAI_API_KEY", SECRET)
