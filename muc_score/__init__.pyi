@@ -1,4 +1,5 @@
 from . import ceaf as ceaf
+from . import harnesses as harnesses
 from . import relevancy as relevancy
 from . import testing as testing
 from .analysis.changes import changes as changes
@@ -9,6 +10,8 @@ from .analysis.diagnosis import near_misses as near_misses
 from .analysis.explanation import explain as explain
 from .api.evaluation import check as check
 from .api.evaluation import compare as compare
+from .api.metric import Metric as Metric
+from .api.metric import PairResult as PairResult
 from .api.result import Result as Result
 from .api.reward import Reward as Reward
 from .api.scorer import Scorer as Scorer

@@ -1,6 +1,6 @@
 """Times muc-score against its peers: whole processes, files in and score out, in one run.
 
-Usage: python -m benchmarks.peers [nested] [ceaf]
+Usage: python -m benchmarks.peers [nested] [pairs] [ceaf]
 
 The peers come with ``pip install ".[benchmarks]"``.
 """
@@ -8,12 +8,14 @@ The peers come with ``pip install ".[benchmarks]"``.
 import json
 import subprocess
 import sys
+import time
 from statistics import median
 
 from tabulate import tabulate
 
+import muc_score
 from benchmarks import data, generate
-from benchmarks.peers.nested import PEERS
+from benchmarks.peers.nested import PEERS, receipt_schema
 from benchmarks.timing import COMMAND, SEED, once, peak_memory, saved, timed
 
 OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:]).overall.f1)"
@@ -37,6 +39,37 @@ def nested():
             rows.append([label, peer, seconds, *(seconds / one for one in own)])
     headers = ["Job", "Peer", "Its seconds", "Peer / four tables", "Peer / .overall"]
     print(tabulate(rows, headers, floatfmt=".2f"))
+
+
+def pairs():
+    """One call on a receipt that no scorer has seen, in this process."""
+    sides = generate.receipts(1000, SEED, None)
+    receipts = list(
+        zip(
+            *([json.loads(line)["data"] for line in one.splitlines()] for one in sides), strict=True
+        )
+    )
+
+    def seconds(scorer):
+        scorer(receipts[:20])
+        start = time.perf_counter()
+        scorer(receipts[20:])
+        return time.perf_counter() - start
+
+    def ours(schema):
+        metric = muc_score.Metric(schema, config=False)
+        return seconds(lambda some: [metric(*pair).score for pair in some])
+
+    rows = []
+    for peer in ("omni_extract_bench", "stickler", "anls_star"):
+        times = [(seconds(PEERS[peer]), ours(receipt_schema()), ours(None)) for _ in range(3)]
+        theirs, *own = map(median, zip(*times, strict=True))
+        rows.append([peer, *(theirs / one for one in own)])
+    print(
+        tabulate(
+            rows, ["One receipt", "Peer / Metric", "Peer / Metric without a schema"], floatfmt=".1f"
+        )
+    )
 
 
 def published_files(copies):
@@ -74,6 +107,6 @@ def ceaf():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (nested, ceaf)}
+    parts = {part.__name__: part for part in (nested, pairs, ceaf)}
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -32,15 +32,20 @@ def metametric(pairs):
     return 2 * credit / size
 
 
-def omni_extract_bench(pairs):
-    from omni_extract_bench import score
-
+def receipt_schema():
     def strings(names):
         return {"type": "object", "properties": {name: {"type": "string"} for name in names}}
 
     schema = strings(["shop"])
     schema["properties"]["items"] = {"type": "array", "items": strings(ITEM)}
     schema["properties"]["total"] = strings(TOTAL)
+    return schema
+
+
+def omni_extract_bench(pairs):
+    from omni_extract_bench import score
+
+    schema = receipt_schema()
     return mean(score(response, key, schema)["f1"] for key, response in pairs)
 
 

@@ -1,6 +1,7 @@
 """Turning a record's content into a tree of nodes, by its plan. No shape is an error."""
 
 from collections import defaultdict
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -28,6 +29,8 @@ _forms = attrgetter("forms")
 _Slots = dict[str, Fills]
 _Children = dict[str, list[Node]]
 
+_EXACT, _TEXT = Kind(), Text()
+
 
 class Builder:
     """Builds the trees of one key or response.
@@ -41,18 +44,23 @@ class Builder:
     def __init__(self, shape: RootShape, overrides: Overrides, *, is_key: bool) -> None:
         self._shape = shape
         self._is_key = is_key
-        self._map_keys = Kind() if overrides.exact else Text()
+        self._map_keys = _EXACT if overrides.exact else _TEXT
         self._has_optional = False
         self._key: Node | None = None
-        self.planner = Planner(overrides)
+        self._overrides = overrides
+        self._has_several: set[str] | None = None
         self.extra: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
         self.doubts: list[str] = []
         self.initials: dict[str, set[str]] = defaultdict(set)
 
+    @cached_property
+    def planner(self) -> Planner:
+        return Planner(self._overrides)
+
     def tree(self, content: Any, key: Node | None = None) -> Node:
         """``key`` is the tree that a response's will be scored against."""
-        self._key = key
+        self._key, self._has_several = key, None
         root = self._shape.root
         node = None if content is None else self._node(root, self._shape.record(content), "")
         return node or Node(root.name, "", {}, NO_CHILDREN)
@@ -153,10 +161,15 @@ class Builder:
             return False
         if field.is_map:
             return bool(field.branch and field.branch.arrangement is Arrangement.MAP)
-        slot, inner = field.leaf.id if field.leaf else "", field.branch.name if field.branch else ""
-        return not field.is_list or all(
-            len(node.slots.get(slot, ())) < 2 and len(node.children.get(inner, ())) < 2
-            for node in self._key.walk()
+        if self._has_several is None:
+            self._has_several = {
+                name
+                for node in self._key.walk()
+                for name, each in (*node.slots.items(), *node.children.items())
+                if len(each) > 1
+            }
+        return self._has_several.isdisjoint(
+            [field.leaf and field.leaf.id, field.branch and field.branch.name]
         )
 
     def _confident(

@@ -14,7 +14,7 @@ from muc_score.schema.node import Forms, Node
 _SHARE_OF_RARE_KEYS = 0.25
 _SHARE_OF_ONE_LENGTH = 0.8
 _FEWEST_NUMBER_TUPLES = 5
-_FEWEST_COMMON_FILLS = 20
+FEWEST_FILLS = 20
 _SHARE_AGREEING = 0.1
 _JSON_TYPES = {int: "number", float: "number", Decimal: "number", bool: "boolean"}
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)?)?")
@@ -112,9 +112,7 @@ def common_slots(trees: Iterable[Node], slots: Collection[str]) -> list[str]:
         agreeing = sum([count * (count - 1) for count in Counter(own).values() if count > 1])
         return agreeing >= _SHARE_AGREEING * len(own) * (len(own) - 1)
 
-    return [
-        slot for slot, own in forms.items() if len(own) >= _FEWEST_COMMON_FILLS and is_common(own)
-    ]
+    return [slot for slot, own in forms.items() if len(own) >= FEWEST_FILLS and is_common(own)]
 
 
 def is_map(objects: list[dict[str, Any]]) -> bool:

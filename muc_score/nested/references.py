@@ -38,11 +38,7 @@ class _Referent(NamedTuple):
 def infer_references(root: Branch, trees: Collection[Node]) -> list[Leaf]:
     """Find the slots whose values are nearly always labels of the same message."""
     leaves = leaves_of(root)
-    named = [
-        one
-        for one in leaves
-        if one.owner.holder is one.owner and words_of(one.field)[-1:] in LABELS
-    ]
+    named = list(filter(may_be_label, leaves))
     if not named:
         return []
     values = [_values_by_slot(tree) for tree in trees]
@@ -71,6 +67,10 @@ def infer_references(root: Branch, trees: Collection[Node]) -> list[Leaf]:
             leaf.refers_to = tuple(one.id for one in hits if hits[one])
         found += [leaf] if leaf.refers_to else []
     return found
+
+
+def may_be_label(leaf: Leaf) -> bool:
+    return leaf.owner.holder is leaf.owner and words_of(leaf.field)[-1:] in LABELS
 
 
 def _values_by_slot(tree: Node) -> dict[str, Counter[str]]:

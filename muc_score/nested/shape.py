@@ -59,7 +59,7 @@ class RootShape:
         if type(value) not in (list, dict):
             return False
         record = self.record(value)
-        if not value or not record:
+        if not value or not record or not self.root.fields:
             return True
         if BARE in record or (type(value) is list and record.get(self._only) is value):
             field = self.root.fields.get(self._only)

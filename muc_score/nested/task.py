@@ -71,23 +71,21 @@ class NestedTask(Task):
             )
         self._chosen = planner.chooser.paths
         for leaf in leaves_of(self.root):
-            leaf.refers_to = leaf.scored.targets
+            leaf.refers_to = leaf.scored.targets and self._targets(leaf.scored.targets)
         with at(schema_name):
             self._references = References(self.root, is_exact=overrides.exact)
-        self._shape = RootShape(self.root, reader.wrapper, spellings)
-        builder = Builder(self._shape, overrides, is_key=True)
+        self.shape = RootShape(self.root, reader.wrapper, spellings)
+        builder = Builder(self.shape, overrides, is_key=True)
         key = _sheet(read, answers, builder, {})
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         self._initials = builder.initials
-        key.notes += notes.unused_settings(self.root, planner, schema_name)
+        key.notes += self._refuse_idle_settings(planner, schema_name)
         key.notes += self._infer(planner, key)
         super().__init__(self._schema_with([], {}), key, condition, verdicts)
         self._key_schema = self.schema
         self._variants: dict[frozenset[str], Self] = {}
-        if not self.schema.slots:
-            cause = "there is nothing to score in it: its records have no fields"
-            raise InputError(cause, key.name, 1)
+        self._refuse_empty_key()
         key.notes += notes.undeclared_fields(planner, key.name)
         key.notes += self.history.notes(
             [one.path for each in self.root.walk() for one in each.fields.values()]
@@ -96,6 +94,17 @@ class NestedTask(Task):
         key.notes += notes.reference_notes(
             self._references, key, "so it is compared as text", "so it is compared as text"
         )
+
+    def _targets(self, paths: tuple[str, ...]) -> tuple[str, ...]:
+        return paths
+
+    def _refuse_idle_settings(self, planner: Planner, schema_name: str) -> Iterator[Note]:
+        return notes.unused_settings(self.root, planner, schema_name)
+
+    def _refuse_empty_key(self) -> None:
+        if not self.schema.slots:
+            cause = "there is nothing to score in it: its records have no fields"
+            raise InputError(cause, self.key.name, 1)
 
     def _infer(self, planner: Planner, key: Sheet[Message]) -> Iterator[Note]:
         """What the schema leaves unsaid of references and common slots, with one note on it all."""
@@ -134,7 +143,7 @@ class NestedTask(Task):
         return Reader(source, options, declaration)
 
     def read(self, source: Any) -> tuple[Self, Sheet[Message]]:
-        source, shape = load(source), self._shape
+        source, shape = load(source), self.shape
         read, answers, paired_by = self._reader.response(source, self._options, shape, self.key)
         if read.converter.spellings:
             spellings = spellings_by_name([*self._spellings, *read.converter.spellings])

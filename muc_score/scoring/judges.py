@@ -12,6 +12,7 @@ from muc_score.schema.verdict import Grade, Verdict
 from muc_score.scoring.settings import Settings
 
 _OUR_NAMES = re.compile(r"(guidelines|literal|exact)(-\d+)?", re.IGNORECASE)
+_UNASKED = Verdict(Grade.INCORRECT, "unasked")
 
 
 class Judge(Protocol):
@@ -77,11 +78,11 @@ class Verdicts:
             if verdict.grade == Grade.CORRECT or self.is_literal:
                 break
             question = slot.id, key, response
-            if question not in self._answers:
+            proposed = self._answers.get(question, _UNASKED)
+            if proposed is _UNASKED:
                 if len(self._answers) >= self._most_answers:
                     self._answers.clear()
-                self._answers[question] = self.judge.compare(slot, key, response)
-            proposed = self._answers[question]
+                proposed = self._answers[question] = self.judge.compare(slot, key, response)
             if proposed and proposed.grade > verdict.grade:
                 verdict = Verdict(Grade(proposed.grade), proposed.rule, judged=True)
         return verdict

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
@@ -18,6 +18,9 @@ from muc_score.jobs import collector_paused
 from muc_score.schema.types import AnyCondition, Schema
 from muc_score.scoring.judges import Verdicts
 from muc_score.scoring.review import NearMiss
+
+# The id of a message that is scored on its own.
+ONLY_MESSAGE = "MESSAGE"
 
 
 class Task(ABC):
@@ -110,3 +113,11 @@ class Task(ABC):
     def official(self, flat: Sequence[Match]) -> Table:
         """The summary rows of the task's official reports."""
         raise InputError("--official is for MUC-4 only, and this key has a schema of its own")
+
+
+class Paired(NamedTuple):
+    """One message, scored on its own. ``fault`` says why its response counts as empty."""
+
+    task: Task
+    message: MessageResult
+    fault: str

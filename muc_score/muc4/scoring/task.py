@@ -70,6 +70,12 @@ class Muc4Task(Task):
         self._variants: dict[frozenset[str] | None, Self] = {}
         self._use_slots(self._chosen_slots)
 
+    def for_key(self, key: Document) -> Self:
+        """The same settings and judge, for another key."""
+        task = self.varied(_document=key, key=key.sheet(), _variants={}, _digests={})
+        task._use_slots(self._chosen_slots)
+        return task
+
     def _use_slots(self, slots: frozenset[str] | None) -> None:
         self._slots = slots
         self._key_maker = NodeMaker(is_key=True, premodifiers=self._premodifiers, scored=slots)
