@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from typing import Any
 
+from muc_score.api.metric import Metric
 from muc_score.api.scorer import Scorer
-from muc_score.errors import InputError
+from muc_score.errors import InputError, unknown
 from muc_score.formats.completions import open_thought
 from muc_score.formats.words import IDS, UNIQUE_IDS, among
 
@@ -19,10 +20,22 @@ class Reward(Scorer):
     text, a chat, an API's reply or data. One that is unreadable earns 0, and a right "nothing here"
     earns 1. The settings are those of ``Scorer``. For MUC-4 the default condition is ``target``,
     since under ``muc4`` an answer can earn credit without naming anything in the text.
+
+    Without a key, ``key_field`` names the column that has each completion's gold.
     """
 
     __name__ = "muc_score"
     _is_for_training = True
+
+    def __init__(self, key: Any = None, **settings: Any) -> None:
+        self._metric, self._column = None, settings.get("key_field")
+        if key is not None:
+            super().__init__(key, **settings)
+        elif not self._column:
+            raise InputError("a reward needs a key, or the column that has the gold as key_field")
+        else:
+            del settings["key_field"]
+            self._metric = Metric(**settings, for_training=True)
 
     def __call__(
         self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **columns: Any
@@ -34,28 +47,42 @@ class Reward(Scorer):
         Raises:
             InputError: An id is absent or not in the key. No completion raises anything.
         """
-        if message_id is None:
-            names = among(columns, [self.key.id_field or "", *IDS, *UNIQUE_IDS])
-            message_id = columns[names[0]] if names else None
-        if message_id is None or isinstance(message_id, str):
-            raise InputError("a reward needs a list of ids: give the data set a column message_id")
-        ids, completions = list(map(self.key.known, message_id)), list(completions)
-        if len(ids) != len(completions):
-            raise InputError(f"there are {len(completions)} completions but {len(ids)} ids")
+        if self._metric is None:
+            wanted = self._ids(message_id, columns)
+        elif self._column not in columns:
+            raise InputError(unknown("column", str(self._column), columns))
+        else:
+            wanted = list(columns[self._column])
+        completions = list(completions)
+        if len(wanted) != len(completions):
+            raise InputError(
+                f"there are {len(completions)} completions but {len(wanted)} ids or golds"
+            )
         prompts = list(columns.get("prompts") or ())
         if len(prompts) == len(completions):
             completions = list(map(_continued, prompts, completions))
-        return list(map(self._reward, ids, completions))
+        return list(map(self._reward, wanted, completions))
 
-    def _reward(self, message_id: str, completion: Any) -> float:
+    def _ids(self, given: Iterable[Any] | None, columns: dict[str, Any]) -> list[Any]:
+        if given is None:
+            names = among(columns, [self.key.id_field or "", *IDS, *UNIQUE_IDS])
+            given = columns[names[0]] if names else None
+        if given is None or isinstance(given, str):
+            raise InputError("a reward needs a list of ids: give the data set a column message_id")
+        return list(map(self.key.known, given))
+
+    def _reward(self, wanted: Any, completion: Any) -> float:
+        """``wanted`` is the id of a message or, without a key, its gold."""
         try:
             text = completion if isinstance(completion, str) else repr(completion)
             if len(text) > _LONGEST_COMPLETION:
                 return 0.0
-            return self.score_message(message_id, completion).messages[0].ratios.reward
+            if self._metric is None:
+                return self.score_message(wanted, completion).messages[0].ratios.reward
         except (ValueError, RecursionError):
             # An InputError is a ValueError, and so is the refusal to spell out a huge integer.
             return 0.0
+        return self._metric(wanted, completion).score
 
 
 def _continued(prompt: Any, completion: Any) -> Any:
