@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test pins schemas test-packages test-lowest test-training test-ask benchmarks
+.PHONY: demo test pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score convert examples/response.txt --to tree
@@ -49,6 +49,12 @@ test-training:
 	test -d build/training || $(PYTHON) -m venv build/training
 	build/training/bin/pip install --quiet "torch==2.13.0" trl -e .
 	build/training/bin/python examples/train_grpo.py
+
+# Each adapter in its real harness. Those are large, so this is not part of CI.
+test-harnesses:
+	test -d build/harnesses || $(PYTHON) -m venv build/harnesses
+	build/harnesses/bin/pip install --quiet dspy inspect-ai pydantic-evals pytest -e .
+	build/harnesses/bin/pytest --noconftest tests/harnesses
 
 # review --ask against a real local server. It downloads a small model, so it is not part of CI.
 ASKED := HuggingFaceTB/SmolLM2-360M-Instruct
