@@ -41,7 +41,7 @@ test-lowest:
 	sed '/^\[build-system\]/,/^$$/d; /^dev = /,$$d' pyproject.toml \
 		| grep -oE '[a-z-]+>=[0-9.]+' | sed 's/>=/==/' > "$$scratch/lowest.txt"; \
 	$(PYTHON) -m venv "$$scratch/venv"; \
-	"$$scratch/venv/bin/pip" install --quiet -c "$$scratch/lowest.txt" ".[relevancy,dev]"; \
+	"$$scratch/venv/bin/pip" install --quiet -c "$$scratch/lowest.txt" ".[relevancy,tables,dev]"; \
 	"$$scratch/venv/bin/pytest"
 
 # Two real steps of TRL's GRPOTrainer. It downloads a small model, so it is not part of CI.
@@ -82,5 +82,5 @@ $(BIN)/python:
 	touch $@
 
 .venv/.installed-dev: pyproject.toml | $(BIN)/python
-	$(BIN)/pip install --quiet -e ".[relevancy,dev]"
+	$(BIN)/pip install --quiet -e ".[relevancy,tables,dev]"
 	touch $@ .venv/.installed

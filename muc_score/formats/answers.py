@@ -14,7 +14,8 @@ from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
 from muc_score.formats.python_data import ById, Converter
 from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
-from muc_score.formats.sources import Input
+from muc_score.formats.rows import records_of, spellings_of
+from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
 
 WHOLE = "."
@@ -151,10 +152,19 @@ class Answers:
                 if not (is_named and self.options.is_lenient):
                     raise
                 values, skipped = [Record(b"", text.name, 1, fault=error.cause)], []
-            if is_named and len(values) == 1:
+            if is_table(text.name) and not source.is_folder:
+                values = self._from_rows(values)
+            elif is_named and len(values) == 1:
                 values[0].name = stem
             records += self.layout.split(values)
             self.notes += skipped
+        return records
+
+    def _from_rows(self, rows: list[Record]) -> list[Record]:
+        options = self.options
+        is_gold = options.side == "key" and options.field in (None, WHOLE)
+        records = records_of(rows, options.id_field, options.text_fields, is_gold)
+        self.converter.spellings += spellings_of(rows[0])
         return records
 
     def _lone(self, message_id: str, content: Any) -> Answer:

@@ -16,7 +16,7 @@ from muc_score.errors import InputError
 PathLike = str | os.PathLike[str]
 
 STANDARD_STREAM = "-"
-_STANDARD_INPUT = 0
+_STANDARD_INPUT, _STANDARD_INPUT_NAME = 0, "<stdin>"
 _CHUNK = 2**20
 # In order of preference: nearly any bytes are valid cp1252, and few are valid UTF-8 by chance.
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
@@ -41,22 +41,25 @@ class TextFile(NamedTuple):
         return self.content.count("\n", 0, max(offset, 0)) + 1
 
 
-def read_text(path: PathLike) -> TextFile:
+def read_bytes(name: str) -> bytes:
     """Read a file or pipe, or standard input for ``-``."""
-    name = os.fspath(path)
     try:
-        if name == STANDARD_STREAM:
-            name = "<stdin>"
-            if sys.stdin is None:
-                raise InputError("cannot be read: it is closed", name)
-            protect(_STANDARD_INPUT)
-            data = _read_within_limit(sys.stdin.buffer, name)
-        else:
+        if name != STANDARD_STREAM:
             protect(name)
             with open(name, "rb") as file:
-                data = _read_within_limit(file, name, os.fstat(file.fileno()).st_size)
+                return _read_within_limit(file, name, os.fstat(file.fileno()).st_size)
+        name = _STANDARD_INPUT_NAME
+        if sys.stdin is None:
+            raise InputError("cannot be read: it is closed", name)
+        protect(_STANDARD_INPUT)
+        return _read_within_limit(sys.stdin.buffer, name)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
+
+
+def read_text(path: PathLike) -> TextFile:
+    data = read_bytes(name := os.fspath(path))
+    name = _STANDARD_INPUT_NAME if name == STANDARD_STREAM else name
     readings = from_bytes(
         data,
         cp_isolation=_ENCODINGS,

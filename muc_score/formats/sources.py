@@ -86,6 +86,10 @@ def has_json_suffix(text: TextFile) -> bool:
     return text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
 
 
+def is_table(name: str) -> bool:
+    return name.lower().endswith((".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"))
+
+
 def load(
     source: Any,
     is_data: Callable[[TextFile], bool] = has_json_suffix,
@@ -104,6 +108,12 @@ def load(
             folder = read_folder(found, "answers", is_data)
             texts += folder.texts
             notes += folder.notes
+        elif is_table(os.fspath(found)):
+            from muc_score.formats.table_files import read_table
+
+            text, skipped = read_table(found)
+            texts.append(text)
+            notes += skipped
         else:
             texts.append(read_text(found))
     is_folder = any(map(os.path.isdir, paths))

@@ -46,6 +46,7 @@ class Builder:
         self._is_key = is_key
         self._map_keys = _EXACT if overrides.exact else _TEXT
         self._has_optional = False
+        self._doubted: set[str] = set()
         self._key: Node | None = None
         self._overrides = overrides
         self._has_several: set[str] | None = None
@@ -209,13 +210,18 @@ class Builder:
         values = (value,)
         fills = (Fill(values, values if form == value else (form,)),)
         self.initials[leaf.id].add(form[0])
-        if type(form) is Doubtful and (
-            leaf.kind.name == "date" or leaf.types & {"date", "date-time"}
-        ):
-            self.doubts.append(f"{leaf.id}: the date {excerpt(value)} has two readings")
+        if type(form) is Doubtful:
+            self._doubt(leaf, value)
         elif self._is_key:
             leaf.known[value] = fills
         return fills
+
+    def _doubt(self, leaf: Leaf, value: str) -> None:
+        """Where no date is declared, both sides may well spell them alike, so one word will do."""
+        is_date = leaf.kind.name == "date" or bool(leaf.types & {"date", "date-time"})
+        if is_date or (self._is_key and leaf.id not in self._doubted):
+            self._doubted.add(leaf.id)
+            self.doubts.append(f"{leaf.id}: the date {excerpt(value)} has two readings")
 
     def _fills(self, leaf: Leaf, value: Any) -> Fills:
         if type(value) is str:
