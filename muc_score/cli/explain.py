@@ -12,7 +12,7 @@ from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes, show_pieces
 from muc_score.errors import Note
-from muc_score.reports.data import render_json
+from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
 from muc_score.reports.render import MARKUP_FORMATS, Code, render
 
@@ -31,7 +31,7 @@ from muc_score.reports.render import MARKUP_FORMATS, Code, render
 @click.option("--html", type=options.OUTPUT, help="Also write a page to browse the run in.")
 @options.history_option
 @options.scorer_options()
-@options.format_option(*MARKUP_FORMATS, "json")
+@options.format_option(*MARKUP_FORMATS, "json", "csv")
 @options.verbose_option
 def command(
     key: str,
@@ -44,7 +44,7 @@ def command(
     verbose: bool,
     **settings: Any,
 ) -> None:
-    """Show where a response loses credit, and why."""
+    """Show where a response loses credit, and why. As CSV, it lists every fill."""
     whole, *others = Scorer(key, **settings).score_many([response, *filter(None, [against])])
     result, *earlier = [one.only(message) if message else one for one in (whole, *others)]
     bodies, text_notes = _texts(texts, [one.id for one in result.messages])
@@ -64,7 +64,9 @@ def command(
         if html == "-":
             return
         say(f"Wrote {html}")
-    if output_format == "json":
+    if output_format == "csv":
+        show(render_csv(result.fills()))
+    elif output_format == "json":
         of_run = evolve(findings_of(whole), against=findings.against) if message else findings
         show(render_json(explain_data(whole, of_run, explanations())))
     elif message:
