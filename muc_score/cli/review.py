@@ -56,7 +56,7 @@ def command(
     review = Review(key, responses, history, **settings)
     bodies, text_notes = texts_for(texts, [one.id for one in review.docket.runs[0]])
     show_notes([*review.docket.notes, *text_notes], verbose)
-    show(_standing(review))
+    say(_standing(review))
     try:
         if ask:
             _ask_a_model(review, ask, limit)
@@ -70,8 +70,9 @@ def command(
                 pass
     finally:
         left = sum(not one.is_second_look for one in review.questions)
+        if review.made:
+            say(_standing(review))
         say(f"{review.made} ruling(s) saved to {history}; {left} mismatch(es) left.")
-    show(_standing(review))
 
 
 def _standing(review: Review) -> str:

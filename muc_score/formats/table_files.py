@@ -8,6 +8,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from importlib import import_module
 from typing import Any
 
@@ -138,12 +139,9 @@ def _delimited(name: str, notes: list[Note]) -> Iterator[_Row]:
 def _workbook(name: str, notes: list[Note]) -> Iterator[_Row]:
     calamine = _library("python_calamine")
     try:
-        book = calamine.load_workbook(
-            io.BytesIO(read_bytes(name)), load_merged_cells=_suffix(name) != ".ods"
-        )
-        sheets = [
-            sheet for one in book.sheet_names if (sheet := book.get_sheet_by_name(one)).height
-        ]
+        book = calamine.load_workbook(io.BytesIO(read_bytes(name)))
+        sheet_called = partial(book.get_sheet_by_name, load_merged_cells=_suffix(name) != ".ods")
+        sheets = [sheet for sheet in map(sheet_called, book.sheet_names) if sheet.height]
     except calamine.CalamineError as error:
         raise InputError(f"not a workbook that can be read: {error}") from None
     if others := [sheet.name for sheet in sheets[1:]]:

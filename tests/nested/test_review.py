@@ -59,7 +59,7 @@ def test_groups_come_first_then_pairs_and_f_moves(review, history):
         "The group extra-words",
         "date",
     ]
-    assert re.findall(r"F is (\d+\.\d+)", done.stdout)[:5] == [
+    assert re.findall(r"F is (\d+\.\d+)", done.output)[:5] == [
         "66.67",
         "76.67",
         "76.67",
@@ -115,7 +115,7 @@ def long_list(save):
 def test_aligning_again_raises_new_questions_until_nothing_is_new(review, long_list):
     done = review("c" * 40, files=long_list)
     assert len(places(done)) == 11
-    assert done.stdout.endswith("F is 100.00.\n")
+    assert "F is 100.00." in done.stderr
 
 
 def test_yes_records_a_judges_verdicts_and_asks_it_little(review, history, long_list, save):
@@ -138,7 +138,7 @@ def test_cord_takes_three_answers_and_has_few_questions(review, nested):
     files = nested / "cord/key.jsonl", nested / "cord/qwen-vl-72b.jsonl"
     lost = sum(one["verdict"] != "correct" for one in muc_score.score(*files).fills())
     assert len(places(review("s" * 1000, files=files))) <= lost
-    assert 85.5 < float(review("yyy", files=files).stdout.split()[-1].rstrip(".")) < 87
+    assert 85.5 < float(re.findall(r"F is (.*)\.", review("yyy", files=files).stderr)[-1]) < 87
 
 
 class Stub(BaseHTTPRequestHandler):
