@@ -72,7 +72,7 @@ test-ask:
 
 benchmarks: .venv/.installed-dev
 	$(BIN)/pip install --quiet -e ".[benchmarks]"
-	for name in agreement judge rewards constants near_misses relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in agreement judge rewards constants near_misses gate relevancy speed peers report; do $(BIN)/python -m benchmarks.$$name || exit; done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

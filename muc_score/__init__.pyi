@@ -8,7 +8,7 @@ from .analysis.diagnosis import diagnose as diagnose
 from .analysis.diagnosis import loss_by_slot as loss_by_slot
 from .analysis.diagnosis import near_misses as near_misses
 from .analysis.explanation import explain as explain
-from .api.evaluation import check as check
+from .api.checking import check as check
 from .api.evaluation import compare as compare
 from .api.metric import Metric as Metric
 from .api.metric import PairResult as PairResult

@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from muc_score.analysis.regression import CheckResult
-from muc_score.api.evaluation import check
+from muc_score.api.checking import check
 from muc_score.formats.files import PathLike
 from muc_score.reports.check import check_report
 from muc_score.reports.render import render

@@ -2,16 +2,19 @@
 
 import os
 import re
+from collections.abc import Mapping
+from typing import Any
 
-from attrs import astuple, frozen
+from attrs import Factory, astuple, frozen
 
-from muc_score.analysis.measurement import Measurement
+from muc_score.analysis.measurement import Detail, Measurement
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note
 from muc_score.formats.files import PathLike, has_content, write_file
 from muc_score.formats.stored import json_lines, read_versioned
 
-FORMAT_VERSION = 1
+# Version 1 has nothing below its messages.
+FORMAT_VERSION = 2
 
 _BUILT_IN_JUDGE = re.compile(r"(?:\w+@)?(guidelines|literal)(?:-\d+)?")
 _OLDER_RULES = (
@@ -26,27 +29,39 @@ _Counts = tuple[float, float, float, float]
 
 
 @frozen
-class _Stored:
+class Baseline:
+    """As the file has it. ``parts`` are slots, or rows under a metric that has no slots."""
+
     settings: dict[str, str]
     overall: _Counts
     rows: dict[str, _Counts]
     messages: dict[str, _Counts]
     missing_messages: int | None = None
     unreadable: int = 0
+    row_of_part: dict[str, str] = Factory(dict)
+    parts_by_message: dict[str, dict[str, _Counts]] | None = None
+    gold: dict[str, str] = Factory(dict)
+    schema_given: str = ""
+    schema: dict[str, Any] | None = None
+
+
+def read_baseline(path: PathLike) -> Baseline:
+    if not os.path.exists(path):
+        raise InputError("there is no such baseline; write one with --update", os.fspath(path))
+    stored: Baseline = read_versioned(path, "a baseline", FORMAT_VERSION, Baseline)
+    return stored
 
 
 def write_baseline(measurement: Measurement, path: PathLike) -> None:
-    """One line a row or message, and nothing that changes unless the score does."""
+    """One line a row or message, and nothing that changes unless the score or the key does."""
     if has_content(path):
         try:
-            _read(path)
+            read_baseline(path)
         except InputError as error:
             cause = f"--update replaces only a baseline, so this is left as it is ({error.cause})"
             raise InputError(cause, error.file) from None
-
-    def counts(ratios: Ratios) -> list[float]:
-        return [int(count) if count == int(count) else count for count in astuple(ratios)]
-
+    assert measurement.detail
+    detail = measurement.detail()
     content = {
         "format_version": FORMAT_VERSION,
         "settings": measurement.depends_on,
@@ -54,23 +69,37 @@ def write_baseline(measurement: Measurement, path: PathLike) -> None:
         "missing_messages": measurement.missing_messages,
         "unreadable": measurement.unreadable,
         "columns": ["p_num", "p_den", "r_num", "r_den"],
-        "overall": counts(measurement.total),
-        "rows": {name: counts(ratios) for name, ratios in measurement.rows.items()},
-        "messages": {name: counts(ratios) for name, ratios in sorted(measurement.messages.items())},
+        "overall": _counts(measurement.total),
+        "rows": {name: _counts(ratios) for name, ratios in measurement.rows.items()},
+        "slots": _by_name(detail.slots),
+        "messages": _by_name(measurement.messages),
+        "row_of_part": dict(sorted(detail.row_of_part.items())),
+        "parts_by_message": {name: _by_name(each) for name, each in sorted(detail.parts.items())},
+        "gold": {name: detail.gold[name] for name in sorted(detail.gold.keys() & detail.parts)},
+        "schema_given": detail.schema_given,
     }
-    write_file(path, json_lines(content, depth=2) + "\n", is_update=True)
+    text = json_lines(content, depth=2).removesuffix("\n}")
+    schema = json_lines(detail.schema, depth=99, indent="  ")
+    write_file(path, f'{text},\n  "schema": {schema}\n}}\n', is_update=True)
 
 
-def read_baseline(path: PathLike, current: Measurement) -> Measurement:
-    """Read a baseline, and refuse it unless it was made as the current score was."""
-    name = os.fspath(path)
-    if not os.path.exists(name):
-        raise InputError("there is no such baseline; write one with --update", name)
-    stored = _read(path)
+def _counts(ratios: Ratios) -> list[float]:
+    return [int(count) if count == int(count) else count for count in astuple(ratios)]
+
+
+def _by_name(ratios: Mapping[str, Ratios]) -> dict[str, list[float]]:
+    return {name: _counts(ratios[name]) for name in sorted(ratios)}
+
+
+def as_measured(
+    stored: Baseline, name: str, current: Measurement, excused: tuple[str, ...] = ()
+) -> Measurement:
+    """Refuse a baseline unless it was made as the current score was, but for ``excused`` fields."""
     changed = [
         setting
         for setting in stored.settings | current.depends_on
         if stored.settings.get(setting) != current.depends_on.get(setting)
+        and setting not in excused
     ]
     is_older = stored.rows.keys() > current.rows.keys() and stored.missing_messages is None
     if "judge" in changed and _is_revision(stored.settings, current.depends_on):
@@ -82,36 +111,44 @@ def read_baseline(path: PathLike, current: Measurement) -> Measurement:
         caveat = _UNVERIFIED if {"schema", "key"} & set(changed) else ""
         changed = [setting for setting in changed if setting not in _MOVED_BY_RULES]
         is_older = True
+    if changed:
+        raise InputError(_refusal(stored, current, changed), name)
+
+    def respelt(by_id: Mapping[str, Any]) -> dict[str, Any]:
+        return {spellings.get(current.message_key(one), one): by_id[one] for one in by_id}
+
+    def detail() -> Detail:
+        parts = {one: _ratios(each) for one, each in (stored.parts_by_message or {}).items()}
+        return Detail(respelt(parts), stored.row_of_part, respelt(stored.gold))
+
+    return Measurement(
+        name,
+        Ratios(*stored.overall),
+        _ratios(stored.rows),
+        respelt(_ratios(stored.messages)),
+        stored.settings,
+        (Note(caveat + _OLDER_RULES, name),) if is_older else (),
+        stored.missing_messages,
+        unreadable=stored.unreadable,
+        detail=None if stored.parts_by_message is None else detail,
+    )
+
+
+def _ratios(counts: Mapping[str, _Counts]) -> dict[str, Ratios]:
+    return {name: Ratios(*each) for name, each in counts.items()}
+
+
+def _refusal(stored: Baseline, current: Measurement, changed: list[str]) -> str:
     changes = [
         f"{setting} was {stored.settings.get(setting, 'unset')} "
         f"and is now {current.depends_on.get(setting, 'unset')}"
         for setting in changed
     ]
-    if changes:
-        cause = f"the baseline was made with another key or other settings: {'; '.join(changes)}"
-        raise InputError(f"{cause}. If that is intended, write a new one with --update", name)
-    rows = {row: Ratios(*counts) for row, counts in stored.rows.items()}
-    messages = {
-        spellings.get(current.message_key(written), written): Ratios(*counts)
-        for written, counts in stored.messages.items()
-    }
-    notes = (Note(caveat + _OLDER_RULES, name),) if is_older else ()
-    total = Ratios(*stored.overall)
-    return Measurement(
-        name,
-        total,
-        rows,
-        messages,
-        stored.settings,
-        notes,
-        stored.missing_messages,
-        unreadable=stored.unreadable,
-    )
-
-
-def _read(path: PathLike) -> _Stored:
-    stored: _Stored = read_versioned(path, "a baseline", FORMAT_VERSION, _Stored)
-    return stored
+    cause = f"the baseline was made with another key or other settings: {'; '.join(changes)}"
+    advice = "If that is intended, write a new one with --update"
+    if stored.gold and "key" in changed:
+        advice += ". To compare the messages whose gold is unchanged, give --shared-only"
+    return f"{cause}. {advice}"
 
 
 def _is_revision(stored: dict[str, str], current: dict[str, str]) -> bool:

@@ -1,10 +1,12 @@
 """A score under any metric, in the one shape that comparing and checking need, and its parts."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, evolve, frozen
 
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, Note, excerpt
@@ -14,6 +16,42 @@ from muc_score.schema.kinds import written
 from muc_score.scoring.signature import signature
 
 _NO_VALUE = "(none)"
+
+
+@frozen(slots=False)
+class Detail:
+    """Each message's counts by part: a slot or, under a metric that has none, a row.
+
+    ``gold`` has a digest for each of the key's messages. ``schema`` says all that was inferred
+    from the key, and ``schema_given`` is a digest of all that was not.
+    """
+
+    parts: dict[str, dict[str, Ratios]]
+    row_of_part: dict[str, str] = Factory(dict)
+    gold: dict[str, str] = Factory(dict)
+    schema: dict[str, Any] | None = None
+    schema_given: str = ""
+
+    @cached_property
+    def by_part(self) -> dict[str, dict[str, Ratios]]:
+        """And then by message."""
+        found: dict[str, dict[str, Ratios]] = defaultdict(dict)
+        for message, parts in self.parts.items():
+            for part, ratios in parts.items():
+                found[part][message] = ratios
+        return found
+
+    @cached_property
+    def by_row(self) -> dict[str, dict[str, Ratios]]:
+        found: dict[str, list[tuple[str, Ratios]]] = defaultdict(list)
+        for part, messages in self.by_part.items():
+            found[self.row_of_part.get(part, part)] += messages.items()
+        return {row: grouped(counts) for row, counts in found.items()}
+
+    @cached_property
+    def slots(self) -> dict[str, Ratios]:
+        slots = (one for one in self.row_of_part if one in self.by_part)
+        return {slot: sum(self.by_part[slot].values(), Ratios()) for slot in slots}
 
 
 @frozen
@@ -36,6 +74,17 @@ class Measurement:
     unreadable_messages: tuple[str, ...] = ()
     breakdown: Callable[[str], dict[str, Ratios]] | None = None
     is_against_itself: bool = False
+    detail: Callable[[], Detail] | None = None
+
+    def on(self, ids: Sequence[str]) -> "Measurement":
+        """The same, for some of its messages."""
+        assert self.detail
+        whole = self.detail()
+        detail = evolve(whole, parts={one: whole.parts.get(one, {}) for one in ids})
+        messages = {one: self.messages.get(one, Ratios()) for one in ids}
+        rows = {row: sum(detail.by_row.get(row, {}).values(), Ratios()) for row in self.rows}
+        total = sum(messages.values(), Ratios())
+        return evolve(self, total=total, rows=rows, messages=messages, detail=lambda: detail)
 
     @property
     def signature(self) -> str:

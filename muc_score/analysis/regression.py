@@ -1,8 +1,11 @@
 """Checking a score against a baseline and a floor."""
 
-from math import isfinite
+from collections.abc import Mapping
+from math import ceil, isfinite, log2
+from operator import attrgetter
+from typing import NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from muc_score.analysis.measurement import Measurement
 from muc_score.engine.tally import Ratios
@@ -12,21 +15,60 @@ OVERALL = "overall"
 
 # Points of F below this are rounding.
 _TOLERANCE = 1e-9
+# Without --alpha: the level for slots, and that above which a fall is said to be noise.
+_SLOT_LEVEL, _NOISE_LEVEL = 0.01, 0.05
+# To lose all credit in so many messages fails, though no test could show it.
+_MESSAGES_OF_A_COLLAPSE = 3
+_NOTHING = Ratios()
+_counts = attrgetter("p_num", "p_den", "r_num", "r_den")
+
+
+@frozen
+class Gate:
+    """In points of F, and a level of significance."""
+
+    max_drop: float
+    fail_under: float | None
+    alpha: float | None
+
+    def __attrs_post_init__(self) -> None:
+        if not isfinite(self.max_drop) or self.max_drop < 0:
+            raise InputError("--max-drop takes points of F, from 0 up")
+        if self.fail_under and not 1 <= self.fail_under <= 100:
+            raise InputError("--fail-under takes F in points, from 1 to 100: write 55, not 0.55")
+        if self.alpha is not None and not 0.0001 <= self.alpha < 1:
+            raise InputError("--alpha takes a level from 0.0001 to under 1, such as 0.05")
 
 
 @frozen
 class Change:
-    """F in points, before and now. ``failure`` says why it fails the check, if it does."""
+    """F in points, before and now. ``failure`` says why it fails the check, if it does.
+
+    ``p_value`` is corrected, and is there if the fall was tested.
+    """
 
     name: str
     before: float | None
     after: float
     failure: str | None = None
+    p_value: float | None = None
+
+
+@frozen
+class NotCompared:
+    """How many messages were not compared, as the key has changed since the baseline."""
+
+    new: int = 0
+    changed: int = 0
+    removed: int = 0
 
 
 @frozen
 class CheckResult:
-    """``rows`` are the overall score and each object or role. Worse messages come worst first."""
+    """``rows`` are the overall score and each object or role, and ``slots`` those that fell.
+
+    Worse messages come worst first.
+    """
 
     name: str
     rows: tuple[Change, ...]
@@ -34,6 +76,8 @@ class CheckResult:
     signature: str
     notes: tuple[Note, ...]
     unreadable_messages: tuple[str, ...] = ()
+    slots: tuple[Change, ...] = ()
+    not_compared: NotCompared | None = None
 
     @property
     def unreadable(self) -> int:
@@ -41,11 +85,36 @@ class CheckResult:
 
     @property
     def failures(self) -> list[str]:
-        return [f"{row.name}: {row.failure}" for row in self.rows if row.failure]
+        return [f"{row.name}: {row.failure}" for row in (*self.rows, *self.slots) if row.failure]
 
     @property
     def passed(self) -> bool:
         return not self.failures
+
+
+class _Row(NamedTuple):
+    """``messages`` are its counts before and now, if the baseline has them."""
+
+    name: str
+    before: Ratios | None
+    after: Ratios
+    messages: tuple[Mapping[str, Ratios], Mapping[str, Ratios]] | None
+
+    @property
+    def fall(self) -> float:
+        return 0 if self.before is None else _points(self.before) - _points(self.after)
+
+    @property
+    def has_collapsed(self) -> bool:
+        """Without its messages, three credits stand for three of those."""
+        if self.before is None or self.after.r_num or not (self.after.r_den or self.after.p_den):
+            return False
+        had = (
+            sum(bool(one.r_num) for one in self.messages[0].values())
+            if self.messages
+            else self.before.r_num
+        )
+        return had >= _MESSAGES_OF_A_COLLAPSE
 
 
 def _points(ratios: Ratios) -> float:
@@ -53,33 +122,119 @@ def _points(ratios: Ratios) -> float:
     return 100 * ratios.reward
 
 
-def check_thresholds(max_drop: float, fail_under: float | None) -> None:
-    if not isfinite(max_drop) or max_drop < 0:
-        raise InputError("--max-drop takes points of F, from 0 up")
-    if fail_under is not None and not (fail_under == 0 or 1 <= fail_under <= 100):
-        raise InputError("--fail-under takes F in points, from 1 to 100: write 55, not 0.55")
-
-
-def check_measurement(
-    current: Measurement, baseline: Measurement | None, max_drop: float, fail_under: float | None
+def checked(
+    current: Measurement,
+    baseline: Measurement | None,
+    gate: Gate,
+    total: Ratios | None = None,
+    not_compared: NotCompared | None = None,
 ) -> CheckResult:
-    earlier = {OVERALL: baseline.total, **baseline.rows} if baseline else {}
-    rows = []
-    for name, ratios in {OVERALL: current.total, **current.rows}.items():
-        before, after = _points(earlier[name]) if name in earlier else None, _points(ratios)
-        failures = []
-        if before is not None and before - after > max_drop + _TOLERANCE:
-            failures.append(f"F fell from {before:.2f} to {after:.2f}, by more than {max_drop:g}")
-        if name == OVERALL and fail_under is not None and after < fail_under - _TOLERANCE:
-            failures.append(f"F is {after:.2f}, under {fail_under:g}")
-        if name == OVERALL and baseline:
-            failures += _more_absent(current, baseline)
-        rows.append(Change(name, before, after, "; ".join(failures) or None))
-    worse = _worse_messages(current, baseline) if baseline else ()
-    notes = (*current.notes, *(baseline.notes if baseline else ()))
+    """``total`` is the whole run's, if only some of its messages are compared."""
+    rows, slots = _rows(current, baseline)
+    if gate.alpha and baseline:
+        _refuse_too_few(len(current.messages), len(rows) + len(slots), gate.alpha)
+        changes = _changes([*rows, *slots], gate.max_drop, gate.alpha, needs_significance=True)
+    else:
+        changes = _changes(rows, gate.max_drop, _NOISE_LEVEL, needs_significance=False)
+        changes += _changes(slots, gate.max_drop, _SLOT_LEVEL, needs_significance=True)
+    failures = [changes[0].failure, *(_more_absent(current, baseline) if baseline else ())]
+    if (points := _points(total or current.total)) < (gate.fail_under or 0) - _TOLERANCE:
+        failures.insert(1, f"F is {points:.2f}, under {gate.fail_under:g}")
+    changes[0] = evolve(changes[0], failure="; ".join(filter(None, failures)) or None)
+    notes = [*current.notes, *(baseline.notes if baseline else ())]
+    if baseline and gate.alpha and not baseline.detail:
+        cause = "this baseline has no counts by slot, so only the overall F is tested"
+        notes.append(Note(f"{cause}. Renew it with --update", baseline.name))
+    fallen = [
+        one for one, row in zip(changes[len(rows) :], slots, strict=True) if row.fall > _TOLERANCE
+    ]
     return CheckResult(
-        current.name, tuple(rows), worse, current.signature, notes, current.unreadable_messages
+        current.name,
+        tuple(changes[: len(rows)]),
+        _worse_messages(current, baseline) if baseline else (),
+        current.signature,
+        tuple(notes),
+        current.unreadable_messages,
+        tuple(sorted(fallen, key=lambda one: (not one.failure, one.after - (one.before or 0)))),
+        not_compared,
     )
+
+
+def _rows(current: Measurement, baseline: Measurement | None) -> tuple[list[_Row], list[_Row]]:
+    """The overall score with each object, and each slot."""
+    if baseline is None:
+        return [
+            _Row(name, None, one, None)
+            for name, one in {OVERALL: current.total, **current.rows}.items()
+        ], []
+    rows = [_Row(OVERALL, baseline.total, current.total, (baseline.messages, current.messages))]
+    if not (baseline.detail and current.detail):
+        return rows + [
+            _Row(name, baseline.rows.get(name), one, None) for name, one in current.rows.items()
+        ], []
+    before, after = baseline.detail(), current.detail()
+    for name, ratios in current.rows.items():
+        messages = before.by_row.get(name, {}), after.by_row.get(name, {})
+        rows.append(_Row(name, baseline.rows.get(name), ratios, messages))
+    slots = [
+        _Row(
+            name,
+            before.slots.get(name, Ratios()),
+            ratios,
+            (before.by_part.get(name, {}), after.by_part[name]),
+        )
+        for name, ratios in after.slots.items()
+    ]
+    return rows, slots
+
+
+def _refuse_too_few(messages: int, tests: int, alpha: float) -> None:
+    """If every message gets worse, P is one in 2 to the power of their number."""
+    needed = ceil(log2(tests / alpha))
+    if messages < needed:
+        cause = f"no fall can be significant at --alpha {alpha:g} with {messages} message(s)"
+        raise InputError(f"{cause}: that takes {needed}. Add messages, or leave --alpha out")
+
+
+def _changes(
+    rows: list[_Row], max_drop: float, level: float, *, needs_significance: bool
+) -> list[Change]:
+    """The rows are one family of tests."""
+    fallen = [row.fall > max_drop + _TOLERANCE for row in rows]
+    changes = []
+    for row, has_fallen, p_value in zip(rows, fallen, _p_values(rows, fallen, level), strict=True):
+        before, after = None if row.before is None else _points(row.before), _points(row.after)
+        failure = (
+            f"F fell from {before:.2f} to {after:.2f}, by more than {max_drop:g}"
+            if has_fallen
+            else None
+        )
+        if failure and row.has_collapsed:
+            failure += ", and it has no credit left"
+        elif failure and p_value is not None and p_value <= level:
+            failure += f" (P {p_value:.2g})" * needs_significance
+        elif needs_significance:
+            failure = None
+        elif failure and p_value is not None:
+            failure += ", though that is within the noise (see --alpha)"
+        changes.append(Change(row.name, before, after, failure, p_value))
+    return changes
+
+
+def _p_values(rows: list[_Row], fallen: list[bool], level: float) -> list[float | None]:
+    tested = {at: row.messages for at, row in enumerate(rows) if fallen[at] and row.messages}
+    if not tested:
+        return [None] * len(rows)
+    from muc_score.analysis.significance import holm, p_of_a_fall
+
+    raw = [1.0] * len(rows)
+    for at, (before, after) in tested.items():
+        pairs = [
+            (_counts(before.get(name, _NOTHING)), _counts(after.get(name, _NOTHING)))
+            for name in before.keys() | after.keys()
+        ]
+        raw[at] = p_of_a_fall(pairs, level, len(rows))
+    return [p_value if at in tested else None for at, p_value in enumerate(holm(raw))]
 
 
 def _more_absent(current: Measurement, baseline: Measurement) -> list[str]:

@@ -1,6 +1,7 @@
 """The bootstrap and paired randomisation, over arrays of system, message and the four counts."""
 
 from collections.abc import Iterator, Sequence
+from math import log2
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +82,44 @@ def exact_p_value(first: Array, second: Array, shuffles: int) -> float | None:
     differences = (first - second)[(first != second).any(axis=1)]
     if 2 ** len(differences) > shuffles:
         return None
-    moved = np.zeros((1, 4))
-    for difference in differences:
-        moved = np.concatenate([moved, moved + difference])
+    moved = _every_sum(differences)
     return _as_extreme(first.sum(axis=0), second.sum(axis=0), moved) / len(moved)
+
+
+def _every_sum(differences: Array) -> Array:
+    sums = np.zeros((1, 4))
+    for difference in differences:
+        sums = np.concatenate([sums, sums + difference])
+    return sums
+
+
+def p_of_a_fall(
+    pairs: Sequence[tuple[Sequence[float], Sequence[float]]], level: float, tests: int
+) -> float:
+    """One-sided, from each message's counts before and after. It stops once P is clearly too high.
+
+    Messages that changed alike are swapped together, so the work doesn't grow with their number.
+    """
+    before, after = np.moveaxis(np.array(pairs, float), 1, 0)
+    changes, times = np.unique(
+        (before - after)[(before != after).any(axis=1)], axis=0, return_counts=True
+    )
+    first, second = before.sum(axis=0), after.sum(axis=0)
+    observed = _fall(first, second) - _TOLERANCE
+    shuffles = max(9999, round(20 * tests / level))
+    if times.sum() <= log2(shuffles):
+        moved = _every_sum(np.repeat(changes, times, axis=0))
+        return float((_fall(first - moved, second + moved) >= observed).mean())
+    random, extreme, done = np.random.default_rng(0), 0, 0
+    while done < shuffles and (extreme < 50 or extreme < 2 * level * done):
+        batch = min(max(done, 500), 1 + _BATCH_CELLS // len(times))
+        moved = random.binomial(times, 0.5, (batch, len(times))) @ changes
+        extreme += int((_fall(first - moved, second + moved) >= observed).sum())
+        done += batch
+    return (extreme + 1) / (done + 1)
+
+
+def _fall(before: Array, after: Array) -> Array:
+    """Where nothing is required and nothing given, nothing is wrong."""
+    first, second = (f1_of(one) + ~one.any(axis=-1) for one in (before, after))
+    return first - second

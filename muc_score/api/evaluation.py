@@ -6,11 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from muc_score.analysis.baseline import read_baseline, write_baseline
-from muc_score.analysis.regression import CheckResult, check_measurement, check_thresholds
 from muc_score.api.metrics import measure
 from muc_score.errors import InputError
-from muc_score.formats.files import PathLike
 from muc_score.formats.sources import paths_in
 from muc_score.jobs import Progress, collector_paused, quietly
 
@@ -79,40 +76,3 @@ def _named(responses: Iterable[Any] | Mapping[str, Any]) -> list[tuple[str | Non
         one if type(one) is tuple and len(one) == 2 and isinstance(one[0], str) else (None, one)
         for one in responses
     ]
-
-
-@collector_paused()
-def check(
-    key: Any,
-    response: Any,
-    baseline: PathLike | None = None,
-    *,
-    update: bool = False,
-    max_drop: float = 0,
-    fail_under: float | None = None,
-    metric: str = "overall",
-    progress: Progress = quietly,
-    **settings: Any,
-) -> CheckResult:
-    """Check that a response scores no worse than a baseline, or with ``update`` write one.
-
-    It fails if the overall F, or any object's, drops by more than ``max_drop`` points, if the
-    overall F is under ``fail_under`` points, or if more answers are missing or unreadable than in
-    the baseline. An update that fails writes nothing. ``metric`` and ``settings`` are as for
-    ``compare``.
-
-    Raises:
-        InputError: The baseline was made with another key or other settings.
-    """
-    check_thresholds(max_drop, fail_under)
-    if baseline is None and (update or fail_under is None):
-        raise InputError("there is nothing to check against: give --baseline or --fail-under")
-    (current,) = measure([metric], key, [response], settings, progress)[metric]
-    if current.is_against_itself:
-        cause = "the response is the key itself, so the check could never fail. If the file holds"
-        raise InputError(f"{cause} both sides, give --key-field and --response-field", current.name)
-    earlier = None if baseline is None or update else read_baseline(baseline, current)
-    result = check_measurement(current, earlier, max_drop, fail_under)
-    if baseline is not None and update and result.passed:
-        write_baseline(current, baseline)
-    return result

@@ -1,19 +1,20 @@
 """The metrics by name: the object scores of any schema, and the CEAF metrics."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, lru_cache, partial
 from typing import Any
 
-from muc_score.analysis.measurement import Measurement, by_field, by_value
+from muc_score.analysis.measurement import Detail, Measurement, by_field, by_value, grouped
 from muc_score.api.key import Key
 from muc_score.api.result import Result
 from muc_score.engine.matches import cells_of, walk
 from muc_score.engine.message import Counted
-from muc_score.engine.tables import TOTAL, ratios_of
+from muc_score.engine.tables import TOTAL, Cell, ratios_of
 from muc_score.engine.tally import Ratios
 from muc_score.errors import InputError, unknown
 from muc_score.formats.sources import as_response
 from muc_score.jobs import Progress
+from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.formats.sniffing import load_muc4
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
@@ -80,7 +81,26 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
         result.unreadable_messages,
         partial(_breakdown, result, counted, rows, messages),
         result.is_against_itself,
+        cache(partial(_detail, result, counted)),
     )
+
+
+def _detail(result: Result, counted: Counted) -> Detail:
+    task = result.task
+    schema = task.aligners.flat.schema if counted == "flat" else task.schema
+    rows = schema.rows or {name: one.slots for name, one in schema.types.items()}
+    owners = {} if counted == "whole" else {slot: row for row in rows for slot in rows[row]}
+    parts = {}
+    for message in result.messages:
+        cells = (one for one in message.cells(counted) if one.pos or one.act)
+        parts[message.id] = grouped((one.row, _ratios_of(one)) for one in cells)
+    gold = {task.key.ids[name]: digest for name, digest in task.gold_digests.items()}
+    return Detail(parts, owners, gold, *task.settled_schema())
+
+
+@lru_cache(CACHE_SIZE)
+def _ratios_of(cell: Cell) -> Ratios:
+    return ratios_of((cell,))
 
 
 def _rows(result: Result, counted: Counted, by: str) -> dict[str, Ratios]:

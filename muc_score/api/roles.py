@@ -31,6 +31,10 @@ class RoleTask(NestedTask):
         schema = {"items": {"properties": typed | roles}, KEYWORD: {OPEN_SETTING: True}}
         super().__init__(source, evolve(settings, schema=schema))
 
+    def settled_schema(self) -> tuple[None, str]:
+        """Under a schema, the file would not be read as role fillers."""
+        return None, ""
+
     def _key_reader(
         self, source: Input, options: Options, declaration: Declaration | None
     ) -> Reader:

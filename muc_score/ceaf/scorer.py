@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import msgspec
 from attrs import evolve, frozen
 
-from muc_score.analysis.measurement import Measurement, by_field, by_value, grouped
+from muc_score.analysis.measurement import Detail, Measurement, by_field, by_value, grouped
 from muc_score.ceaf.entities import (
     TYPE_ROW,
     UNTYPED,
@@ -113,9 +113,8 @@ class CeafResult:
         if metric != "grit":
             self.notes += tuple(_type_notes(gold, predictions))
         self._counts = counts = self._count(covered.names)
-        by_role = grouped((role, Ratios(*each)) for (role, _), each in counts.items())
         roles = [TYPE_ROW] * (metric == "gtt" and self._is_typed) + gold.file.roles
-        self.rows = dict.fromkeys(roles, Ratios()) | by_role
+        self.rows = dict.fromkeys(roles, Ratios()) | _by_role(counts)
         self.rows[MICRO] = _micro(counts)
 
     @property
@@ -172,7 +171,12 @@ class CeafResult:
             self.unreadable,
             self.unreadable_messages,
             self.breakdown,
+            detail=cache(self._detail),
         )
+
+    def _detail(self) -> Detail:
+        ids = self._gold.file.ids
+        return Detail({ids[name]: _by_role(self._count([name])) for name in self._names})
 
     def _count(self, names: list[str]) -> Counts:
         add, counts, gold = metric_named(self.metric), no_counts(), self._gold
@@ -328,6 +332,10 @@ def _distinct(templates: list[RoleTemplate]) -> list[RoleTemplate]:
     if len(templates) < 2:
         return templates
     return [one for position, one in enumerate(templates) if one not in templates[:position]]
+
+
+def _by_role(counts: Counts) -> dict[str, Ratios]:
+    return grouped((role, Ratios(*each)) for (role, _), each in counts.items())
 
 
 def _micro(counts: Counts) -> Ratios:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from muc_score.api.evaluation import check
+from muc_score.api.checking import check
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes
 from muc_score.formats.files import write_file
@@ -25,7 +25,13 @@ from muc_score.reports.render import render
     default=0,
     show_default=True,
     metavar="POINTS",
-    help="How far the overall F, or any object's, may fall.",
+    help="How far the overall F, or any object's or slot's, may fall.",
+)
+@click.option(
+    "--alpha",
+    type=float,
+    metavar="A",
+    help="Fail only on a fall that is significant at this level.",
 )
 @click.option("--fail-under", type=float, metavar="F", help="The lowest overall F, such as 55.")
 @click.option("--junit", "junit_file", type=options.OUTPUT, help="Also write JUnit XML here.")

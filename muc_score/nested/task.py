@@ -1,5 +1,6 @@
 """The task for a user's schema, which comes from the declaration and the key alone."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -28,7 +29,7 @@ from muc_score.nested.planner import Planner, spellings_by_name
 from muc_score.nested.reading import BY_POSITION, Reader
 from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
 from muc_score.nested.references import References, infer_references
-from muc_score.nested.settings import chosen_overrides, declared_schema
+from muc_score.nested.settings import chosen_overrides, declared_schema, given_schema
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import is_blank
 from muc_score.schema.node import NO_CHILDREN, Message, Node
@@ -54,6 +55,7 @@ class NestedTask(Task):
         self._options = settings.response_options
         self.history = overrides.history
         declaration, schema_name = declared_schema(settings)
+        self._given_schema = declaration and given_schema(settings).document
         condition, verdicts = _condition(settings), Verdicts(settings, {"literal": LiteralJudge()})
         if getattr(verdicts.judge, "is_for_muc4", False):
             raise InputError("the guidelines judge is for MUC-4, and this key has its own schema")
@@ -245,15 +247,21 @@ class NestedTask(Task):
         accept = {"accept": ",".join(self._overrides.accept)} if self._overrides.accept else {}
         return {"condition": self.condition.name, "judge": judge, **accept}
 
+    def settled_schema(self) -> tuple[dict[str, Any] | None, str]:
+        from muc_score.nested.export import editable_schema
+
+        fields = {path: one.settings() for path, one in self._overrides.fields.items()}
+        given = [self._given_schema, fields, sorted(self._overrides.ignore)]
+        return editable_schema(self.root), digest(json.dumps(given, sort_keys=True, default=str))
+
+    def _gold_digest(self, name: str) -> str:
+        return message_digest(self.key.contents[name].tree, self._key_schema)
+
     def _digested(self) -> dict[str, str]:
-        schema, contents = self._key_schema, self.key.contents
-        messages = [
-            (name, message_digest(contents[name].tree, schema)) for name in sorted(contents)
-        ]
         return {
             "rules": RULES_REVISION,
-            "schema": settings_digest(schema, self.root, self._overrides.ignore),
-            "key": digest(messages),
+            "schema": settings_digest(self._key_schema, self.root, self._overrides.ignore),
+            "key": digest(list(self.gold_digests.items())),
         } | ({"history": self.history.digest} if self.history.rulings else {})
 
     def _schema_with(self, extra: list[Field], initials: Mapping[str, set[str]]) -> Schema:

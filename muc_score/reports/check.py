@@ -8,7 +8,7 @@ from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.data import Data
 from muc_score.reports.render import UNDEFINED, Block, Code, Paragraph, Table
 
-_MOST_MESSAGES = 20
+_MOST_MESSAGES, _MOST_SLOTS = 20, 10
 
 
 def _cells(change: Change) -> list[str]:
@@ -21,14 +21,25 @@ def _cells(change: Change) -> list[str]:
 def check_report(result: CheckResult, with_notes: bool = False) -> list[Block]:
     """A report that is read away from the terminal needs the notes in it."""
     columns = ["BASELINE", "NOW", "CHANGE"]
-    rows = [[*_cells(row), "FAIL" if row.failure else "ok"] for row in result.rows]
-    blocks: list[Block] = [Table(["F", *columns, "RESULT"], rows)]
+    blocks: list[Block] = []
+    failed = sum(bool(slot.failure) for slot in result.slots)
+    for title, changes in (
+        ("F", result.rows),
+        ("FALLEN SLOT", result.slots[: max(failed, _MOST_SLOTS)]),
+    ):
+        rows = [[*_cells(row), "FAIL" if row.failure else "ok"] for row in changes]
+        blocks += [Table([title, *columns, "RESULT"], rows)] if rows else []
     if worse := result.worse_messages:
         blocks.append(Table(["WORSE MESSAGE", *columns], list(map(_cells, worse[:_MOST_MESSAGES]))))
         if len(worse) > _MOST_MESSAGES:
             rest = len(worse) - _MOST_MESSAGES
             blocks.append(Paragraph(f"{rest} more messages got worse; JSON and JUnit list them."))
     verdicts = [f"FAILED {failure}" for failure in result.failures] or ["PASSED"]
+    if others := result.not_compared:
+        verdicts.append(
+            f"Only messages whose gold is unchanged were compared. Since the baseline, "
+            f"{others.new} are new, {others.changed} changed and {others.removed} removed."
+        )
     notes = _notes(result) if with_notes else unreadable_caveats(result.unreadable_messages)
     return [*blocks, *map(Paragraph, verdicts + notes), Code(result.signature)]
 
@@ -50,13 +61,14 @@ def check_data(result: CheckResult) -> Data:
 def junit(result: CheckResult) -> bytes:
     from lxml import etree
 
-    counts = {"tests": str(len(result.rows)), "failures": str(len(result.failures)), "errors": "0"}
+    rows = [*result.rows, *(slot for slot in result.slots if slot.failure)]
+    counts = {"tests": str(len(rows)), "failures": str(len(result.failures)), "errors": "0"}
     suites = etree.Element("testsuites", counts)
     suite = etree.SubElement(suites, "testsuite", counts, name=plain(f"muc-score {result.name}"))
     properties = etree.SubElement(suite, "properties")
     etree.SubElement(properties, "property", name="signature", value=result.signature)
     worse = ["{}: F {} to {}".format(*map(plain, _cells(one))) for one in result.worse_messages]
-    for row in result.rows:
+    for row in rows:
         case = etree.SubElement(suite, "testcase", classname="muc-score", name=plain(row.name))
         if row.failure:
             failure = etree.SubElement(case, "failure", message=row.failure)

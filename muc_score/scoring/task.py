@@ -42,6 +42,7 @@ class Task(ABC):
         self.condition = condition
         self.verdicts = verdicts
         self._digests: dict[str, str] = {}
+        self._gold_digests: dict[str, str] = {}
 
     @abstractmethod
     def read(self, source: Any) -> tuple[Self, Sheet[Any]]:
@@ -63,8 +64,24 @@ class Task(ABC):
     def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]: ...
 
     @abstractmethod
+    def _gold_digest(self, name: str) -> str: ...
+
+    @abstractmethod
     def _digested(self) -> dict[str, str]:
         """The key's part of the signature. Options and order don't change it."""
+
+    @property
+    def gold_digests(self) -> dict[str, str]:
+        """For each of the key's messages. Its variants share them."""
+        if not self._gold_digests:
+            self._gold_digests.update(
+                {name: self._gold_digest(name) for name in sorted(self.key.ids)}
+            )
+        return self._gold_digests
+
+    def settled_schema(self) -> tuple[dict[str, Any] | None, str]:
+        """A schema that leaves nothing to infer from the key, and a digest of what was given."""
+        return None, ""
 
     @property
     def digests(self) -> dict[str, str]:

@@ -58,8 +58,8 @@ def test_another_key_or_other_settings_exit_2(check):
 
 def test_a_baseline_that_cannot_be_read_exits_2(check, tmp_path):
     path = tmp_path / "baseline.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 2}))
-    assert "format_version '2'" in check(RESPONSE, status=2).stderr
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 3}))
+    assert "format_version '3'" in check(RESPONSE, status=2).stderr
     path.unlink()
     assert "--update" in check(RESPONSE, status=2).stderr
 

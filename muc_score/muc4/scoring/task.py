@@ -72,7 +72,7 @@ class Muc4Task(Task):
 
     def for_key(self, key: Document) -> Self:
         """The same settings and judge, for another key."""
-        task = self.varied(_document=key, key=key.sheet(), _variants={}, _digests={})
+        task = self.varied(_document=key, key=key.sheet(), _variants={})
         task._use_slots(self._chosen_slots)
         return task
 
@@ -175,9 +175,11 @@ class Muc4Task(Task):
             described["slots"] = ",".join(str(SLOTS[slot].number) for slot in self.slots)
         return described
 
+    def _gold_digest(self, name: str) -> str:
+        return digest(self._key_message(name).scored_content())
+
     def _digested(self) -> dict[str, str]:
-        key = [(name, digest(self._key_message(name).scored_content())) for name in self.key.ids]
-        digests = {"key": digest(sorted(key))}
+        digests = {"key": digest(list(self.gold_digests.items()))}
         if self._history.rulings or self._history.pins:
             rulings = sorted({(one.question, one.answer) for one in self._history.rulings})
             pins = sorted(

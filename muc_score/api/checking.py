@@ -1,0 +1,105 @@
+"""Checking a response against a baseline, also when the key has changed since."""
+
+import os
+from collections.abc import Callable
+from typing import Any
+
+from attrs import evolve
+
+from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, write_baseline
+from muc_score.analysis.measurement import Measurement
+from muc_score.analysis.regression import CheckResult, Gate, NotCompared, checked
+from muc_score.api.metrics import measure
+from muc_score.errors import InputError
+from muc_score.formats.files import PathLike
+from muc_score.formats.sources import as_response
+from muc_score.jobs import Progress, collector_paused, quietly
+from muc_score.muc4.formats.sniffing import load_muc4
+
+# The fields of a signature that follow from the key's messages.
+_OF_THE_KEY = ("key", "messages")
+
+
+@collector_paused()
+def check(
+    key: Any,
+    response: Any,
+    baseline: PathLike | None = None,
+    *,
+    update: bool = False,
+    max_drop: float = 0,
+    fail_under: float | None = None,
+    alpha: float | None = None,
+    metric: str = "overall",
+    progress: Progress = quietly,
+    **settings: Any,
+) -> CheckResult:
+    """Check that a response scores no worse than a baseline, or with ``update`` write one.
+
+    An update that fails writes nothing. It also fails if more answers are missing or unreadable
+    than in the baseline.
+
+    Args:
+        max_drop: How many points the overall F or an object's may fall. A slot's may fall further,
+            as long as that is not significant.
+        fail_under: The lowest overall F, in points.
+        alpha: Every fall must be significant at this level to fail, which suits a noisy model.
+        metric, settings: As for ``compare``. With ``shared_only``, a key that has changed is
+            compared on the messages whose gold has not.
+
+    Raises:
+        InputError: The baseline was made with another key or other settings.
+    """
+    gate = Gate(max_drop, fail_under, alpha)
+    if baseline is None and (update or fail_under is None):
+        raise InputError("there is nothing to check against: give --baseline or --fail-under")
+    # A pipe can be read only once, however often it is scored.
+    key, response = load_muc4(key), load_muc4(as_response(response))
+
+    def measured(**others: Any) -> Measurement:
+        return measure([metric], key, [response], settings | others, progress)[metric][0]
+
+    current = measured()
+    if current.is_against_itself:
+        cause = "the response is the key itself, so the check could never fail. If the file holds"
+        raise InputError(f"{cause} both sides, give --key-field and --response-field", current.name)
+    if baseline is None or update:
+        result = checked(current, None, gate)
+        if baseline is not None and result.passed:
+            write_baseline(current, baseline)
+        return result
+    stored, name = read_baseline(baseline), os.fspath(baseline)
+    is_moved = any(stored.settings.get(one) != current.depends_on.get(one) for one in _OF_THE_KEY)
+    if settings.get("shared_only") and stored.gold and is_moved:
+        return _on_unchanged_gold(stored, name, current, measured, gate)
+    return checked(current, as_measured(stored, name, current), gate)
+
+
+def _on_unchanged_gold(
+    stored: Baseline,
+    name: str,
+    whole: Measurement,
+    measured: Callable[..., Measurement],
+    gate: Gate,
+) -> CheckResult:
+    """What is inferred from the key may have changed with it, so the baseline's schema is used."""
+    assert whole.detail
+    is_inferred_anew = (
+        stored.schema is not None and stored.schema_given == whole.detail().schema_given
+    )
+    earlier = as_measured(stored, name, whole, (*_OF_THE_KEY, *["schema"] * is_inferred_anew))
+    current = whole
+    if stored.settings.get("schema") != whole.depends_on.get("schema"):
+        current = measured(schema=stored.schema)
+    assert current.detail and earlier.detail
+    gold = {whole.message_key(one): its for one, its in current.detail().gold.items()}
+    before = earlier.detail().gold
+    kept = [one for one in before if whole.message_key(one) in gold]
+    same = [one for one in kept if gold[whole.message_key(one)] == before[one]]
+    compared = [one for one in same if one in current.messages]
+    if not compared:
+        raise InputError("no message of the baseline has the same gold and an answer now", name)
+    now = evolve(current.on(compared), notes=whole.notes, depends_on=whole.depends_on)
+    now = evolve(now, missing_messages=sum(one not in current.messages for one in kept))
+    left_out = NotCompared(len(gold) - len(kept), len(kept) - len(same), len(before) - len(kept))
+    return checked(now, earlier.on(compared), gate, whole.total, left_out)
