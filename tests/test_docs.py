@@ -77,7 +77,9 @@ def test_the_pytest_example():
 
 def test_the_github_actions_example(monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", "summary.md")
-    script = re.search(r"run: \|\n(.*?)\n +- ", (EXAMPLES / "github-actions.yml").read_text(), re.S)
+    script = re.search(
+        r"run: \|\n(.*?)\n +[-#] ", (EXAMPLES / "github-actions.yml").read_text(), re.S
+    )
     output_of("bash", "-e", "-c", script[1])
     assert "PASSED" in Path("summary.md").read_text()
     assert Path("muc-score.xml").exists()
