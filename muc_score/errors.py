@@ -54,8 +54,13 @@ def at(file: str = "", line: int = 0, about: str = "") -> Iterator[None]:
 def plain(text: str) -> str:
     """Put text on one line, with its control codes spelt out so that nothing acts on them."""
     text = " ".join(text.split())
+    return text if text.isprintable() else printable(text)
+
+
+def printable(text: str) -> str:
+    """The same, but with its white space as it is."""
     if text.isprintable():
-        return text
+        return str(text)
     return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text)
 
 

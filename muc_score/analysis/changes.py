@@ -13,14 +13,15 @@ from muc_score.jobs import collector_paused
 from muc_score.schema.node import Forms
 from muc_score.scoring.scores import Scores
 
-# From best to worst. An optional fill that is left out is as good as a right one.
+# From best to worst. An optional fill that is left out is as good as a right one, and a wrong
+# value that has gone missing is not fixed.
 _RANKS = {
     Outcome.CORRECT: 0,
     Outcome.OPTIONAL: 0,
     Outcome.PARTIAL: 1,
     Outcome.MISSING: 2,
     Outcome.SPURIOUS: 2,
-    Outcome.INCORRECT: 3,
+    Outcome.INCORRECT: 2,
 }
 
 # A key's fill by its object, slot and values; or a spurious one, which has no object, by the rest.

@@ -1,14 +1,16 @@
 """Where a whole run lost its credit."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from attrs import frozen
+from attrs import field, frozen
 
 from muc_score.analysis.changes import FillChange, changes
 from muc_score.engine.fills import FillMatch, tally_fills
 from muc_score.engine.message import MessageResult
-from muc_score.engine.tally import Tally
+from muc_score.engine.tally import Ratios, Tally
 from muc_score.jobs import Progress, collector_paused, quietly
+from muc_score.schema.node import Fill, Forms
 from muc_score.scoring.review import NearMiss
 from muc_score.scoring.scores import ABSENCES, MISSING_MESSAGE, UNREADABLE, Scores
 
@@ -88,6 +90,11 @@ class Confusion:
     key: str
     response: str
     count: int
+    fills: tuple[Fill, Fill] = field(eq=False, repr=False)
+
+    @property
+    def subject(self) -> tuple[str, Forms, Forms]:
+        return self.slot, self.fills[0].forms, self.fills[1].forms
 
 
 def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
@@ -106,12 +113,15 @@ def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
 
 def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
     """The pairs that ``diagnose`` found incorrect or partial, commonest first."""
-    spellings: dict[object, list[tuple[str, str, str]]] = {}
+    spellings: dict[tuple[str, Forms, Forms], list[tuple[Fill, Fill]]] = {}
     for fill in (loss.fill for each in classes for loss in each.losses):
         if fill.key and fill.response:
-            spelt = fill.slot, fill.key.text, fill.response.text
-            spellings.setdefault((fill.slot, fill.key.forms, fill.response.forms), []).append(spelt)
-    found = [Confusion(*min(each), len(each)) for each in spellings.values()]
+            subject = fill.slot, fill.key.forms, fill.response.forms
+            spellings.setdefault(subject, []).append((fill.key, fill.response))
+    found = []
+    for (slot, _, _), each in spellings.items():
+        key, response = min(each, key=lambda pair: (pair[0].values, pair[1].values))
+        found.append(Confusion(slot, key.text, response.text, len(each), (key, response)))
     return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))
 
 
@@ -122,12 +132,52 @@ def near_misses(result: Scores) -> list[NearMiss]:
 
 
 @frozen
+class Shift:
+    """The F1 of a message or slot in an earlier run and now, and how many of its fills changed."""
+
+    name: str
+    before: float
+    after: float
+    fixed: int
+    broken: int
+
+
+@frozen
 class Against:
-    """An earlier run, and how this one differs from it."""
+    """An earlier run, and how this one differs. Whatever fell furthest comes first in each list."""
 
     name: str
     overall: Tally
     changes: list[FillChange]
+    messages: list[Shift]
+    slots: list[Shift]
+
+
+def _against(earlier: Scores, result: Scores) -> Against:
+    found = changes(earlier, result)
+    by_message = {one.id: (earlier.message(one.id).ratios, one.ratios) for one in result.messages}
+    messages = _shifts(by_message, Counter((one.message_id, one.is_fixed) for one in found))
+    sides = earlier.overall_slots, result.overall_slots
+    by_slot = {
+        slot: (sides[0].get(slot, Tally()).ratios, sides[1].get(slot, Tally()).ratios)
+        for slot in sides[0] | sides[1]
+    }
+    slots = _shifts(by_slot, Counter((one.slot, one.is_fixed) for one in found))
+    slots.sort(key=lambda one: one.fixed - one.broken)
+    places = {one.name: place for place, one in enumerate(messages)}
+    found.sort(key=lambda one: places[one.message_id])
+    return Against(earlier.name, earlier.overall, found, messages, slots)
+
+
+def _shifts(
+    ratios: dict[str, tuple[Ratios, Ratios]], counts: Counter[tuple[str, bool]]
+) -> list[Shift]:
+    shifts = [
+        Shift(name, before.reward, after.reward, counts[name, True], counts[name, False])
+        for name, (before, after) in ratios.items()
+    ]
+    moved = (one for one in shifts if one.before != one.after or one.fixed or one.broken)
+    return sorted(moved, key=lambda one: (one.after - one.before, one.fixed - one.broken, one.name))
 
 
 @frozen
@@ -155,7 +205,7 @@ def findings_of(
         confusions(classes),
         1 / max(overall.pos + overall.act, 1),
         sum(message.ratios.lost for message in absent),
-        Against(earlier.name, earlier.overall, changes(earlier, result)) if earlier else None,
+        _against(earlier, result) if earlier else None,
         near_misses(result),
         list(result.task.advice(result.messages, overall)),
     )

@@ -7,20 +7,23 @@ from typing import Any
 from attrs import frozen
 
 from muc_score.analysis.diagnosis import classified
+from muc_score.analysis.passages import Passages
 from muc_score.analysis.reasons import Refusal, reasons, refusals
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
+from muc_score.formats.completions import where_broken
 from muc_score.jobs import collector_paused
 from muc_score.schema.node import Fill
-from muc_score.schema.types import Schema
+from muc_score.schema.types import Arrangement
 from muc_score.scoring.scores import Scores
 
 # A match that is yet to be listed, its depth, and why it has no partner.
 _Waiting = tuple[Match, int, str | None]
 
 _NUMBER = re.compile(r"\d+")
+_VERDICTS = {outcome: outcome.name.lower() for outcome in Outcome}
 _WITHOUT_PARTNER = {
     Outcome.MISSING: "not in the response",
     Outcome.SPURIOUS: "not in the key",
@@ -30,7 +33,11 @@ _WITHOUT_PARTNER = {
 
 @frozen
 class ExplainedFill:
-    """``verdict`` is correct, partial, incorrect, missing, spurious or optional."""
+    """``verdict`` is correct, partial, incorrect, missing, spurious or optional.
+
+    For a lost fill of a message with a text, ``in_text`` says whether the text has its value: the
+    response's or, if it is missing, the key's. Both are None where that can't be told.
+    """
 
     slot: str
     key: Fill | None
@@ -38,6 +45,8 @@ class ExplainedFill:
     verdict: str
     reason: str
     error_class: str | None
+    in_text: bool | None = None
+    key_in_text: bool | None = None
 
 
 @frozen
@@ -46,7 +55,8 @@ class ExplainedObject:
 
     ``key_id`` and ``response_id`` say where it stands on each side. ``depth`` is 0 for the root and
     for an object that floats, and otherwise one more than its parent's. ``reason`` says why it has
-    no partner, unless that is only because its parent has none.
+    no partner, unless that is only because its parent has none. One that is not wholly right has
+    its most telling value as a ``caption``.
     """
 
     kind: str
@@ -56,6 +66,16 @@ class ExplainedObject:
     fills: tuple[ExplainedFill, ...]
     depth: int
     reason: str | None = None
+    caption: str = ""
+
+
+@frozen
+class UnreadableAnswer:
+    """What a model wrote, and the offset at which it broke, if that is known."""
+
+    reason: str
+    written: str
+    broke_at: int | None
 
 
 @frozen
@@ -71,6 +91,7 @@ class Explanation:
     objects: tuple[ExplainedObject, ...]
     refusals: tuple[Refusal, ...]
     absence: str | None = None
+    unreadable: UnreadableAnswer | None = None
 
 
 def explain(result: Scores, message_id: str) -> Explanation:
@@ -79,10 +100,9 @@ def explain(result: Scores, message_id: str) -> Explanation:
 
 
 def explain_message(result: Scores, message: MessageResult) -> Explanation:
-    classes = {id(fill): name for fill, name in classified(result, message)}
-    schema = result.task.schema
+    explainer, schema = _Explainer(result, message), result.task.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
-    absence = result.absence(message)
+    absence, elsewhere = result.absence(message), result.task.whereabouts(message)
 
     def place(match: Match) -> tuple[object, ...]:
         """By type, then the key's in their order, then the spurious ones in theirs."""
@@ -91,7 +111,7 @@ def explain_message(result: Scores, message: MessageResult) -> Explanation:
     def listed(siblings: Sequence[Match], depth: int, where: str | None) -> list[_Waiting]:
         why = reasons(message, siblings, where) if where and not absence else {}
         ordered = sorted(siblings, key=place) if len(siblings) > 1 else siblings
-        return [(match, depth, why.get(id(match))) for match in reversed(ordered)]
+        return [(one, depth, elsewhere.get(one) or why.get(id(one))) for one in reversed(ordered)]
 
     root, *floating = message.scored_roots
     waiting = listed(floating, 0, "in the message") + listed([root], 0, None)
@@ -99,12 +119,21 @@ def explain_message(result: Scores, message: MessageResult) -> Explanation:
     while waiting:
         match, depth, reason = waiting.pop()
         if match.fills or match.type != schema.root.name:
-            objects.append(_object(match, depth, reason, schema, classes))
+            objects.append(explainer.object(match, depth, reason))
         if match.children:
             waiting += listed(match.children, depth + 1, "here" if match.is_aligned else None)
-    tally = message.overall
+    tally, unreadable = message.overall, None
+    if absence and (fault := result.coverage.faults.get(schema.message_key(message.id))):
+        reason = fault.answer.unreadable
+        unreadable = UnreadableAnswer(reason, fault.written, where_broken(fault.written, reason))
     return Explanation(
-        message.id, tally, tally.ratios.lost, tuple(objects), tuple(refusals(message)), absence
+        message.id,
+        tally,
+        tally.ratios.lost,
+        tuple(objects),
+        tuple(refusals(message)),
+        absence,
+        unreadable,
     )
 
 
@@ -116,7 +145,7 @@ def _padded(number: re.Match[str]) -> str:
 def fill_records(result: Scores) -> list[dict[str, Any]]:
     records = []
     for message in result.messages:
-        classes = {id(fill): name for fill, name in classified(result, message)}
+        explainer = _Explainer(result, message)
         for match in message.scored:
             place = {
                 "message_id": message.id,
@@ -125,7 +154,7 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
                 "response_id": match.response.label if match.response else None,
             }
             for fill in match.fills:
-                explained = _fill(fill, classes.get(id(fill)))
+                explained = explainer.fill(fill)
                 records.append(
                     place
                     | {
@@ -137,31 +166,48 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
                         "reason": explained.reason,
                         "error_class": explained.error_class,
                         "confidence": getattr(fill.response, "confidence", None),
+                        "in_text": explained.in_text,
+                        "key_in_text": explained.key_in_text,
                     }
                 )
     return records
 
 
-def _object(
-    match: Match, depth: int, reason: str | None, schema: Schema, classes: dict[int, str]
-) -> ExplainedObject:
-    if match.is_aligned:
-        status = "aligned"
-    else:
-        status = "spurious" if match.response else "missing" if match.counts else "optional"
-    fills = sorted(match.fills, key=lambda fill: schema.slots[fill.slot].number)
-    return ExplainedObject(
-        match.type,
-        status,
-        match.key.label if match.key else None,
-        match.response.label if match.response else None,
-        tuple(_fill(fill, classes.get(id(fill))) for fill in fills),
-        depth,
-        reason,
-    )
+class _Explainer:
+    def __init__(self, result: Scores, message: MessageResult) -> None:
+        self._schema = result.task.schema
+        self._classes = {id(fill): name for fill, name in classified(result, message)}
+        text = result.texts.get(message.id)
+        self._passages = Passages(text) if text else None
 
+    def object(self, match: Match, depth: int, reason: str | None) -> ExplainedObject:
+        if match.is_aligned:
+            status = "aligned"
+        else:
+            status = "spurious" if match.response else "missing" if match.counts else "optional"
+        slots = self._schema.slots
+        fills = tuple(map(self.fill, sorted(match.fills, key=lambda fill: slots[fill.slot].number)))
+        is_named = self._schema.types[match.type].arrangement is not Arrangement.SINGLE and (
+            not match.is_aligned or match.children or any(one.error_class for one in fills)
+        )
+        return ExplainedObject(
+            match.type,
+            status,
+            match.key.label if match.key else None,
+            match.response.label if match.response else None,
+            fills,
+            depth,
+            reason,
+            match.node.caption(self._schema) if is_named and self._classes else "",
+        )
 
-def _fill(fill: FillMatch, error_class: str | None) -> ExplainedFill:
-    reason = fill.verdict.rule if fill.verdict else _WITHOUT_PARTNER[fill.outcome]
-    verdict = fill.outcome.name.lower()
-    return ExplainedFill(fill.slot, fill.key, fill.response, verdict, reason, error_class)
+    def fill(self, fill: FillMatch) -> ExplainedFill:
+        reason = fill.verdict.rule if fill.verdict else _WITHOUT_PARTNER[fill.outcome]
+        error_class, in_text, key_in_text = self._classes.get(id(fill)), None, None
+        if error_class and self._passages and fill.slot in self._schema.quoted_slots:
+            key_in_text = self._passages.has(fill.key) if fill.key else None
+            in_text = self._passages.has(fill.response) if fill.response else key_in_text
+        verdict = _VERDICTS[fill.outcome]
+        return ExplainedFill(
+            fill.slot, fill.key, fill.response, verdict, reason, error_class, in_text, key_in_text
+        )

@@ -1,5 +1,6 @@
 """Why an object found no partner, in words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import product
 
@@ -11,6 +12,7 @@ from muc_score.schema.node import Node
 
 # Past this many pairs in one list, looking at each would take longer than scoring did.
 _MOST_PAIRS = 2500
+_OUTER_STEPS = re.compile(r".*\.(?=[^.]+\]\Z)")
 _PINNED = "the history pins this message's pairs"
 
 
@@ -56,11 +58,13 @@ def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> di
                 elif len(alone) * len(others) > _MOST_PAIRS:
                     found[id(match)] = f"Nothing that is left over in the {side} may pair with it."
                 else:
-                    found[id(match)] = _nearest(message, match, others, side)
+                    found[id(match)] = _nearest(message, match, others, side, place != "here")
     return found
 
 
-def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side: str) -> str:
+def _nearest(
+    message: MessageResult, match: Match, others: Sequence[Match], side: str, is_floating: bool
+) -> str:
     aligner = message.aligners.nested
 
     def pair(other: Match) -> tuple[Node, Node]:
@@ -71,7 +75,10 @@ def _nearest(message: MessageResult, match: Match, others: Sequence[Match], side
     def name(of: Match, its_side: str) -> str:
         node = of.key if its_side == "key" else of.response
         assert node
-        return f"{its_side} {aligner.schema.name_of(node.type, node.label)}"
+        # Neighbours share the start of their paths.
+        label = node.label if is_floating else _OUTER_STEPS.sub("", node.label)
+        schema = aligner.schema
+        return f"{its_side} {schema.name_of(node.type, label, node.caption(schema))}"
 
     weighed = [
         (aligner.refusal(*pair(other)), aligner.likeness(*pair(other)), other) for other in others

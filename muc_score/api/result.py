@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from muc_score.scoring.coverage import Coverage
 from muc_score.scoring.scores import Scores
 
 
@@ -27,8 +26,10 @@ class Result(Scores):
         message = self.message(message_id)
         name = self.task.schema.message_key(message.id)
         unreadable = [one for one in self.unreadable_messages if one == message.id]
-        coverage = Coverage([name], self.coverage.lacking & {name}, unreadable, self.notes)
-        return Result(self.name, self.task, [message], coverage)
+        coverage = self.coverage._replace(
+            names=[name], lacking=self.coverage.lacking & {name}, unreadable=unreadable
+        )
+        return Result(self.name, self.task, [message], coverage._replace(is_the_key=False))
 
     def fills(self) -> list[dict[str, Any]]:
         """Every verdict of the overall score as a plain record, ready for a DataFrame."""

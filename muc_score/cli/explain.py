@@ -48,7 +48,7 @@ def command(
     whole, *others = Scorer(key, **settings).score_many([response, *filter(None, [against])])
     result, *earlier = [one.only(message) if message else one for one in (whole, *others)]
     bodies, text_notes = _texts(texts, [one.id for one in result.messages])
-    bodies = {**result.texts, **bodies}
+    result.texts = {**result.texts, **bodies}
     notes = [*(note for one in (whole, *others) for note in one.notes), *text_notes]
     show_notes(notes, verbose)
     findings = findings_of(result, *earlier, progress=progress)
@@ -60,7 +60,7 @@ def command(
     if html:
         from muc_score.reports.html.page import page
 
-        show_pieces(page(result, findings, explanations(), bodies, notes), html)
+        show_pieces(page(result, findings, explanations(), notes), html)
         if html == "-":
             return
         say(f"Wrote {html}")
@@ -72,7 +72,7 @@ def command(
     elif message:
         (explanation,) = explanations()
         blocks = message_report(
-            result, explanation, bodies.get(explanation.message_id), findings.against
+            result, explanation, result.texts.get(explanation.message_id), findings.against
         )
         show(render([*blocks, Code(whole.signature)], output_format))
     else:

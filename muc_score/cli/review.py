@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from muc_score.analysis.passages import Passages
 from muc_score.api.review import Review
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
 from muc_score.errors import InputError, plain
 from muc_score.muc4.formats.texts import texts_for
-from muc_score.reports.passages import Passages
 from muc_score.reports.render import WIDTH, percent
 from muc_score.schema.verdict import Grade
 from muc_score.scoring.review import Question

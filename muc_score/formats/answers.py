@@ -81,10 +81,11 @@ class Layout(Protocol):
 
 
 class Unreadable(NamedTuple):
-    """An answer that is scored as empty."""
+    """An answer that is scored as empty, and what was ``written`` in its place."""
 
     answer: Answer
     note: Note
+    written: str = ""
 
     @property
     def id(self) -> str | None:
@@ -183,14 +184,14 @@ class Answers:
         try:
             if record.fault:
                 answer.id = _id_in_broken_line(record, self.options) or record.name
-                raise UnreadableError(record.fault)
+                raise UnreadableError(record.fault, bytes(record.value).decode(errors="replace"))
             if envelope := reply_in(record, self.options, self.layout.shape.own_paths):
                 self._locate_in_reply(answer, envelope)
             else:
                 self.layout.locate(answer)
                 self._read_content(answer)
         except UnreadableError as error:
-            self._give_up(answer, str(error))
+            self._give_up(answer, str(error), error.text)
         return answer
 
     def _locate_in_reply(self, answer: Answer, envelope: Envelope) -> None:
@@ -219,20 +220,26 @@ class Answers:
         else:
             answer.content = shape.inner(content) if isinstance(shape, _Inside) else content
             return
-        found = answer_in(said, shape)
+        try:
+            found = answer_in(said, shape)
+        except UnreadableError as error:
+            error.text = said.whole
+            raise
         answer.content = shape.inner(found.value) if isinstance(shape, _Inside) else found.value
         answer.is_completion = True
         if found.repeats_a_field:
             self.forgive(answer, "its JSON gives a field twice", "the last is used")
 
-    def _give_up(self, answer: Answer, reason: str) -> None:
+    def _give_up(self, answer: Answer, reason: str, written: str = "") -> None:
         """Score an answer as empty, or refuse it if nothing is forgiven."""
         about = f"{answer.id}: " if answer.id else ""
         error = answer.record.error(f"{about}the answer is unreadable: {reason}")
         if not self.options.is_lenient:
             raise error from None
         answer.content, answer.unreadable = None, reason
-        self.unreadable.append(Unreadable(answer, Note(error.cause, error.file, error.line)))
+        self.unreadable.append(
+            Unreadable(answer, Note(error.cause, error.file, error.line), written)
+        )
 
     def refuse(self, answer: Answer, error: InputError) -> None:
         """Content past a limit stops the run, unless it is what a model wrote."""

@@ -1,5 +1,6 @@
 """Finding the answer in what a language model wrote. Nothing is repaired."""
 
+import json
 import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -42,6 +43,10 @@ _MOST_FALSE_STARTS = 50
 class UnreadableError(ValueError):
     """A reply that holds no answer. The message says why, as a clause."""
 
+    def __init__(self, reason: str, text: str = "") -> None:
+        super().__init__(reason)
+        self.text = text
+
 
 class Shape(Protocol):
     """What a whole answer looks like."""
@@ -68,6 +73,10 @@ class Said(NamedTuple):
 
     text: str
     calls: Sequence[Any] = ()
+
+    @property
+    def whole(self) -> str:
+        return "\n".join([self.text, *map(str, self.calls)]).strip()
 
 
 class Found(NamedTuple):
@@ -113,6 +122,21 @@ def answer_in(said: Said, shape: Shape) -> Found:
     return _last_answer(
         _CALL.sub(" ", text), shape, "its call has none of the fields" * bool(calls)
     )
+
+
+def where_broken(text: str, reason: str) -> int | None:
+    """The offset at which an unreadable text stops being JSON, if it does."""
+    if CUT_OFF in reason:
+        return len(text)
+    broken = [one for one in _values_in(text, takes_lists=True) if one.fault]
+    try:
+        if broken:
+            json.JSONDecoder().raw_decode(text, broken[-1].start)
+    except json.JSONDecodeError as error:
+        return len(text) if broken[-1].fault == CUT_OFF else error.pos
+    except (ValueError, RecursionError):
+        pass
+    return None
 
 
 def parsed(written: str) -> Found:

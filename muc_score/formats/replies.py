@@ -1,6 +1,7 @@
 """What the model said, out of the envelope that an API, a batch file or a chat log puts it in."""
 
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from attrs import frozen
@@ -248,11 +249,18 @@ def said_in(reply: Any, envelope: Envelope | None) -> Said:
         while type(error) is dict and (inner := error.get("error") or error.get("message")):
             error = inner
         raise UnreadableError(f"the request failed with {excerpt(str(error))}")
-    if any(_found(reply, envelope.refusal)):
-        raise UnreadableError(_STOPS["refusal"])
+    if refusal := next(filter(None, _found(reply, envelope.refusal)), None):
+        raise UnreadableError(_STOPS["refusal"], str(refusal))
     for stop in map(str, _found(reply, envelope.stop)):
         if stop.lower() in _STOPS:
-            raise UnreadableError(_STOPS[stop.lower()].format(excerpt(stop)))
+            error = UnreadableError(_STOPS[stop.lower()].format(excerpt(stop)))
+            with suppress(UnreadableError):
+                error.text = _content_of(reply, envelope).whole
+            raise error
+    return _content_of(reply, envelope)
+
+
+def _content_of(reply: Any, envelope: Envelope) -> Said:
     texts = [text for text in _found(reply, envelope.text) if type(text) is str]
     if texts or not envelope.inner:
         return Said("".join(texts), _found(reply, envelope.calls))

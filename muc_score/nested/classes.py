@@ -1,12 +1,14 @@
 """Giving each fill that lost credit exactly one class of error, in words that fit any schema."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import cycle
 from typing import NamedTuple
 
 from muc_score.engine.fills import FillMatch, Outcome
-from muc_score.engine.matches import Match
+from muc_score.engine.matches import Match, walk
 from muc_score.engine.message import MessageResult
+from muc_score.nested.misplaced import Misplaced
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
@@ -14,6 +16,7 @@ ERROR_CLASSES = {
     "missed-object": "the response has nothing like this object",
     "spurious-object": "the key has nothing like this object",
     "duplicate": "the response had already given this",
+    "misplaced-part": "this whole part was given, but at another place in the answer",
     "wrong-parent": "the value was found, but put in another object",
     "wrong-field": "the value was found, but put in another field",
     "wrong-value": "the value is wrong, or only partly right",
@@ -35,27 +38,39 @@ class _Lost(NamedTuple):
 class Classifier:
     """Classifies the losses of one message. No class depends on the order of a file."""
 
-    def __init__(self, message: MessageResult, schema: Schema) -> None:
-        self._schema = schema
+    def __init__(
+        self,
+        message: MessageResult,
+        schema: Schema,
+        common: Collection[str],
+        parts: Iterable[Misplaced],
+    ) -> None:
+        """A value of a ``common`` slot is no sign by itself that it came from another object."""
+        self._schema, self._common = schema, common
+        self._misplaced = {one for part in parts for one in walk([*part.wanted, part.given])}
         self._lost: list[_Lost] = []
+        self._parents: dict[Match, Match | None] = {}
         roots = message.scored_roots
         for root, is_repeat in zip(roots, _repeats(roots), strict=True):
             self._gather(root, None, root, is_repeat)
         # Where each side has lost a value: by slot, and by the member of a list that it is in.
         self._in_slot: dict[tuple[bool, str, str], set[int | None]] = {}
         self._in_member: dict[tuple[bool, int, str], set[str]] = {}
+        self._in_aligned: set[tuple[bool, str, str]] = set()
         for lost in self._lost:
-            for is_key, value, form in _values(lost):
-                places = self._in_slot.setdefault((is_key, lost.fill.slot, form), set())
-                places.add(self._rejected_in(lost))
-                slots = self._in_member.setdefault((is_key, id(lost.member), value), set())
-                slots.add(lost.fill.slot)
+            for is_key, value, form in _values(lost) if lost.match not in self._misplaced else ():
+                said = is_key, lost.fill.slot, form
+                self._in_slot.setdefault(said, set()).add(self._rejected_in(lost))
+                self._in_member.setdefault((is_key, id(lost.member), value), set()).add(said[1])
+                if lost.match.is_aligned:
+                    self._in_aligned.add(said)
 
     def losses(self) -> Iterator[tuple[FillMatch, str]]:
         for lost in self._lost:
             yield lost.fill, self._class_of(lost)
 
     def _gather(self, match: Match, parent: Match | None, member: Match, is_repeat: bool) -> None:
+        self._parents[match] = parent
         for fill in match.fills:
             if fill.is_loss:
                 self._lost.append(_Lost(fill, match, parent, member, is_repeat))
@@ -68,17 +83,43 @@ class Classifier:
         is_list = self._schema.types[lost.match.type].arrangement is Arrangement.LIST
         return id(lost.parent) if is_list and not lost.match.is_aligned else None
 
+    def _is_elsewhere(self, lost: _Lost) -> bool:
+        own = self._rejected_in(lost)
+        for is_key, _, form in _values(lost):
+            places = self._in_slot.get((not is_key, lost.fill.slot, form), ())
+            if any(place is None or place != own for place in places):
+                return True
+        return False
+
+    def _has_company(self, lost: _Lost) -> bool:
+        """It changed places between two aligned objects, or went along with an uncommon value."""
+        if not lost.match.is_aligned:
+            return lost.member in self._moved
+        others = ((not is_key, lost.fill.slot, form) for is_key, _, form in _values(lost))
+        return not self._in_aligned.isdisjoint(others)
+
+    @cached_property
+    def _moved(self) -> set[Match]:
+        """The objects that hold an uncommon value which the other side has elsewhere."""
+        moved = set()
+        for lost in self._lost:
+            is_telling = lost.fill.slot not in self._common and self._is_elsewhere(lost)
+            match = lost.match if is_telling else None
+            while match and match not in moved:
+                moved.add(match)
+                match = self._parents[match]
+        return moved
+
     def _class_of(self, lost: _Lost) -> str:
         fill = lost.fill
+        if lost.match in self._misplaced:
+            return "misplaced-part"
         if lost.is_repeat:
             return "duplicate"
         if fill.outcome is Outcome.PARTIAL:
             return "wrong-value"
-        own = self._rejected_in(lost)
-        for is_key, _, form in _values(lost):
-            places = self._in_slot.get((not is_key, fill.slot, form), ())
-            if any(place is None or place != own for place in places):
-                return "wrong-parent"
+        if self._is_elsewhere(lost) and (fill.slot not in self._common or self._has_company(lost)):
+            return "wrong-parent"
         for is_key, value, _ in _values(lost):
             if self._in_member.get((not is_key, id(lost.member), value), set()) - {fill.slot}:
                 return "wrong-field"

@@ -86,15 +86,13 @@ class NestedDocket(Docket):
 
     def questions(self) -> list[Question]:
         self._catch_up()
-        pairs: dict[_Asked, list[tuple[Mismatch, str]]] = defaultdict(list)
-        for run, found in zip(self.runs, self._found, strict=True):
-            for message, each in zip(run, found, strict=True):
-                for one in each:
-                    if one.key and one.response:
-                        pairs[one.slot, one.subject].append((one, message.id))
         mismatches = [one for found in self._found for each in found for one in each]
+        pairs: dict[_Asked, list[Mismatch]] = defaultdict(list)
+        for one in mismatches:
+            if one.key and one.response:
+                pairs[one.slot, one.subject].append(one)
         at_stake = sum(one.ratios.p_den + one.ratios.r_den for run in self.runs for one in run)
-        ranked = sorted(pairs, key=lambda asked: (-sum(one.cost for one, _ in pairs[asked]), asked))
+        ranked = sorted(pairs, key=lambda asked: (-sum(one.cost for one in pairs[asked]), asked))
         return [
             *self._about_groups(mismatches, at_stake),
             *(self._about_pair(asked, pairs[asked]) for asked in ranked),
@@ -137,8 +135,8 @@ class NestedDocket(Docket):
             parts = [question(group, slot, each, ()) for slot, each in sorted(by_slot.items())]
             yield question(group, "*", own, parts)
 
-    def _about_pair(self, asked: _Asked, cases: list[tuple[Mismatch, str]]) -> Question:
-        first, message_id = cases[0]
+    def _about_pair(self, asked: _Asked, cases: list[Mismatch]) -> Question:
+        first, message_id = cases[0], cases[0].message_id
         slot, values = first.slot, (first.key, first.response)
         described = self._tasks[0].schema.slots[slot]
         proposal = self._judge.raised(first.verdict, described, values[:1], first.response)

@@ -41,6 +41,7 @@ class Mismatch(NamedTuple):
     cost: float
     needed: Groups
     verdict: Verdict = DIFFERENT
+    message_id: str = ""
 
     @property
     def subject(self) -> tuple[str, str]:
@@ -71,7 +72,8 @@ class Mismatches:
                 found += self._in_slot(slot, fills)
             if match.is_aligned and match.children:
                 found += self._across(match.children, message)
-        return [one for one in found if one.subject not in self._history.on(one.slot)]
+        unruled = (one for one in found if one.subject not in self._history.on(one.slot))
+        return [one._replace(message_id=message.id) for one in unruled]
 
     def _in_slot(self, slot: str, fills: list[FillMatch]) -> Iterator[Mismatch]:
         for fill in fills:
@@ -190,4 +192,5 @@ def near_miss(group: str, mismatches: Sequence[Mismatch], at_stake: float) -> Ne
         len(mismatches),
         sum(one.cost for one in mismatches) / at_stake,
         tuple(pair for pair, _ in pairs.most_common(_EXAMPLES)),
+        tuple((one.message_id, one.slot, str(one.key), str(one.response)) for one in mismatches),
     )

@@ -153,7 +153,11 @@ class IdGate:
         for slot in self._schema.types[key.type].id_slots:
             if slot in wanted and not self._earns_credit([slot], wanted, given):
                 return f"their IDs in {self._schema.slots[slot].field} don't match"
-        shared = [one for one in wanted if self._earns_credit([one], wanted, given)]
+        shared = [
+            self._schema.slots[one].field
+            for one in wanted
+            if self._earns_credit([one], wanted, given)
+        ]
         if not shared:
             return "they have no value in common"
         return (

@@ -1,6 +1,7 @@
 """The task for a user's schema, which comes from the declaration and the key alone."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +11,7 @@ from msgspec.structs import replace
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
+from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Ratios, Tally
@@ -23,6 +25,7 @@ from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.inference import common_slots
 from muc_score.nested.leniency import Leniency
+from muc_score.nested.misplaced import Misplaced, misplaced
 from muc_score.nested.pairing import check_order
 from muc_score.nested.plan import Branch, Field, leaves_of, schema_of
 from muc_score.nested.planner import Planner, spellings_by_name
@@ -216,7 +219,26 @@ class NestedTask(Task):
         )
 
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
-        return Classifier(message, self.schema).losses()
+        return Classifier(message, self.schema, self._frequent, self._misplaced(message)).losses()
+
+    @cached_property
+    def _frequent(self) -> set[str]:
+        """The common slots, and those that would be if the settings let them be inferred."""
+        trees = [one.tree for one in self.key.contents.values()]
+        undecided = {one.id: one for one in leaves_of(self.root) if one.scored.common is None}
+        is_inferred = not self._overrides.exact or not undecided
+        return {*self.schema.common_slots, *(() if is_inferred else common_slots(trees, undecided))}
+
+    def _misplaced(self, message: MessageResult) -> Iterator[Misplaced]:
+        return misplaced(message.scored_roots, self.schema, self._key_schema.slots)
+
+    def whereabouts(self, message: MessageResult) -> dict[Match, str]:
+        found: dict[Match, str] = {}
+        for part in self._misplaced(message):
+            wanted, given = part.places
+            found |= dict.fromkeys(part.wanted, f"The response has it at {given}.")
+            found[part.given] = f"It belongs at {wanted}."
+        return found
 
     def caveats(self, by_slot: Table) -> Iterator[str]:
         return notes.absent_fields(self.root, by_slot)
@@ -229,6 +251,12 @@ class NestedTask(Task):
         return [near_miss(group, own, overall.pos + overall.act) for group, own in found.items()]
 
     def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterator[str]:
+        moves = Counter(
+            place for one in messages for place in {part.places for part in self._misplaced(one)}
+        )
+        for (wanted, given), count in moves.most_common(3):
+            if 10 * count >= moves.total():
+                yield f"In {count} message(s), the response has '{wanted}' at '{given}'."
         for name, one in self.schema.types.items():
             if one.arrangement is not Arrangement.MAP or not overall.ratios.lost:
                 continue

@@ -3,9 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from attrs import asdict
+from attrs.filters import exclude
 
-from muc_score.analysis.diagnosis import Against, Confusion, ErrorClass, Findings, SlotLoss
-from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
+from muc_score.analysis.diagnosis import Against, Confusion, ErrorClass, Findings, Shift, SlotLoss
+from muc_score.analysis.explanation import (
+    ExplainedFill,
+    ExplainedObject,
+    Explanation,
+    UnreadableAnswer,
+)
 from muc_score.engine.tally import Tally
 from muc_score.errors import listed
 from muc_score.reports.caveats import unreadable_data
@@ -20,6 +26,7 @@ from muc_score.scoring.scores import Scores
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
 _MOST_ROWS = 10
 _MOST_CHANGES = 25
+_MOST_WRITTEN = 1500
 
 
 def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
@@ -62,7 +69,7 @@ def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
         [
             one.group,
             listed(one.slots, 1),
-            *map(_cut, one.examples[0]),
+            *_cut_pair(*one.examples[0]),
             str(one.count),
             percent(one.f1_cost, 2),
         ]
@@ -89,12 +96,20 @@ def run_caveats(result: Scores, findings: Findings) -> list[str]:
 
 
 def confusion_table(found: Sequence[Confusion]) -> Table:
-    rows = [[one.slot, _cut(one.key), _cut(one.response), str(one.count)] for one in found]
+    rows = [[one.slot, *_cut_pair(one.key, one.response), str(one.count)] for one in found]
     return Table(["CONFUSED IN", "KEY", "RESPONSE", "TIMES"], rows, labels=3)
 
 
 def _cut(value: str | None) -> str:
     return "" if value is None else value if len(value) <= 80 else f"{value[:77]}..."
+
+
+def _cut_pair(key: str, response: str) -> list[str]:
+    """Long values are cut around their first difference."""
+    from rapidfuzz.distance import Prefix
+
+    start = max(0, Prefix.similarity(key, response) - 20) * (max(len(key), len(response)) > 80)
+    return [_cut("..." * bool(start) + one[start:]) for one in (key, response)]
 
 
 def changes_headline(result: Scores, against: Against) -> str:
@@ -112,8 +127,14 @@ def _changes_report(
     if against is None:
         return []
     blocks: list[Block] = [Paragraph(changes_headline(result, against))]
+    for title, shifts in (("CHANGED MESSAGE", against.messages), ("CHANGED SLOT", against.slots)):
+        if most and len(shifts) > 2 * _MOST_ROWS:
+            shifts = shifts[:_MOST_ROWS] + shifts[-_MOST_ROWS:]
+        blocks += [shift_table(title, shifts)] if shifts else []
     for title, is_fixed in (("BROKEN IN", False), ("FIXED IN", True)):
         chosen = [change for change in against.changes if change.is_fixed == is_fixed]
+        if is_fixed:
+            chosen.reverse()
         rows = [
             [
                 one.message_id,
@@ -132,28 +153,41 @@ def _changes_report(
     return blocks
 
 
+def shift_table(title: str, shifts: Sequence[Shift]) -> Table:
+    rows = [
+        [
+            one.name,
+            percent(one.before),
+            percent(one.after),
+            f"{100 * (one.after - one.before):+.1f}",
+            str(one.fixed),
+            str(one.broken),
+        ]
+        for one in shifts
+    ]
+    return Table([title, "F BEFORE", "F NOW", "CHANGE", "FIXED", "BROKEN"], rows)
+
+
 def _said(value: str | None, verdict: str | None) -> str:
     return f"{_cut(value)} ({verdict})".strip() if verdict else "-"
 
 
-def object_title(explained: ExplainedObject, schema: Schema) -> str:
-    """For an inner object. A path says which it is; a label shared with its parent doesn't."""
-    title = explained.kind.replace("_", " ")
-    if schema.labels_are_paths:
-        title = " and ".join(dict.fromkeys(filter(None, (explained.key_id, explained.response_id))))
+def object_title(explained: ExplainedObject, top: ExplainedObject, schema: Schema) -> str:
+    """For an inner object. Its path starts at that of the ``top`` one in its group."""
+    sides = (explained.key_id, top.key_id), (explained.response_id, top.response_id)
+    labels = dict.fromkeys(own.removeprefix(f"{outer}.") for own, outer in sides if own)
+    title = schema.name_of(explained.kind, " and ".join(labels), explained.caption)
     return title if explained.status == "aligned" else f"{title} ({explained.status})"
 
 
 def pair_title(explained: ExplainedObject, schema: Schema) -> str:
-    key, response = (
-        schema.name_of(explained.kind, label or "")
-        for label in (explained.key_id, explained.response_id)
-    )
+    label = explained.key_id or explained.response_id or ""
+    name = schema.name_of(explained.kind, label, explained.caption)
     if explained.status == "aligned":
-        return f"Key {key} and response {response}"
-    if explained.key_id is None:
-        return f"Response {response} is spurious"
-    return f"Key {key} is {explained.status}"
+        return (
+            f"Key {name} and response {schema.name_of(explained.kind, explained.response_id or '')}"
+        )
+    return f"{'Response' if explained.key_id is None else 'Key'} {name} is {explained.status}"
 
 
 def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[ExplainedObject]]]:
@@ -177,10 +211,24 @@ def emptiness(schema: Schema) -> str:
 
 
 def why(fill: ExplainedFill) -> str:
-    """The rule behind a verdict, and the class of error where it adds to that."""
-    if fill.key and fill.response:
-        return f"{fill.reason}; {fill.error_class}" if fill.error_class else fill.reason
-    return fill.error_class or fill.reason
+    """The rule behind a verdict, its class of error, and what the text says."""
+    is_pair = fill.key and fill.response
+    parts = [fill.reason if is_pair or not fill.error_class else "", fill.error_class]
+    if fill.response and fill.in_text is not None:
+        parts.append("in the text" if fill.in_text else "not in the text")
+    if fill.key_in_text is False:
+        parts.append("the key's value is not in the text")
+    return "; ".join(filter(None, parts))
+
+
+def unreadable_parts(answer: UnreadableAnswer) -> tuple[str, str, str]:
+    """Why, and the model's words before and after the place where they broke."""
+    at = len(answer.written) if answer.broke_at is None else answer.broke_at
+    before, after = answer.written[:at], answer.written[at:]
+    before = before if len(before) <= _MOST_WRITTEN else f"...{before[-_MOST_WRITTEN:]}"
+    after = after if len(after) <= _MOST_WRITTEN else f"{after[:_MOST_WRITTEN]}..."
+    wrote = " The model wrote:" * bool(answer.written)
+    return f"The answer is unreadable: {answer.reason}.{wrote}", before, after
 
 
 def message_report(
@@ -190,12 +238,18 @@ def message_report(
     schema = result.task.schema
     blocks: list[Block] = [Heading(explanation.message_id)]
     blocks += map(Paragraph, text.split("\n\n") if text else ())
+    if answer := explanation.unreadable:
+        reason, before, after = unreadable_parts(answer)
+        mark = " <<BROKE HERE>> " * (answer.broke_at is not None)
+        blocks += map(Paragraph, filter(None, [reason, before + mark + after]))
     for title, objects in grouped(explanation, schema):
         rows, why_not = [], []
         for explained in objects:
             if is_inner(explained, schema):
-                rows.append([object_title(explained, schema).upper(), "", "", "", ""])
-                why_not += [f"{rows[-1][0]}: {explained.reason}"] if explained.reason else []
+                name = object_title(explained, objects[0], schema)
+                name = name if schema.labels_are_paths else name.upper()
+                rows += [[name, "", "", "", ""]] if explained.fills else []
+                why_not += [f"{name}: {explained.reason}"] if explained.reason else []
             elif explained.reason:
                 title += f". {explained.reason}"
             rows += [
@@ -244,13 +298,15 @@ def explain_data(result: Scores, findings: Findings, explanations: Iterable[Expl
             for each in findings.classes
         ],
         "slots": [{"slot": each.slot} | lost(each) for each in findings.slots],
-        "confusions": list(map(asdict, findings.confusions)),
-        "near_misses": list(map(asdict, findings.near_misses)),
+        "confusions": [asdict(one, filter=exclude("fills")) for one in findings.confusions],
+        "near_misses": [asdict(one, filter=exclude("cases")) for one in findings.near_misses],
         "advice": findings.advice,
         "against": against
         and {
             "response": against.name,
             "overall": tally_data(against.overall),
+            "messages": list(map(asdict, against.messages)),
+            "slots": list(map(asdict, against.slots)),
             "fixed": [asdict(change) for change in against.changes if change.is_fixed],
             "broken": [asdict(change) for change in against.changes if not change.is_fixed],
         },

@@ -100,9 +100,20 @@ class Schema:
     empty: str = "empty"
     labels_are_paths: bool = True
 
-    def name_of(self, kind: str, label: str) -> str:
-        """An object, as a reader would call it."""
-        return label if self.labels_are_paths else f"{kind.replace('_', ' ')} {label}"
+    def name_of(self, kind: str, label: str, caption: str = "") -> str:
+        """As a reader would call an object. An inner one may share its parent's label."""
+        quoted = f'"{caption if len(caption) <= 40 else caption[:37] + "..."}"' if caption else ""
+        if self.labels_are_paths:
+            return f"{label} {quoted}".strip()
+        return f"{kind.replace('_', ' ')} {label if kind in self.top_types else quoted}".strip()
+
+    @cached_property
+    def quoted_slots(self) -> frozenset[str]:
+        """Those whose right values would stand in the text, unlike choices and references."""
+        if not self.kinds:
+            return frozenset(slot.id for slot in self.slots.values() if slot.holds_phrases)
+        values = (slot for slot in self.slots.values() if not slot.refers_to)
+        return frozenset(slot.id for slot in values if slot.kind not in ("choice", "boolean"))
 
     @cached_property
     def root(self) -> ObjectType:

@@ -1,10 +1,10 @@
 """Which messages are scored when a key and a response don't have the same ones."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from muc_score.errors import InputError, Note, some_messages
-from muc_score.formats.answers import Sheet
+from muc_score.formats.answers import Sheet, Unreadable
 from muc_score.schema.types import Schema
 
 
@@ -12,7 +12,8 @@ class Coverage(NamedTuple):
     """The keys of the messages to score, those that have no readable answer, and notes.
 
     ``unreadable`` has the ids, and ``?`` for a broken line whose message is unknown.
-    ``is_the_key`` if the response is the same part of the same source as the key.
+    ``is_the_key`` if the response is the same part of the same source as the key. ``faults``
+    are the unreadable answers by the keys of their messages.
     """
 
     names: list[str]
@@ -20,6 +21,7 @@ class Coverage(NamedTuple):
     unreadable: list[str]
     notes: Sequence[Note]
     is_the_key: bool = False
+    faults: Mapping[str, Unreadable] = {}
 
 
 def coverage(
@@ -46,6 +48,11 @@ def coverage(
 
     unreadable = [written for name, written in key.items() if name in broken]
     nameless = 0 if shared_only else len(given.unreadable) - len(unreadable)
+    faults = {schema.message_key(one.id or ""): one for one in given.unreadable}
+    if nameless == len(lacking) == 1:
+        faults[next(iter(lacking))] = next(
+            (one for name, one in faults.items() if name not in key), given.unreadable[-1]
+        )
     if nameless and nameless == len(lacking):
         unreadable, lacking = unreadable + list(lacking.values()), {}
     else:
@@ -65,4 +72,4 @@ def coverage(
         cause = f"missing from the response, and scored as {schema.empty}"
         causes.append(f"{cause}: {some_messages(list(lacking.values()))}")
     notes = [one.note for one in given.unreadable] + [Note(cause, given.name) for cause in causes]
-    return Coverage(names, frozenset(lacking), unreadable, notes)
+    return Coverage(names, frozenset(lacking), unreadable, notes, faults=faults)

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import field, frozen
 
 from muc_score.engine.message import MessageResult
 from muc_score.errors import Note
@@ -16,7 +16,8 @@ from muc_score.schema.verdict import Grade, Verdict
 class NearMiss:
     """The lost fills of one group. ``accept`` has the groups that it takes to credit them all.
 
-    ``f1_cost`` is about what they cost, and an example is a key's value and a response's.
+    ``f1_cost`` is about what they cost, and an example is a key's value and a response's. Each
+    of the ``cases`` is a message's id, a slot, and such a pair.
     """
 
     group: str
@@ -26,6 +27,7 @@ class NearMiss:
     count: int
     f1_cost: float
     examples: tuple[tuple[str, str], ...]
+    cases: tuple[tuple[str, str, str, str], ...] = field(repr=False)
 
 
 class Pair(NamedTuple):

@@ -119,6 +119,10 @@ class Task(ABC):
         """What the overall score's counts show that a reader should know."""
         return ()
 
+    def whereabouts(self, message: MessageResult) -> Mapping[Match, str]:
+        """For an object without a partner that the other side has at another path, where."""
+        return {}
+
     def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list[NearMiss]:
         """The groups that a user might accept, in their order."""
         return []

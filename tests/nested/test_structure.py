@@ -60,7 +60,7 @@ def test_explain_names_the_common_slot_and_offers_an_id():
     result = score({"rows": rows(20, 2)}, {"rows": [{"name": "?", "unit": "u0"}]})
     assert "the common slots rows.unit" in " ".join(map(str, result.notes))
     reasons = {one.reason for one in muc_score.explain(result, "1").refusals}
-    assert any("only common values, in rows.unit" in one and "id=True" in one for one in reasons)
+    assert any("only common values, in unit" in one and "id=True" in one for one in reasons)
 
 
 @given(st.integers(0, 10**6))

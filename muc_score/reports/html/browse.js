@@ -5,7 +5,16 @@ const PAGE_SIZE = 500;
 const byId = (id) => document.getElementById(id);
 const list = byId("messages");
 const controls = { search: byId("search"), class: byId("class"), slot: byId("slot"), sort: byId("order") };
-const DEFAULTS = { message: "", search: "", class: "", slot: "", sort: "loss" };
+const DEFAULTS = {
+  class: "", slot: "", near: "", confusion: "", search: "", sort: run.isAgainst ? "change" : "loss", message: "",
+};
+// A class and a slot combine. A near miss or a confusion stands for both.
+const REPLACES = {
+  class: ["near", "confusion"],
+  slot: ["confusion"],
+  near: ["class", "confusion"],
+  confusion: ["class", "slot", "near"],
+};
 
 let choice = DEFAULTS;
 let entries = [];
@@ -16,16 +25,16 @@ function choiceInAddress() {
   return Object.fromEntries(Object.keys(DEFAULTS).map((name) => [name, given.get(name) ?? DEFAULTS[name]]));
 }
 
-function remember(change, { replace = false } = {}) {
-  choice = { ...choice, ...change };
+function remember({ replace = false, state = null } = {}) {
   const changed = Object.entries(choice).filter(([name, value]) => value !== DEFAULTS[name]);
   const hash = `#${new URLSearchParams(changed)}`;
-  if (hash !== (location.hash || "#")) history[replace ? "replaceState" : "pushState"](null, "", hash);
+  if (hash !== (location.hash || "#")) history[replace ? "replaceState" : "pushState"](state, "", hash);
 }
 
 function change(what, options) {
-  remember({ message: "", ...what }, options);
+  choice = { ...choice, message: "", ...what };
   draw();
+  remember(options);
 }
 
 function messageElement(entry) {
@@ -36,8 +45,9 @@ function messageElement(entry) {
   summary.addEventListener("click", (event) => {
     event.preventDefault();
     setOpen(details, !details.open);
-    if (details.open) remember({ message: message.id });
-    else if (choice.message === message.id) remember({ message: "" });
+    if (!details.open && choice.message !== message.id) return;
+    choice = { ...choice, message: details.open ? message.id : "" };
+    remember();
   });
   details.addEventListener("toggle", () => setOpen(details, details.open));
   return details;
@@ -56,35 +66,76 @@ function showUpTo(count) {
 function showTotals() {
   const count = sum(entries.map((entry) => entry.count));
   const cost = sum(entries.map((entry) => entry.cost));
-  const about = [choice.class, choice.slot].filter(Boolean).join(" in ");
+  const about = [choice.class, choice.near, choice.confusion && "one confusion", choice.slot].filter(Boolean).join(" in ");
   const lost = `${count} lost fills, ${(cost * run.pointsPerCost).toFixed(2)} points of F${about && ` to ${about}`}`;
   byId("shown").textContent = `${entries.length} of ${run.messages.length} messages`;
   byId("total").textContent = isAboutChanges(choice) ? `with ${count} fills ${about}` : `with ${lost}`;
 }
 
-/** Draw the list afresh, and return the message that the choice opens. */
-function draw() {
+function showControls() {
   for (const [name, control] of Object.entries(controls)) control.value = choice[name];
-  for (const bar of document.querySelectorAll("[data-class], [data-slot]")) {
-    bar.setAttribute("aria-pressed", bar.dataset.class === choice.class || bar.dataset.slot === choice.slot);
+  for (const name of FILTERS) {
+    for (const bar of document.querySelectorAll(`button[data-${name}]`)) {
+      bar.setAttribute("aria-pressed", bar.dataset[name] === choice[name]);
+    }
   }
-  entries = listed(choice);
-  const position = Math.max(0, entries.findIndex((entry) => entry.message.id === choice.message));
-  list.replaceChildren();
-  showUpTo(position + PAGE_SIZE);
-  showTotals();
   byId("open-all").textContent = "Open all";
-  const opened = list.children[position];
-  if (opened) setOpen(opened, true);
-  return opened;
 }
 
-function followAddress() {
+/** The place of the chosen message in the list. A link never opens another in its stead. */
+function placeOfChosen() {
+  const place = entries.findIndex((entry) => entry.message.id === choice.message);
+  const unlisted = place < 0 && run.messages.find((message) => message.id === choice.message);
+  byId("notice").hidden = place >= 0 || !choice.message;
+  byId("notice").textContent = unlisted
+    ? `${choice.message} does not match this choice, and is shown only because the link names it.`
+    : `There is no message ${choice.message} in this report.`;
+  if (unlisted) entries.unshift(entryOf(unlisted, choice));
+  return unlisted ? 0 : place;
+}
+
+/** Draw the list afresh, with the chosen message open or else the first. Return what to look at. */
+function draw() {
+  showControls();
+  entries = listed(choice);
+  showTotals();
+  choice = { ...choice, message: choice.message || (entries[0]?.message.id ?? "") };
+  const place = placeOfChosen();
+  list.replaceChildren();
+  showUpTo(place + PAGE_SIZE);
+  if (place >= 0) setOpen(list.children[place], true);
+  return byId("notice").hidden && place > 0 ? list.children[place] : byId("browse");
+}
+
+/** A page that was opened without a choice starts at its top, and so does a reload of it. */
+function followAddress(event) {
+  const isFresh = !event && (!location.hash || history.state === "fresh");
   choice = choiceInAddress();
-  const opened = draw();
-  if (choice.message) opened?.scrollIntoView();
+  const target = draw();
+  remember({ replace: true, state: isFresh ? "fresh" : null });
+  if (!isFresh) target.scrollIntoView();
 }
 
+function showConfusions() {
+  const rows = run.confusions.map(([slot, key, response, count], at) => {
+    const sides = differences(key, response, { isBrief: true }) ?? [key, response].map((side) => elided(side.join(" / ")));
+    const name = element("button", { type: "button", class: "chooser", "data-confusion": at + 1 }, breakable(slot));
+    const row = element("tr", {}, [name, ...sides, String(count)].map((cell) => element("td", {}, cell)));
+    row.addEventListener("click", ({ target }) => target === name || name.click());
+    return row;
+  });
+  byId("confusions")?.append(table("confusions", "", ["Slot", "Key", "Response", "Times"], element("tbody", {}, rows)));
+}
+
+function press(name, value) {
+  const isPressed = choice[name] === value;
+  change({ ...Object.fromEntries(REPLACES[name].map((other) => [other, ""])), search: "", [name]: isPressed ? "" : value });
+  if (isPressed) return;
+  byId("browse").scrollIntoView();
+  list.querySelector("summary")?.focus({ preventScroll: true });
+}
+
+showConfusions();
 for (const name of ["class", "slot", "sort"]) {
   controls[name].addEventListener("change", () => change({ [name]: controls[name].value }));
 }
@@ -92,12 +143,10 @@ for (const name of ["class", "slot", "sort"]) {
 controls.search.addEventListener("input", () =>
   change({ search: controls.search.value }, { replace: Boolean(choice.search && controls.search.value) }),
 );
-for (const bar of document.querySelectorAll("[data-class], [data-slot]")) {
-  bar.addEventListener("click", () => {
-    change({ ...DEFAULTS, ...bar.dataset });
-    byId("browse").scrollIntoView();
-    list.querySelector("summary")?.focus({ preventScroll: true });
-  });
+for (const name of FILTERS) {
+  for (const bar of document.querySelectorAll(`button[data-${name}]`)) {
+    bar.addEventListener("click", () => press(name, bar.dataset[name]));
+  }
 }
 byId("clear").addEventListener("click", () => change(DEFAULTS));
 byId("more").addEventListener("click", () => showUpTo(list.children.length + PAGE_SIZE));
@@ -106,6 +155,8 @@ byId("open-all").addEventListener("click", ({ target }) => {
   for (const details of list.children) setOpen(details, opens);
   target.textContent = opens ? "Close all" : "Open all";
 });
+// The list is drawn anew at each step, so an offset that the browser remembers would be wrong.
+history.scrollRestoration = "manual";
 addEventListener("popstate", followAddress);
 
 byId("legend").append(...Object.keys(VERDICTS).map(badge));

@@ -1,35 +1,35 @@
 """The messages of the HTML report as data, from which its script draws only what is looked at."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 
 import msgspec
 
 from muc_score.analysis.diagnosis import Findings
-from muc_score.analysis.explanation import ExplainedObject, Explanation
-from muc_score.errors import plain
-from muc_score.reports.explain import emptiness, grouped, is_inner, object_title
+from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
+from muc_score.errors import plain, printable
+from muc_score.reports.explain import (
+    emptiness,
+    grouped,
+    is_inner,
+    object_title,
+    unreadable_parts,
+    why,
+)
+from muc_score.schema.kinds import Unquoted
 from muc_score.schema.node import Fill
-from muc_score.schema.types import Schema
 from muc_score.scoring.scores import ABSENCES, Scores
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_MOST_CONFUSIONS = 12
 
 
 def content_json(
-    result: Scores,
-    findings: Findings,
-    explanations: Iterable[Explanation],
-    texts: Mapping[str, str],
+    result: Scores, findings: Findings, explanations: Iterable[Explanation]
 ) -> Iterator[str]:
     """``model.js`` says what the positions in a fill and a change mean."""
-    schema = result.task.schema
-    changed: dict[str, list[object]] = {}
-    for one in findings.against.changes if findings.against else ():
-        sides = (plain(text or "") for text in (one.key, one.before, one.after))
-        changed.setdefault(one.message_id, []).append(
-            [plain(one.slot), *sides, one.verdict_before, one.verdict_after, one.is_fixed]
-        )
+    schema, content = result.task.schema, _Content(result, findings)
     slots = {
         plain(slot.id): {
             "field": plain(slot.field),
@@ -41,11 +41,13 @@ def content_json(
         "pointsPerCost": 100 * findings.f1_per_cost,
         "empty": emptiness(schema),
         "absences": ABSENCES,
+        "isAgainst": findings.against is not None,
+        "slots": slots,
+        "confusions": content.confusions,
     }
-    yield _json(run | {"slots": slots}).removesuffix("}") + ',"messages":['
+    yield _json(run).removesuffix("}") + ',"messages":['
     for position, explanation in enumerate(explanations):
-        message = _message(explanation, schema, texts.get(explanation.message_id), changed)
-        yield ("," if position else "") + _json(message)
+        yield ("," if position else "") + _json(content.message(explanation))
     yield "]}"
 
 
@@ -53,41 +55,86 @@ def _json(content: object) -> str:
     return msgspec.json.encode(content).decode()
 
 
-def _message(
-    explanation: Explanation, schema: Schema, text: str | None, changed: Mapping[str, list[object]]
-) -> dict[str, object]:
-    groups = [
-        {"title": plain(title), "objects": [_object(one, schema) for one in objects]}
-        for title, objects in grouped(explanation, schema)
-    ]
-    return {
-        "id": plain(explanation.message_id),
-        "f": explanation.tally.f1,
-        "absence": explanation.absence,
-        "text": text and "\n".join(map(plain, _PARAGRAPH_BREAK.split(text))),
-        "groups": groups,
-        "changes": changed.get(explanation.message_id, ()),
-    }
+class _Content:
+    """Ties what was found over the whole run to the fills of each message."""
 
-
-def _object(explained: ExplainedObject, schema: Schema) -> dict[str, object]:
-    fills = [
-        [
-            plain(fill.slot),
-            _values(fill.key),
-            _values(fill.response),
-            fill.verdict,
-            plain(fill.reason),
-            fill.error_class,
+    def __init__(self, result: Scores, findings: Findings) -> None:
+        self._schema, self._texts = result.task.schema, result.texts
+        against = findings.against
+        self._before = {one.name: one.before for one in against.messages} if against else {}
+        self._changes: dict[str, list[object]] = defaultdict(list)
+        for one in against.changes if against else ():
+            sides = (printable(text or "") for text in (one.key, one.before, one.after))
+            verdicts = one.verdict_before, one.verdict_after
+            self._changes[one.message_id].append([plain(one.slot), *sides, *verdicts, one.is_fixed])
+        self._groups: dict[str, dict[tuple[str, bool, str], str]] = defaultdict(dict)
+        for found in findings.near_misses:
+            for message_id, slot, key, response in found.cases:
+                own = [(slot, True, key), (slot, False, response)]
+                self._groups[message_id] |= dict.fromkeys(own, found.group)
+        commonest = findings.confusions[:_MOST_CONFUSIONS]
+        self._confused = {one.subject: number for number, one in enumerate(commonest, 1)}
+        self.confusions = [
+            [plain(one.slot), *map(_values, one.fills), one.count] for one in commonest
         ]
-        for fill in explained.fills
-    ]
-    return {
-        "title": plain(object_title(explained, schema)) if is_inner(explained, schema) else "",
-        "reason": plain(explained.reason or ""),
-        "fills": fills,
-    }
+
+    def message(self, explanation: Explanation) -> dict[str, object]:
+        name = explanation.message_id
+        near = self._groups.get(name, {})
+        groups = [
+            {
+                "title": plain(title),
+                "objects": [self._object(one, objects[0], near) for one in objects],
+            }
+            for title, objects in grouped(explanation, self._schema)
+        ]
+        text = self._texts.get(name)
+        message: dict[str, object] = {
+            "id": plain(name),
+            "f": explanation.tally.f1,
+            "absence": explanation.absence,
+            "text": text and "\n".join(map(plain, _PARAGRAPH_BREAK.split(text))),
+            "groups": groups,
+            "changes": self._changes.get(name, ()),
+        }
+        if name in self._before:
+            message["before"] = self._before[name]
+        if answer := explanation.unreadable:
+            message["unreadable"] = [*map(printable, unreadable_parts(answer)), answer.broke_at]
+        return message
+
+    def _object(
+        self,
+        explained: ExplainedObject,
+        top: ExplainedObject,
+        near: dict[tuple[str, bool, str], str],
+    ) -> list[object]:
+        return [
+            plain(object_title(explained, top, self._schema))
+            if is_inner(explained, self._schema)
+            else "",
+            plain(explained.reason or ""),
+            explained.depth,
+            explained.kind,
+            [self._fill(fill, near) for fill in explained.fills],
+        ]
+
+    def _fill(self, fill: ExplainedFill, near: dict[tuple[str, bool, str], str]) -> list[object]:
+        key, response = fill.key, fill.response
+        shown: list[object] = [plain(fill.slot), _values(key), _values(response), fill.verdict]
+        if not fill.error_class:
+            return [*shown, plain(fill.reason)]
+        sides = ((True, key), (False, response)) if near else ()
+        values = ((fill.slot, is_key, one) for is_key, side in sides if side for one in side.values)
+        group = next(filter(None, map(near.get, values)), "")
+        confusion = (
+            self._confused.get((fill.slot, key.forms, response.forms), 0) if key and response else 0
+        )
+        return [*shown, plain(why(fill)), fill.error_class, group, confusion]
 
 
-def _values(fill: Fill | None) -> list[str]:
-    return list(map(plain, fill.values)) if fill else []
+def _values(fill: Fill | None) -> list[object]:
+    """A number or a flag stands in a list of its own, so that it can be told from a text."""
+    if fill is None:
+        return []
+    return [[str(one)] if type(one) is Unquoted else printable(one) for one in fill.values]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
+from urllib.parse import urlencode
 
 from lxml import html
 from lxml.builder import E
@@ -13,17 +14,23 @@ from lxml.builder import E
 from muc_score.analysis.diagnosis import Findings
 from muc_score.analysis.explanation import Explanation
 from muc_score.errors import Note, plain
-from muc_score.reports.caveats import abridged
-from muc_score.reports.explain import changes_headline, confusion_table, run_caveats
+from muc_score.reports.caveats import abridged, unreadable_caveats
+from muc_score.reports.explain import changes_headline, run_caveats, shift_table
 from muc_score.reports.html.content import content_json
 from muc_score.reports.html.tables import Element, breakable, four_tables, table_element
 from muc_score.reports.render import percent
 from muc_score.scoring.scores import Scores
 
 # In the order in which they depend on each other.
-_SCRIPTS = ("model.js", "words.js", "message.js", "browse.js")
+_SCRIPTS = ("model.js", "words.js", "differences.js", "passages.js", "message.js", "browse.js")
 _MOST_SLOTS = 12
-_MOST_CONFUSIONS = 12
+_MOST_LINKS = 20
+_TERMS = {
+    "message": "one document, with its right answer (the key) and the model's (the response)",
+    "fill": "one value in an answer",
+    "slot": "the field that it is in",
+    "aligned": "said of a key's object and a response's that are taken to be the same thing",
+}
 _ABOUT_TABLES = {
     "meta_slot": "Objects that were aligned (COR), missing or spurious.",
     "object_tot": "Fills, with objects aligned inside their aligned parents.",
@@ -42,10 +49,9 @@ def page(
     result: Scores,
     findings: Findings,
     explanations: Iterable[Explanation],
-    texts: Mapping[str, str],
     notes: Sequence[Note] = (),
 ) -> Iterator[str]:
-    """In pieces, as a large page is many times its size in memory. ``texts`` are by message id."""
+    """In pieces, as a large page is many times its size in memory."""
     style, *scripts = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", *_SCRIPTS)
     )
@@ -74,7 +80,7 @@ def page(
     shell = str(html.tostring(document, doctype="<!DOCTYPE html>", encoding="unicode"))
     start, end, rest = shell.partition("</main>")
     yield f'{start}{end}<div id="data" hidden>'
-    for piece in content_json(result, findings, explanations, texts):
+    for piece in content_json(result, findings, explanations):
         yield escape(piece, quote=False)
     yield f"</div>{rest}\n"
 
@@ -104,7 +110,11 @@ def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Elemen
     header = E.header(
         E.h1(_title(result)),
         E.dl(*(E.div(E.dt(label), E.dd(figure)) for label, figure in figures.items())),
-        *(E.p({"class": "caveat"}, plain(caveat)) for caveat in run_caveats(result, findings)),
+        E.p(
+            {"class": "aside terms"},
+            *(E.span(E.dfn(term), f": {its}. ") for term, its in _TERMS.items()),
+        ),
+        *_banners(result, findings),
         E.code(plain(result.name)),
         E.code(result.signature),
     )
@@ -114,6 +124,21 @@ def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Elemen
             E.details(E.summary(f"{len(set(notes))} note(s) on the input"), listed, id="notes")
         )
     return header
+
+
+def _banners(result: Scores, findings: Findings) -> Iterator[Element]:
+    for line in (*run_caveats(result, findings), *findings.advice):
+        if line not in unreadable_caveats(result.unreadable_messages):
+            yield E.p({"class": "caveat"}, plain(line))
+    if ids := result.unreadable_messages:
+        links = [
+            E.a(plain(one), href=f"#{urlencode({'message': plain(one)})}") if one != "?" else one
+            for one in ids[:_MOST_LINKS]
+        ]
+        if len(ids) > _MOST_LINKS:
+            links.append(E.a("and the rest", href="#class=unreadable"))
+        listed = (piece for link in links for piece in (" ", link))
+        yield E.p({"class": "caveat"}, f"Unreadable, and scored as empty ({len(ids)}):", *listed)
 
 
 def _changes(result: Scores, findings: Findings) -> list[Element]:
@@ -126,14 +151,16 @@ def _changes(result: Scores, findings: Findings) -> list[Element]:
         for name in ("broken", "fixed")
     )
     summary = E.p(plain(changes_headline(result, findings.against)))
-    return [E.section(E.h2("What changed"), E.div({"class": "card"}, summary, *buttons))]
+    table = table_element(shift_table("SLOT", findings.against.slots))
+    card = E.div({"class": "card"}, summary, *buttons, E.div({"class": "shifts"}, table))
+    return [E.section(E.h2("What changed"), card)]
 
 
 def _bar(choice: str, name: str, lost: float, most: float, meaning: str = "") -> Element:
     return E.button(
         {"type": "button", "class": "bar", f"data-{choice}": plain(name)},
         E.span({"class": "name"}, *breakable(name)),
-        E.span({"class": "track"}, E.span(style=f"width:{lost / most:.1%}")),
+        E.span({"class": "track"}, E.span(style=f"width:{min(lost / most, 1):.1%}")),
         E.span({"class": "figure"}, percent(lost, 2)),
         E.span({"class": "aside"}, meaning),
     )
@@ -153,13 +180,29 @@ def _losses(findings: Findings) -> Element:
     if len(slots) > _MOST_SLOTS:
         rest = E.details(E.summary(f"{len(slots) - _MOST_SLOTS} more"), *slots[_MOST_SLOTS:])
         slots[_MOST_SLOTS:] = [rest]
-    advice = _aside("The bars add up to 100 \u2212 F. Choose one to see its messages.")
+    advice = _aside(
+        "The bars add up to 100 \u2212 F. Choose a class, a slot or both to see their messages."
+    )
     cards = [E.div({"class": "card slots"}, E.h3("By slot"), *slots)]
     if findings.confusions:
-        table = table_element(confusion_table(findings.confusions[:_MOST_CONFUSIONS]), "confusions")
-        cards.append(E.div({"class": "card"}, E.h3("Commonest confusions"), table))
-    chart = E.div({"class": "card classes"}, E.h3("By class of error"), *classes, advice)
-    return E.section(title, chart, E.div({"class": "cards"}, *cards))
+        cards.append(E.div({"class": "card"}, E.h3("Commonest confusions"), id="confusions"))
+    charts = [E.div({"class": "card classes"}, E.h3("By class of error"), *classes, advice)]
+    if findings.near_misses:
+        near = (
+            _bar(
+                "near",
+                one.group,
+                one.f1_cost,
+                most,
+                f"--accept {','.join(one.accept)}: {one.description}",
+            )
+            for one in findings.near_misses
+        )
+        about = _aside(
+            "Values that differ only in this way, and may be right. Their loss is in the above."
+        )
+        charts.append(E.div({"class": "card near"}, E.h3("Near misses"), *near, about))
+    return E.section(title, *charts, E.div({"class": "cards"}, *cards))
 
 
 def _browser(findings: Findings) -> Element:
@@ -171,12 +214,18 @@ def _browser(findings: Findings) -> Element:
         return E.button(label, {"type": "button", "class": "control"}, id=name)
 
     classes = [one.name for one in findings.classes] + ["broken", "fixed"] * bool(findings.against)
+    orders = {"loss": "Largest loss", "f": "Lowest F", "id": "Message id"}
+    orders |= {"change": "Change in F"} if findings.against else {}
+    slots = [one.slot for one in findings.slots]
+    slots += [one.name for one in findings.against.slots] if findings.against else []
     controls = E.div(
         {"class": "controls"},
-        E.label("Search", E.input(id="search", type="search", placeholder="id, value or text")),
+        E.label(
+            "Search", E.input(id="search", type="search", placeholder="id, field, value or text")
+        ),
         menu("Class", "class", {"": "any"} | {name: name for name in classes}),
-        menu("Slot", "slot", {"": "any"} | {one.slot: one.slot for one in findings.slots}),
-        menu("Sort by", "order", {"loss": "Largest loss", "f": "Lowest F", "id": "Message id"}),
+        menu("Slot", "slot", {"": "any"} | {slot: slot for slot in slots}),
+        menu("Sort by", "order", orders),
         button("Clear", "clear"),
         button("Open all", "open-all"),
     )
@@ -185,6 +234,7 @@ def _browser(findings: Findings) -> Element:
         controls,
         E.p(E.output(id="shown"), " ", E.span(id="total")),
         E.p(id="legend"),
+        E.p({"class": "caveat", "role": "status"}, id="notice", hidden=""),
         E.div(id="messages"),
         button("Show more", "more"),
         E.noscript("The messages need JavaScript."),

@@ -48,34 +48,5 @@ function withHits(text, hits, start = 0, end = text.length) {
 
 const highlighted = (text, search) => withHits(text, hitsIn(text, search));
 
-// Each ideograph counts as a word, since no spaces show where words end.
-const WORD = /\p{Ideographic}|(?:(?!\p{Ideographic})[\p{L}\p{N}\p{M}])+/gu;
-const wordsOf = (text) =>
-  Array.from(text.matchAll(WORD), (found) => (
-    { word: folded(found[0]), start: found.index, end: found.index + found[0].length }
-  ));
-
-/** Cut a text into runs, each with all the fills whose words stand there. */
-function runsOf(text, fills) {
-  const words = wordsOf(text);
-  const positions = new Map();
-  words.forEach(({ word }, at) => positions.get(word)?.push(at) ?? positions.set(word, [at]));
-  const owners = words.map(() => new Set());
-  for (const fill of fills) {
-    for (const phrase of [...fill.key, ...fill.response].map(wordsOf)) {
-      for (const first of positions.get(phrase[0]?.word) ?? []) {
-        if (!phrase.every(({ word }, at) => words[first + at]?.word === word)) continue;
-        phrase.forEach((_, at) => owners[first + at].add(fill));
-      }
-    }
-  }
-  const runs = [];
-  words.forEach(({ start, end }, at) => {
-    const here = [...owners[at]];
-    const last = runs.at(-1);
-    const continues = last?.at === at - 1 && last.fills.length === here.length;
-    if (continues && last.fills.every((fill) => owners[at].has(fill))) Object.assign(last, { end, at });
-    else if (here.length) runs.push({ start, end, at, fills: here });
-  });
-  return runs;
-}
+/** A long path breaks after a dot, not inside a word. */
+const breakable = (path) => path.split(/(?<=\.)/).map((step) => [step, element("wbr", {})]);
