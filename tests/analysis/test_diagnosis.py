@@ -90,7 +90,7 @@ def test_loss_by_slot_and_confusions():
     slots = muc_score.loss_by_slot(classes)
     assert [(one.slot, one.cost) for one in slots] == [("colour", 4), ("size", 1)]
     assert sum(one.f1_cost for one in slots) == pytest.approx(sum(one.f1_cost for one in classes))
-    assert [astuple(one) for one in muc_score.confusions(classes)] == [("colour", "r", "B", 2)]
+    assert [astuple(one)[:4] for one in muc_score.confusions(classes)] == [("colour", "r", "B", 2)]
 
 
 def test_the_pairing_that_won_is_named():
@@ -98,7 +98,7 @@ def test_the_pairing_that_won_is_named():
     explanation = muc_score.explain(muc_score.score(key, [{"items": [{"a": 1, "b": 3}]}]), "1")
     assert [one.key_id for one in explanation.objects] == ["items[0]", "items[1]"]
     assert (
-        "pair with response items[0], but that went to key items[1]"
+        'pair with response items[0] "1", but that went to key items[1] "1"'
         in explanation.objects[0].reason
     )
 
@@ -125,11 +125,11 @@ def test_what_a_change_fixed_and_broke(run, save):
 
 @pytest.mark.parametrize("condition", ["muc4", "free"])
 def test_changes_account_for_the_whole_difference(real_responses, condition):
-    cost = {"incorrect": 2, "partial": 1, "missing": 1, "spurious": 1}
+    cost = {"incorrect": 1, "missing": 1, "partial": 0.5, "spurious": 1}
     before, after = muc_score.Scorer("tst3", condition=condition).score_many(real_responses[:2])
     found = muc_score.changes(before, after)
-    difference = sum(
-        cost.get(one.verdict_after, 0) - cost.get(one.verdict_before, 0) for one in found
-    )
-    assert difference == after.overall.ratios.lost - before.overall.ratios.lost
+    rises = [cost.get(one.verdict_after, 0) - cost.get(one.verdict_before, 0) for one in found]
+    assert all({one.verdict_before, one.verdict_after} != {"incorrect", "missing"} for one in found)
+    totals = [one.overall.pos - one.overall.credit + one.overall.spu for one in (before, after)]
+    assert sum(rises) == totals[1] - totals[0]
     assert not muc_score.changes(after, after)

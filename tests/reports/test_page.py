@@ -1,43 +1,10 @@
 """The HTML report, in a real browser."""
 
 import json
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
-
-QUIET = "--disable-background-networking --disable-component-update --disable-sync --disable-quic"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if chromium is None:
-        pytest.skip("needs chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET.split())
-
-
-@pytest.fixture
-def open_report(browser, run, tmp_path):
-    """Whatever a test does, the page must load nothing else and report no error."""
-    path, page = tmp_path / "report.html", browser.new_page(viewport={"width": 1280, "height": 900})
-    events = []
-    for event in ("request", "pageerror", "console", "dialog"):
-        page.on(event, lambda happened: events.append(happened))
-
-    def invoke(*arguments):
-        run("explain", *arguments, "--html", path)
-        page.goto(path.as_uri())
-        return page
-
-    yield invoke
-    page.close()
-    assert {getattr(event, "url", str(event)).partition("#")[0] for event in events} == {
-        path.as_uri()
-    }
 
 
 @pytest.fixture
@@ -86,7 +53,8 @@ def test_nothing_is_cut_off(page):
 
 
 def assert_bars_add_up(page):
-    for bar in page.locator(".bar:visible").all():
+    for bar in page.locator(".bar:visible:not([data-near])").all():
+        page.click("#clear")
         bar.click()
         points = [
             float(text.split()[0]) for text in page.locator(".message .points").all_inner_texts()
@@ -98,7 +66,7 @@ def assert_bars_add_up(page):
         assert points == sorted(points, reverse=True)
         assert sum(points) == pytest.approx(float(figure), abs=0.005 * (len(points) + 1))
         assert f"{sum(counts)} lost fills, {figure} points" in page.inner_text("#total")
-        assert page.locator("tr.picked").count() == counts[0]
+        assert page.locator("tr.picked").count() == min(counts[0], 15)
         assert page.locator(".message summary:focus").count() == 1
 
 
@@ -110,6 +78,7 @@ def test_a_real_run(open_report, real_data):
     response = real_data / "muc34/TEST/RESULTS/TST3/GE/response.tst3"
     page = open_report("-k", "tst3", response, "--texts", "tst3")
     assert_bars_add_up(page)
+    page.click("#clear")
     page.click(".bar[data-class=spurious-incident]")
     assert page.locator(".message[open] .id").all_inner_texts() == ["TST3-MUC4-0033"]
 
@@ -128,7 +97,7 @@ def test_the_choice_is_in_the_address_and_survives_reload_and_back(page):
     for expected in (["1", "2", "3", "4"], ["4", "2", "1", "3"], ["2"]):
         page.go_back()
         assert shown(page) == expected
-    assert page.url.endswith("#class=wrong-incident")
+    assert page.url.endswith("#class=wrong-incident&message=DEMO-0002")
 
 
 def test_a_link_opens_its_message(page):
@@ -164,8 +133,11 @@ def test_a_mark_never_hides_a_loss_and_leads_to_its_row_by_keyboard(open_report,
     )
     mark.press("Enter")
     assert "missing" in page.locator("tr:has(:focus)").inner_text()
-    page.locator("caption button").first.press("Enter")
+    page.click(".more-rows")
+    page.locator("caption button").last.press("Enter")
     assert mark.get_attribute("class") == "correct chosen"
+    page.locator("caption button").last.press("Enter")
+    assert (mark.get_attribute("class"), page.locator("tr.chosen").count()) == ("missing", 0)
     page.locator(".message summary").press("Enter")
     assert page.locator(".message[open]").count() == 0
 
