@@ -9,7 +9,7 @@ from muc_score.engine.assignment import Assignment, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
-from muc_score.engine.weights import PAIR, POS, has_credit, is_bulk, parts_of
+from muc_score.engine.weights import LEAST_CREDIT, PAIR, POS, has_credit, is_bulk, parts_of
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
@@ -96,12 +96,17 @@ class Aligner:
         return half_credits == 2 * act and act == optional + (0 if key.optional else required)
 
     def _match(self, key: Node, response: Node, found: _Found) -> Match:
+        if not key.children and not response.children:
+            return Match(key.type, key, response, True, (), self.fills)
         children: list[Match] = []
         for kind, keys in key.children.items():
             responses = response.children.get(kind, ())
+            arrangement = self.schema.types[kind].arrangement
+            if arrangement is _SINGLE and len(keys) == 1 == len(responses):
+                children.append(self._match(keys[0], responses[0], found))
+                continue
             pairs = found.get((id(keys), id(responses))) if keys and responses else []
             if pairs is None:
-                arrangement = self.schema.types[kind].arrangement
                 pairs, _ = self._best(arrangement, keys, responses, found, False)
             children += self._matches(keys, responses, pairs, found)
         for kind, responses in response.children.items():
@@ -162,8 +167,9 @@ class Aligner:
         gains = {}
         for pair in allowed:
             key, response = keys[pair[0]], responses[pair[1]]
-            gain = self._gain(key, response, found)
-            if not needs_credit or has_credit(gain) or _are_bare(key, response):
+            is_plain = not (key.children or key.optional)
+            gain = self.fills.gain(key, response) if is_plain else self._gain(key, response, found)
+            if gain > LEAST_CREDIT or not needs_credit or _are_bare(key, response):
                 gains[pair] = gain
         pairs = list(gains)
         if arrangement is _ORDERED:

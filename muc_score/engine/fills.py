@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from muc_score.engine.assignment import assign, assign_in_order
 from muc_score.engine.protocols import Referee
-from muc_score.engine.tables import Cell, slot_cell
+from muc_score.engine.tables import Cell, CellsByRow, slot_cell
 from muc_score.engine.tally import Tally
 from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
 from muc_score.limits import CACHE_SIZE
@@ -62,6 +62,8 @@ def tally_fills(fills: Iterable[FillMatch]) -> Tally:
 
 
 _OUTCOME_OF_GRADE = (Outcome.INCORRECT, Outcome.PARTIAL, Outcome.CORRECT)
+_CORRECT = GAIN[Grade.CORRECT]
+_EQUAL = CellsByRow(lambda slot: slot_cell(slot, 1, 1, 0, 0, 0, 0, 0, 0))
 
 
 class FillAligner:
@@ -71,17 +73,21 @@ class FillAligner:
         self._ordered_slots = ordered_slots
         self._referee = referee
         self._verdict = referee.verdict
+        self._trusts_identity = referee.shares_fills
 
     def gain(self, key: Node, response: Node) -> int:
         """What pairing the objects' own fills adds, compared with leaving them alone."""
-        gain, plain_slots = 0, self._referee.plain_slots
+        gain, plain_slots, others = 0, self._referee.plain_slots, response.slots
         for slot, wanted in key.slots.items():
-            given = response.slots.get(slot)
+            given = others.get(slot)
+            if given is wanted and self._trusts_identity and len(wanted) == 1:
+                gain += _CORRECT
+                continue
             if not given:
                 continue
             if len(wanted) == 1 == len(given):
                 fill = wanted[0]
-                if slot not in plain_slots or len(fill.forms) > 1 or fill.forms == given[0].forms:
+                if fill.forms == given[0].forms or slot not in plain_slots or len(fill.forms) > 1:
                     gain += GAIN[self._verdict(slot, fill, given[0], key).grade]
                 if fill.optional:
                     gain -= POS
@@ -92,29 +98,65 @@ class FillAligner:
 
     def count(self, key: Node, response: Node, cells: list[Cell]) -> None:
         """Add a cell for each of the objects' own slots."""
+        others, unmet = response.slots, len(response.slots)
         for slot, wanted in key.slots.items():
-            given = response.slots.get(slot, ())
+            given = others.get(slot, ())
+            unmet -= given != ()
             if len(wanted) == 1 == len(given):
-                verdict = self._verdict(slot, wanted[0], given[0], key)
-                cells.append(_pair_cell(slot, len(wanted[0].forms), verdict))
-            elif cell := _cell(slot, wanted, given, self._pairs(slot, wanted, given, key)):
+                if wanted is given and self._trusts_identity:
+                    cells.append(_EQUAL[slot])
+                else:
+                    verdict = self._verdict(slot, wanted[0], given[0], key)
+                    cells.append(_pair_cell(slot, len(wanted[0].forms), verdict))
+            elif cell := self._cell(slot, wanted, given, key):
                 cells.append(cell)
-        for slot, given in response.slots.items():
-            if slot not in key.slots:
-                cells.append(slot_cell(slot, 0, 0, 0, 0, len(given)))
+        if unmet:
+            spurious = (slot for slot in others if slot not in key.slots)
+            cells += [slot_cell(slot, 0, 0, 0, 0, len(others[slot])) for slot in spurious]
 
     def lose_nothing(self, key: Node, response: Node) -> bool:
         """Whether all of the objects' own fills are correct, or free to leave out."""
+        others = response.slots
         for slot, wanted in key.slots.items():
-            given = response.slots.get(slot, ())
+            given = others.get(slot, ())
+            if wanted is given:
+                continue
             if len(wanted) == 1 == len(given):
                 if self._verdict(slot, wanted[0], given[0], key).grade is not Grade.CORRECT:
                     return False
                 continue
-            cell = _cell(slot, wanted, given, self._pairs(slot, wanted, given, key))
+            cell = self._cell(slot, wanted, given, key)
             if cell and not cell.credit == cell.pos == cell.act:
                 return False
-        return response.slots.keys() <= key.slots.keys()
+        return others.keys() <= key.slots.keys()
+
+    def _cell(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> Cell | None:
+        """Where forms are looked up, counting needs no pairs."""
+        if not given and len(wanted) == 1:
+            return (
+                None if wanted[0].optional else slot_cell(slot, len(wanted[0].forms), 0, 0, 0, 0, 1)
+            )
+        if not self._goes_by_form(slot, wanted, given):
+            return _cell(slot, wanted, given, self._pairs(slot, wanted, given, holder))
+        left: dict[Forms, int] = {}
+        for fill in given:
+            left[fill.forms] = left.get(fill.forms, 0) + 1
+        cor = 0
+        for fill in wanted:
+            if left.get(fill.forms):
+                left[fill.forms] -= 1
+                cor += 1
+        pos, act = len(wanted), len(given)
+        paired = pos if pos < act else act
+        return slot_cell(slot, pos, cor, 0, paired - cor, act - paired, pos - paired, 0, 0)
+
+    def _goes_by_form(self, slot: str, wanted: Fills, given: Fills) -> bool:
+        if slot not in self._referee.plain_slots or slot in self._ordered_slots:
+            return False
+        for fill in wanted + given:  # noqa: SIM110 (a generator costs more than the test)
+            if fill.optional or len(fill.forms) > 1:
+                return False
+        return True
 
     def matches(self, key: Node, response: Node) -> list[FillMatch]:
         """What becomes of each of the objects' own fills."""
@@ -140,7 +182,7 @@ class FillAligner:
         if not wanted or not given:
             return []
         is_ordered = slot in self._ordered_slots
-        if slot in self._referee.plain_slots and not is_ordered and _are_simple(wanted, given):
+        if self._goes_by_form(slot, wanted, given):
             return _pairs_by_form(wanted, given)
         copies = self._referee.spare_copies(slot, wanted, given, holder)
         if is_bulk(wanted, given) and not copies:
@@ -175,13 +217,6 @@ class FillAligner:
             (row, column, self._verdict(slot, wanted[row], given[column], holder))
             for row, column in best_pairs(problem, self._referee)[0]
         ]
-
-
-def _are_simple(wanted: Fills, given: Fills) -> bool:
-    for fill in wanted + given:  # noqa: SIM110 (a generator costs more than the test)
-        if fill.optional or len(fill.forms) > 1:
-            return False
-    return True
 
 
 def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:

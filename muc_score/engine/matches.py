@@ -5,8 +5,13 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from muc_score.engine.fills import FillAligner, FillMatch, alone
-from muc_score.engine.tables import Cell, object_cell, slot_cell
+from muc_score.engine.tables import Cell, CellsByRow, object_cell, slot_cell
 from muc_score.schema.node import Fill, Node
+
+_ALIGNED = CellsByRow(lambda name: object_cell(name, "cor"))
+_SPURIOUS = CellsByRow(lambda name: object_cell(name, "spu"))
+_MISSING = CellsByRow(lambda name: object_cell(name, "mis"))
+_ONE_MISSING = CellsByRow(lambda slot: slot_cell(slot, 1, 0, 0, 0, 0, 1))
 
 
 class Match(Struct, eq=False, gc=False):
@@ -62,11 +67,15 @@ def walk(matches: Iterable[Match], into: list[Match] | None = None) -> list[Matc
 
 def missing(key: Node, counts: bool = True) -> Match:
     counts = counts and not key.optional
+    if not key.children:
+        return Match(key.type, key, None, counts, ())
     children = [missing(child, counts) for each in key.children.values() for child in each]
     return Match(key.type, key, None, counts, children)
 
 
 def spurious(response: Node) -> Match:
+    if not response.children:
+        return Match(response.type, None, response, True, ())
     children = [spurious(child) for each in response.children.values() for child in each]
     return Match(response.type, None, response, True, children)
 
@@ -77,17 +86,22 @@ def cells_of(matches: Iterable[Match], root: str) -> tuple[Cell, ...]:
     for match in matches:
         key, response = match.key, match.response
         if key and response:
-            outcome = _has_anything(key, response) if match.type == root else "cor"
-            cells.append(object_cell(match.type, outcome, match.counts))
+            if match.type == root:
+                cells.append(object_cell(root, _has_anything(key, response), match.counts))
+            else:
+                cells.append(_ALIGNED[match.type])
             if match.pairer:
                 match.pairer.count(key, response, cells)
         elif response:
-            cells.append(object_cell(match.type, "spu"))
-            cells += [slot_cell(s, 0, 0, 0, 0, len(fills)) for s, fills in response.slots.items()]
+            cells.append(_SPURIOUS[match.type])
+            for slot, fills in response.slots.items():
+                cells.append(slot_cell(slot, 0, 0, 0, 0, len(fills)))
         elif key and match.counts:
-            cells.append(object_cell(match.type, "mis"))
+            cells.append(_MISSING[match.type])
             for slot, fills in key.slots.items():
-                if required := [len(fill.forms) for fill in fills if not fill.optional]:
+                if len(fills) == 1 == len(fills[0].forms) and not fills[0].optional:
+                    cells.append(_ONE_MISSING[slot])
+                elif required := [len(fill.forms) for fill in fills if not fill.optional]:
                     cells.append(slot_cell(slot, sum(required), 0, 0, 0, 0, len(required)))
     return tuple(cells)
 

@@ -1,5 +1,6 @@
 """The three alignments of one message: nested, free-floating and flat."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from typing import Literal, NamedTuple
 
@@ -182,21 +183,26 @@ def floated(root: Match, aligner: Aligner) -> list[Match]:
     schema = aligner.schema
     if not schema.floating or root.response is None:
         return [root]
-    keys: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
-    parents: dict[str, list[Match]] = {kind: [] for kind in schema.floating}
+    floats = schema.floating
+    keys: dict[str, list[Node]] = defaultdict(list)
+    responses: dict[str, list[Node]] = defaultdict(list)
+    parents: dict[str, list[Match]] = defaultdict(list)
     for parent in walk([root]):
-        for kind in {child.type for child in parent.children} & keys.keys():
+        if not parent.children:
+            continue
+        for kind in {child.type for child in parent.children}:
             parents[kind].append(parent)
         for kind, siblings in parent.key.children.items() if parent.key else ():
-            if kind in keys:
+            if kind in floats:
                 keys[kind] += [_alone(node, not parent.counts) for node in siblings]
-    responses: dict[str, list[Node]] = {kind: [] for kind in schema.floating}
     for node in root.response.walk():
-        if node.type in responses:
+        if node.type in floats:
             responses[node.type].append(_alone(node, False))
 
-    matches = [_without(root, keys.keys())]
+    matches = [_without(root, keys.keys() | responses.keys())]
     for kind in schema.floating:
+        if kind not in keys and kind not in responses:
+            continue
         nested = [child for one in parents[kind] for child in one.children if child.type == kind]
         is_list = schema.types[kind].arrangement is Arrangement.LIST
         if is_list and _cannot_move(parents[kind], nested):

@@ -46,6 +46,10 @@ class Referee(Protocol[NodeT_contra]):
     def plain_slots(self) -> Collection[str]:
         """The slots in which equal forms are correct, and nothing else earns credit."""
 
+    @property
+    def shares_fills(self) -> bool:
+        """Whether a slot's fills that are one object on both sides are a plain, correct value."""
+
     def verdict(self, slot: str, key: Fill, response: Fill, holder: NodeT_contra, /) -> Verdict: ...
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterable[Link]:

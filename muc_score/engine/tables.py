@@ -1,7 +1,7 @@
 """Counting: what became of each object and slot, and the tables made of that."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from operator import attrgetter
 
@@ -35,6 +35,18 @@ class Cell(Struct, eq=False, gc=False):
     credit: float = 0
     pos: int = 0
     act: int = 0
+
+
+class CellsByRow(dict[str, Cell]):
+    """One of the commonest cells for each row. Looking one up is far quicker than a call."""
+
+    def __init__(self, make: Callable[[str], Cell]) -> None:
+        self._make = make
+
+    def __missing__(self, row: str) -> Cell:
+        if len(self) >= CACHE_SIZE:
+            self.clear()
+        return self.setdefault(row, self._make(row))
 
 
 @lru_cache(CACHE_SIZE)

@@ -13,12 +13,14 @@ POS = COR << 29
 PAIR = POS << 29
 HALF_CREDIT = PAIR << 29
 
+# Any gain above this has some credit in it.
+LEAST_CREDIT = HALF_CREDIT // 2
 # By grade.
 GAIN = (0, HALF_CREDIT, 2 * HALF_CREDIT + COR)
 
 
 def has_credit(gain: int) -> bool:
-    return gain > HALF_CREDIT // 2
+    return gain > LEAST_CREDIT
 
 
 def parts_of(gain: int) -> tuple[int, int, int]:
@@ -31,7 +33,7 @@ def parts_of(gain: int) -> tuple[int, int, int]:
 def is_bulk(keys: Sequence[Node | Fill], responses: Sequence[Node | Fill]) -> bool:
     """Whether there is so much to weigh that arrays are worth their import and set-up."""
     pairs = len(keys) * len(responses)
-    return pairs > 10_000 or (pairs > 36 and _size(keys) * _size(responses) > 250_000)
+    return pairs > 36 and (pairs > 10_000 or (_size(keys) * _size(responses) > 250_000))
 
 
 def _size(side: Sequence[Node | Fill]) -> int:

@@ -19,6 +19,8 @@ _FEW_PAIRS = 400
 class _Objects:
     """A message's objects of one type, and the whole pairs that the nested alignment has."""
 
+    __slots__ = ("key_of", "optional", "required", "responses")
+
     def __init__(self) -> None:
         self.required: list[Node] = []
         self.optional: list[Node] = []
@@ -33,9 +35,11 @@ def whole_cells(root: Match, aligner: Aligner) -> tuple[Cell, ...]:
         _gather(child, aligner, by_type)
     cells = [_record_cell(root, aligner)]
     for name, objects in by_type.items():
-        _pair_the_rest(objects, aligner)
+        mis = len(objects.required) - len(objects.key_of)
+        if len(objects.key_of) < len(objects.responses) and (mis or objects.optional):
+            _pair_the_rest(objects, aligner)
+            mis = len(set(objects.required).difference(objects.key_of.values()))
         cor = len(objects.key_of)
-        mis = len(set(objects.required).difference(objects.key_of.values()))
         is_top = name in aligner.schema.top_types
         cells.append(whole_cell(name, cor, len(objects.responses) - cor, mis, is_top))
     return tuple(cells)
@@ -62,7 +66,7 @@ def _gather(match: Match, aligner: Aligner, by_type: dict[str, _Objects]) -> boo
     if response:
         objects.responses.append(response)
     if not (key and response):
-        return not response and not (is_required and match.node.required_fills())
+        return not response and not is_required
     is_whole = is_whole and aligner.fills.lose_nothing(key, response)
     if is_whole and is_required:
         objects.key_of[response] = key
@@ -72,8 +76,6 @@ def _gather(match: Match, aligner: Aligner, by_type: dict[str, _Objects]) -> boo
 def _pair_the_rest(objects: _Objects, aligner: Aligner) -> None:
     """Required objects go first, so that an optional one never takes the place of one."""
     keys, responses = objects.required + objects.optional, objects.responses
-    if len(objects.key_of) == min(len(keys), len(responses)):
-        return
     paired = set(objects.key_of.values())
     waiting = [key for key in keys if key not in paired]
     if len(waiting) * len(responses) <= _FEW_PAIRS:

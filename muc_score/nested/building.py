@@ -74,13 +74,29 @@ class Builder:
         children: _Children = {}
         fields = branch.fields
         for name, value in data.items():
-            field = fields.get(name)
-            if type(value) is str and field and (leaf := field.leaf) and not field.is_list:
+            field, shape = fields.get(name), type(value)
+            if field is None:
+                if value is not None and name != OPTIONAL:
+                    self._add(
+                        branch,
+                        respelt(name, fields, self._shape.spellings),
+                        value,
+                        label,
+                        slots,
+                        children,
+                    )
+            elif shape is str and (leaf := field.leaf) and not field.is_list:
                 if fills := leaf.known.get(value) or self._string_fills(leaf, value):
                     slots[leaf.id] = fills
-            elif value is not None and name != OPTIONAL:
-                if field is None:
-                    name = respelt(name, fields, self._shape.spellings)
+            elif (shape is float or shape is int) and field.leaf:
+                slots[field.leaf.id] = self._fills(field.leaf, value)
+            elif (
+                field.holds_objects
+                and (nodes := self._usual_objects(field, value, label, name)) is not None
+            ):
+                if nodes:
+                    children[nodes[0].type] = nodes
+            elif value is not None:
                 self._add(branch, name, value, label, slots, children)
         if not slots and not children:
             return None
@@ -89,6 +105,24 @@ class Builder:
             self._has_optional = True
             node.optional = data.get(OPTIONAL) is True or not node.required_fills()
         return node
+
+    def _usual_objects(self, field: Field, value: Any, label: str, name: str) -> list[Node] | None:
+        """The quick way with one object, or a list of nothing else where a list is due."""
+        assert field.branch is not None
+        label = f"{label}.{name}" if label else name
+        if type(value) is dict and ALTERNATIVES not in value:
+            node = self._node(field.branch, value, label)
+            return [node] if node else []
+        if type(value) is not list or field.is_single or len(value) > limits.LIST_LENGTH.most:
+            return None
+        for item in value:
+            if type(item) is not dict or ALTERNATIVES in item:
+                return None
+        nodes = []
+        for position, item in enumerate(value):
+            if node := self._node(field.branch, item, f"{label}[{position}]"):
+                nodes.append(node)
+        return nodes
 
     def _add(
         self, owner: Branch, name: str, value: Any, label: str, slots: _Slots, children: _Children
@@ -227,9 +261,14 @@ class Builder:
         if type(value) is str:
             return leaf.known.get(value) or self._string_fills(leaf, value)
         if type(value) is not dict:
-            form = leaf.kind.form(value)
-            self.initials[leaf.id].add(form[0])
-            return (Fill((Unquoted(written(value)),), (form,)),)
+            text = written(value)
+            if not (fills := leaf.unquoted.get(text)):
+                form = leaf.kind.form(value)
+                self.initials[leaf.id].add(form[0])
+                fills = (Fill((Unquoted(text),), (form,)),)
+                if self._is_key:
+                    leaf.unquoted[text] = fills
+            return fills
         options = (
             value[ALTERNATIVES] if type(value[ALTERNATIVES]) is list else [value[ALTERNATIVES]]
         )

@@ -138,7 +138,7 @@ class _Plan(NestedTask):
         self._calls += 1
         if self._calls % _CALLS_TO_REMEMBER == 0:
             for leaf in leaves_of(self.root):
-                leaf.known = {}
+                leaf.known, leaf.unquoted = {}, {}
         builder = Builder(self.shape, self._overrides, is_key=True)
         tree = builder.tree(content)
         return tree if not builder.extra and not builder.left_out and self.settles(tree) else None

@@ -39,6 +39,7 @@ class Leaf:
     declaration: Declaration | None
     accepted: dict[str, Grade] = Factory(dict)
     known: dict[str, Fills] = Factory(dict)
+    unquoted: dict[str, Fills] = Factory(dict)
     is_common: bool = False
     is_label: bool = False
     refers_to: tuple[str, ...] = ()
@@ -108,6 +109,7 @@ class Field:
     """Single values in a field go to its ``leaf``, and objects to its ``branch``. It may have both.
 
     If ``is_map``, each entry of an object is one of the branch. If ``is_tuple``, a list is one.
+    It ``holds_objects`` if it has plain objects, and nothing else.
     """
 
     path: str
@@ -119,6 +121,7 @@ class Field:
     is_map: bool = False
     is_tuple: bool = False
     is_single: bool = False
+    holds_objects: bool = False
 
     @property
     def is_ignored(self) -> bool:

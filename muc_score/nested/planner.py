@@ -173,6 +173,8 @@ class Planner:
             name = "value" if name == BARE else name
             field.leaf = Leaf(path or name, owner, name, kind, types, scored, element)
             field.leaf.accepted = self.overrides.accepted(field.leaf.id, scored)
+        elif field.branch and not (field.is_map or field.is_tuple or name == BARE):
+            field.holds_objects = not (field.branch.is_group or field.branch.is_positional)
         return field
 
     def _add_branch(

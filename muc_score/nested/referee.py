@@ -40,6 +40,8 @@ _HEDGED = Verdict(Grade.INCORRECT, "hedged")
 class KindReferee:
     """Grades a pair of fills by the slot's kind, its rulings and accepted groups, and the judge."""
 
+    shares_fills = True
+
     def __init__(self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, Leniency]) -> None:
         self._lenient = lenient
         self._schema = schema

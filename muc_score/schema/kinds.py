@@ -32,6 +32,10 @@ Group = tuple[list[str], list[str]]
 # Text is folded to lower case, so a capital can start the form of anything else.
 NUMBER, DAY, TIME = "N", "D", "T"
 
+# Most values are plain words or one number, and then only case and thousands commas can differ.
+_is_simple = re.compile(
+    r"[A-Za-z]++(?: [A-Za-z]++)*+|(?:[1-9][0-9]{0,2}+(?:,[0-9]{3})++|[0-9]++)(?:\.[0-9]++)?"
+).fullmatch
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?")
 _DIGITS = re.compile(r"\d+")
@@ -111,11 +115,13 @@ class Auto(Kind):
 
     def form(self, value: Value) -> str:
         if isinstance(value, str):
+            if _is_simple(value):
+                return value.lower().replace(",", "")
             text = with_plain_marks(folded(value))
             return (MAY_BE_A_DATE.search(text) and _date_form(text, False)) or tightened(text)
         if type(value) is int:
             return f"{NUMBER}{value}"
-        return written(value) if type(value) is bool else NUMBER + spelt_number(Decimal(str(value)))
+        return written(value) if type(value) is bool else _number_form(str(value))
 
     def is_graded(self, initials: Collection[str]) -> bool:
         return TIME in initials or (NUMBER in initials and not all(map(str.isalpha, initials)))
@@ -241,6 +247,11 @@ class Similar(Auto):
 
 def amount_of(form: str) -> Amount | None:
     return Amount(Decimal(form[1:])) if form[0] == NUMBER else amount_in(form)
+
+
+@lru_cache(limits.CACHE_SIZE)
+def _number_form(digits: str) -> str:
+    return NUMBER + spelt_number(Decimal(digits))
 
 
 @lru_cache(limits.CACHE_SIZE)

@@ -1,6 +1,6 @@
 """The one shape that every key and response becomes: a tree of nodes for each message."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -89,28 +89,32 @@ class Node(Struct, eq=False, gc=False):
     def entry_form(self) -> str:
         return self.entry.forms[0] if self.entry else ""
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self, into: list["Node"] | None = None) -> list["Node"]:
         """This node, and every node below it."""
-        yield self
+        into = [] if into is None else into
+        into.append(self)
         for siblings in self.children.values():
             for child in siblings:
-                yield from child.walk()
+                if child.children:
+                    child.walk(into)
+                else:
+                    into.append(child)
+        return into
 
-    def pooled(self) -> Mapping[str, Sequence[Fill]]:
+    def pooled(self) -> Mapping[str, Fills]:
         """Its own fills and all that are inside it, by slot."""
         if not self.children:
             return self.slots
-        pooled = {slot: list(fills) for slot, fills in self.slots.items()}
-        for siblings in self.children.values():
-            for child in siblings:
-                _pool(child, False, pooled)
+        pooled: dict[str, Fills] = dict(self.slots)
+        several: dict[str, list[Fill]] = {}
+        _pool_children(self, False, pooled, several)
+        for slot, fills in several.items():
+            pooled[slot] = tuple(fills)
         return pooled
 
     def flattened(self) -> "Node":
-        pooled: dict[str, list[Fill]] = {}
-        _pool(self, False, pooled)
-        slots = {slot: tuple(fills) for slot, fills in pooled.items()}
-        return Node(self.type, self.label, slots, NO_CHILDREN)
+        whole = Node(self.type, self.label, {}, {self.type: [self]}) if self.optional else self
+        return Node(self.type, self.label, whole.pooled(), NO_CHILDREN)
 
     def caption(self, schema: Schema) -> str:
         """The value by which a reader would know it: an ID, or else a name if it has one."""
@@ -184,12 +188,21 @@ class Message:
         return self.tree.flattened()
 
 
-def _pool(node: Node, is_optional: bool, pooled: dict[str, list[Fill]]) -> None:
-    is_optional |= node.optional
-    for slot, fills in node.slots.items():
-        if is_optional:
-            fills = tuple([Fill(fill.values, fill.forms, optional=True) for fill in fills])
-        pooled.setdefault(slot, []).extend(fills)
+def _pool_children(
+    node: Node, is_optional: bool, first: dict[str, Fills], several: dict[str, list[Fill]]
+) -> None:
+    """A slot that only one object fills keeps that object's own tuple."""
     for siblings in node.children.values():
         for child in siblings:
-            _pool(child, is_optional, pooled)
+            is_excused = is_optional or child.optional
+            for slot, fills in child.slots.items():
+                if is_excused:
+                    fills = tuple([Fill(one.values, one.forms, optional=True) for one in fills])
+                if slot not in first:
+                    first[slot] = fills
+                elif slot in several:
+                    several[slot] += fills
+                else:
+                    several[slot] = [*first[slot], *fills]
+            if child.children:
+                _pool_children(child, is_excused, first, several)

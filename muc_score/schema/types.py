@@ -1,6 +1,6 @@
 """A schema: the types of object that a task has, and the slots of each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from enum import Enum
 from functools import cached_property
 from typing import Protocol
@@ -127,7 +127,7 @@ class Schema:
         )
 
     @cached_property
-    def floating(self) -> tuple[str, ...]:
+    def floating(self) -> Collection[str]:
         """The types inside a list's objects, which could have been given the wrong parent."""
         floating: list[str] = []
         for one in self.types.values():
@@ -136,4 +136,4 @@ class Schema:
             in_list = self.types[one.parent].arrangement is not Arrangement.SINGLE
             if in_list or one.parent in floating:
                 floating.append(one.name)
-        return tuple(floating)
+        return dict.fromkeys(floating)

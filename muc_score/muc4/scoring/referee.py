@@ -45,6 +45,7 @@ class Muc4Referee:
     """
 
     plain_slots = ()
+    shares_fills = False
 
     def __init__(self, verdicts: Verdicts, premodifiers: frozenset[str]) -> None:
         # By slot, the values of the response fills that a ruling credits.
