@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 import muc_score
 from benchmarks import data
-from muc_score.schema.near_misses import GROUPS, RISKY
+from muc_score.schema.groups import GROUPS, RISKY
 
 
 def verdicts(path):

@@ -8,5 +8,6 @@ import lazy_loader
 
 __getattr__, _, _names = lazy_loader.attach_stub(__name__, __file__)
 # Without the modules, of which one needs an extra.
-__all__ = [name for name in _names if name not in ("ceaf", "relevancy", "testing", "__version__")]
+_MODULES = ("ceaf", "harnesses", "relevancy", "testing")
+__all__ = [name for name in _names if name not in (*_MODULES, "__version__")]
 __dir__ = __all__.copy

@@ -18,7 +18,7 @@ from benchmarks import data, generate
 from benchmarks.peers.nested import PEERS, receipt_schema
 from benchmarks.timing import COMMAND, SEED, once, peak_memory, saved, timed
 
-OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:]).overall.f1)"
+OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:3], exact=EXACT).overall.f1)"
 # The other two take far longer on the large jobs.
 FASTEST = ("metametric", "omni_extract_bench")
 
@@ -31,13 +31,28 @@ def nested():
         ("One list of 1,000 rows", 1, 1000, FASTEST, 3),
     ):
         files = list(map(saved, ("key", "response"), generate.receipts(size, SEED, length)))
-        ours = [[*COMMAND, "score", "-k", *files], [sys.executable, "-c", OVERALL, *files]]
+        ours = [
+            command
+            for exact in (False, True)
+            for command in (
+                [*COMMAND, "score", "-k", *files, *["--exact"] * exact],
+                [sys.executable, "-c", OVERALL.replace("EXACT", str(exact)), *files],
+            )
+        ]
         for peer in peers:
             theirs = [sys.executable, "-m", "benchmarks.peers.nested", peer, *files]
             times = [[once(command) for command in (theirs, *ours)] for _ in range(runs)]
             seconds, *own = map(median, zip(*times, strict=True))
             rows.append([label, peer, seconds, *(seconds / one for one in own)])
-    headers = ["Job", "Peer", "Its seconds", "Peer / four tables", "Peer / .overall"]
+    headers = [
+        "Job",
+        "Peer",
+        "Its seconds",
+        "Command",
+        ".overall",
+        "Command, exact",
+        ".overall, exact",
+    ]
     print(tabulate(rows, headers, floatfmt=".2f"))
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from attrs import frozen
 
-from muc_score.analysis.measurement import Measurement, short_names
+from muc_score.analysis.measurement import Measurement
+from muc_score.analysis.names import short_names
 from muc_score.analysis.significance import (
     Array,
     exact_p_value,

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import takewhile
 from typing import Any
 
 from attrs import Factory, evolve, frozen
@@ -89,19 +88,6 @@ class Measurement:
     @property
     def signature(self) -> str:
         return signature(self.depends_on)
-
-
-def short_names(names: Sequence[str]) -> dict[str, str]:
-    """Leave off the folders and file name that all paths share: GE for ``runs/GE/response``."""
-    paths = {name: name.split("/") for name in names}
-    shortest = min(map(len, paths.values()), default=0)
-    start = min(_shared_length(paths.values()), shortest - 1)
-    end = min(_shared_length(path[::-1] for path in paths.values()), shortest - 1 - start)
-    return {name: "/".join(path[start : len(path) - end]) for name, path in paths.items()}
-
-
-def _shared_length(paths: Iterable[list[str]]) -> int:
-    return len(list(takewhile(lambda steps: len(set(steps)) == 1, zip(*paths, strict=False))))
 
 
 def grouped(counts: Iterable[tuple[str, Ratios]]) -> dict[str, Ratios]:

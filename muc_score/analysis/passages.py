@@ -7,8 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 
 from muc_score.errors import plain
+from muc_score.schema.groups import default_form
 from muc_score.schema.kinds import DAY, TIME, amount_of
-from muc_score.schema.near_misses import default_form
 from muc_score.schema.node import Fill
 from muc_score.schema.spelling import amount_in, tightened
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from muc_score.analysis.measurement import short_names
+from muc_score.analysis.names import short_names
 from muc_score.ceaf.scorer import CeafResult
 from muc_score.engine.tally import Ratios
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data

@@ -14,7 +14,6 @@ from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
 from muc_score.formats.python_data import ById, Converter
 from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
-from muc_score.formats.rows import records_of, spellings_of
 from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
 
@@ -162,6 +161,8 @@ class Answers:
         return records
 
     def _from_rows(self, rows: list[Record]) -> list[Record]:
+        from muc_score.formats.rows import records_of, spellings_of
+
         options = self.options
         is_gold = options.side == "key" and options.field in (None, WHOLE)
         records = records_of(rows, options.id_field, options.text_fields, is_gold)

@@ -18,8 +18,8 @@ from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
 from muc_score.nested.planner import Planner, is_object, respelt
 from muc_score.nested.shape import RootShape
 from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
+from muc_score.schema.groups import is_placeholder
 from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
-from muc_score.schema.near_misses import is_placeholder
 from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
 from muc_score.schema.types import Arrangement
 from muc_score.schema.verdict import Grade

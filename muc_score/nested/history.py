@@ -15,8 +15,8 @@ from muc_score.formats.files import PathLike, TextFile, has_content, read_text, 
 from muc_score.formats.json_file import converted, json_values
 from muc_score.formats.stored import check_version
 from muc_score.nested.paths import reaches, without_indexes
+from muc_score.schema.groups import PLACEHOLDERS, checked, default_form
 from muc_score.schema.kinds import NUMBER, Unquoted, written
-from muc_score.schema.near_misses import PLACEHOLDERS, checked, default_form
 from muc_score.schema.verdict import Grade
 from muc_score.scoring.signature import digest
 

@@ -46,7 +46,7 @@ NO_ID, NO_TEXT = '--id-field ""', '--text-field ""'
 
 _LIKE_AN_ID = re.compile(r"\d|\.\w{2,4}\Z")
 # Chinese, Japanese and Thai have no spaces, so there any character may end a word.
-_LETTER = re.compile(r"[^\W_\u0e00-\u0e7f\u3001-\u9fff]")
+_UNSPACED = ("\u0e00", "\u0e7f"), ("\u3001", "\u9fff")
 
 
 @frozen(kw_only=True)
@@ -421,10 +421,14 @@ def _stands_in(words: str, text: str) -> bool:
     start = text.find(words)
     while start >= 0:
         end = start + len(words)
-        if not (start and _LETTER.match(text, start - 1)) and not _LETTER.match(text, end):
+        if not any(map(_is_in_a_word, text[max(start - 1, 0) : start] + text[end : end + 1])):
             return True
         start = text.find(words, start + 1)
     return False
+
+
+def _is_in_a_word(character: str) -> bool:
+    return character.isalnum() and not any(low <= character <= high for low, high in _UNSPACED)
 
 
 def _is_mapping_of_ids(value: dict[str, Any]) -> bool:

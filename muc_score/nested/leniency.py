@@ -6,8 +6,9 @@ from muc_score.engine.protocols import Link, by_token
 from muc_score.nested.history import History, subject_of
 from muc_score.nested.plan import Leaf
 from muc_score.schema import near_misses
+from muc_score.schema.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
 from muc_score.schema.kinds import NUMBER, Auto
-from muc_score.schema.near_misses import GROUPS, PLACEHOLDERS, RISKY, digits_of
+from muc_score.schema.near_misses import digits_of
 from muc_score.schema.node import Fill
 from muc_score.schema.verdict import Grade, Verdict
 
@@ -72,7 +73,7 @@ class Leniency:
                 yield rows[key], columns[response]
 
 
-def allowed_groups(leaf: Leaf) -> near_misses.Groups:
+def allowed_groups(leaf: Leaf) -> Groups:
     """One wrong letter or word in a common value would match a great many others."""
     return tuple(one for one in GROUPS if not (leaf.is_common and one in RISKY))
 

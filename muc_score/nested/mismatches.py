@@ -14,14 +14,8 @@ from muc_score.engine.weights import parts_of
 from muc_score.nested.history import History, subject_of
 from muc_score.nested.leniency import allowed_groups
 from muc_score.nested.plan import Leaf
-from muc_score.schema.near_misses import (
-    GROUPS,
-    PLACEHOLDERS,
-    Groups,
-    candidates,
-    is_placeholder,
-    needed_for,
-)
+from muc_score.schema.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
+from muc_score.schema.near_misses import candidates, needed_for
 from muc_score.schema.node import HEDGED, Fill, Node
 from muc_score.schema.types import Arrangement
 from muc_score.schema.verdict import DIFFERENT, Verdict

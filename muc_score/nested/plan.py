@@ -8,8 +8,8 @@ from attrs import Factory, define
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.overrides import Setting
 from muc_score.nested.scored import Scored
+from muc_score.schema.groups import PLACEHOLDERS, is_placeholder
 from muc_score.schema.kinds import Kind
-from muc_score.schema.near_misses import PLACEHOLDERS, is_placeholder
 from muc_score.schema.node import Fills
 from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
 from muc_score.schema.verdict import Grade

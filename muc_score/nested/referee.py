@@ -1,18 +1,21 @@
 """The gate and referee for a user's schema."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from attrs import frozen
 
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.protocols import Link, Needs, by_token, every_link
 from muc_score.errors import listed
-from muc_score.nested.leniency import Leniency
 from muc_score.schema.kinds import WITHIN_TOLERANCE
 from muc_score.schema.node import HEDGED, Fill, Fills, Forms, Node
 from muc_score.schema.types import Schema
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.scoring.judges import Verdicts
+
+if TYPE_CHECKING:
+    from muc_score.nested.leniency import Leniency
 
 
 @frozen
@@ -42,7 +45,9 @@ class KindReferee:
 
     shares_fills = True
 
-    def __init__(self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, Leniency]) -> None:
+    def __init__(
+        self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, "Leniency"]
+    ) -> None:
         self._lenient = lenient
         self._schema = schema
         self._verdicts = verdicts

@@ -6,8 +6,8 @@ from typing import Any
 from attrs import asdict, evolve, field, fields, frozen
 
 from muc_score.errors import InputError, unknown
+from muc_score.schema.groups import checked
 from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Similar, Text
-from muc_score.schema.near_misses import checked
 
 KEYWORD = "x-muc-score"
 

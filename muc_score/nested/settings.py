@@ -15,7 +15,7 @@ from muc_score.nested.history import History, read_rulings
 from muc_score.nested.overrides import Overrides
 from muc_score.nested.paths import without_indexes
 from muc_score.nested.scored import Scored
-from muc_score.schema.near_misses import checked
+from muc_score.schema.groups import checked
 from muc_score.scoring.settings import Settings
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from attrs import evolve
 from msgspec.structs import replace
@@ -24,7 +24,6 @@ from muc_score.nested.classes import ERROR_CLASSES, Classifier
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.inference import common_slots
-from muc_score.nested.leniency import Leniency
 from muc_score.nested.misplaced import Misplaced, misplaced
 from muc_score.nested.pairing import check_order
 from muc_score.nested.plan import Branch, Field, leaves_of, schema_of
@@ -38,10 +37,13 @@ from muc_score.schema.data import is_blank
 from muc_score.schema.node import NO_CHILDREN, Message, Node
 from muc_score.schema.types import Arrangement, ObjectType, Schema
 from muc_score.scoring.judges import LiteralJudge, Verdicts
-from muc_score.scoring.review import NearMiss
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
 from muc_score.scoring.task import Task
+
+if TYPE_CHECKING:
+    from muc_score.nested.leniency import Leniency
+    from muc_score.scoring.review import NearMiss
 
 _GAIN_WORTH_ADVICE = 0.05
 
@@ -207,9 +209,7 @@ class NestedTask(Task):
 
     def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]:
         """The flat schema is a root that has every slot, with the same rows as the nested one."""
-        slots = (one for one in leaves_of(self.root) if not (one.refers_to or one.is_label))
-        lenient = {one.id: found for one in slots if (found := Leniency(one, self.history))}
-        schema, referee = self.schema, KindReferee(self.schema, self.verdicts, lenient)
+        schema, referee = self.schema, KindReferee(self.schema, self.verdicts, self._leniencies())
         root = ObjectType(schema.root.name, slots=tuple(schema.slots))
         rows = {name: one.slots for name, one in schema.types.items()}
         flat = Schema({root.name: root}, schema.slots, kinds=schema.kinds, rows=rows)
@@ -217,6 +217,14 @@ class NestedTask(Task):
             Aligner(schema, IdGate(schema, referee, needs_ids=self.condition.needs_ids), referee),
             Aligner(flat, IdGate(flat, referee, needs_ids=False), referee),
         )
+
+    def _leniencies(self) -> dict[str, "Leniency"]:
+        slots = [one for one in leaves_of(self.root) if not (one.refers_to or one.is_label)]
+        if not self.history.rulings and not any(one.accepted for one in slots):
+            return {}
+        from muc_score.nested.leniency import Leniency
+
+        return {one.id: found for one in slots if (found := Leniency(one, self.history))}
 
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
         return Classifier(message, self.schema, self._frequent, self._misplaced(message)).losses()
@@ -243,7 +251,7 @@ class NestedTask(Task):
     def caveats(self, by_slot: Table) -> Iterator[str]:
         return notes.absent_fields(self.root, by_slot)
 
-    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list[NearMiss]:
+    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list["NearMiss"]:
         from muc_score.nested.mismatches import Mismatches, by_group, near_miss
 
         finder = Mismatches(leaves_of(self.root), self.history)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from muc_score.analysis.measurement import short_names
+from muc_score.analysis.names import short_names
 from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data

@@ -1,16 +1,27 @@
-"""The groups of near misses: values that are probably the same, though no default rule says so."""
+"""Which group of near misses takes a pair of values."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from muc_score import limits
-from muc_score.errors import InputError, unknown
 from muc_score.schema import loosening
-from muc_score.schema.kinds import DAY, NUMBER, TIME, Auto, Unquoted
+from muc_score.schema.groups import (
+    EXTRA_WORDS,
+    NUMBER_FORMAT,
+    PLACEHOLDERS,
+    PUNCTUATION,
+    RISKY,
+    TYPO,
+    UNITS,
+    WORD_ORDER,
+    Groups,
+    default_form,
+    is_placeholder,
+)
+from muc_score.schema.kinds import DAY, NUMBER, TIME, Auto
 from muc_score.schema.spelling import (
     differ_by_negation,
     folded,
@@ -19,27 +30,7 @@ from muc_score.schema.spelling import (
     with_plain_marks,
 )
 
-NUMBER_FORMAT, UNITS, PUNCTUATION = "number-format", "units", "punctuation"
-WORD_ORDER, PLACEHOLDERS, TYPO, EXTRA_WORDS = "word-order", "placeholders", "typo", "extra-words"
-
-# What the values differ in. A pair is in the first that fits.
-GROUPS = {
-    NUMBER_FORMAT: "separators or trailing zeros in a number",
-    UNITS: "a unit, currency or marker on one side only",
-    PUNCTUATION: "punctuation and spaces, outside numbers",
-    "accents": "accents",
-    "inflection": "plurals, or a leading article",
-    WORD_ORDER: "the order of words",
-    PLACEHOLDERS: "a placeholder such as N/A for a blank",
-    TYPO: "about one letter in eight, which may make another word",
-    EXTRA_WORDS: "up to three more words on one side, which may change the meaning",
-}
-# These can credit a wrong value.
-RISKY = (TYPO, EXTRA_WORDS)
-
 Token = TypeVar("Token", bound=Hashable)
-# Some groups, in their order.
-Groups = tuple[str, ...]
 # The positions of some of the key's values, and of some of the response's.
 Candidates = tuple[Sequence[int], Sequence[int]]
 
@@ -49,11 +40,6 @@ _LOOSENINGS: dict[str, Callable[[str], set[str]]] = {
     "accents": loosening.without_accents,
     "inflection": loosening.without_inflection,
 }
-_PLACEHOLDERS = frozenset(
-    "n/a|n.a|na|nan|none|null|nil|unknown|unspecified|undefined|unavailable|missing|blank|empty|tbd"
-    "|-|--|---|?|not applicable|not available|not specified|not mentioned|not provided|not stated"
-    "|not given|not found|not reported|not known|no data|no information".split("|")
-)
 _BETWEEN_WORDS = re.compile(r"[.,;]? |[,;](?!\d)")
 _NOT_1_TO_9 = bytes(code for code in range(128) if chr(code) not in "123456789")
 _SPACE_OUTSIDE_NUMBERS = re.compile(r"(?<!\d) | (?!\d)")
@@ -77,28 +63,9 @@ class _Value(NamedTuple):
     digits: bytes = b""
 
 
-def checked(names: Iterable[str]) -> Groups:
-    """A user's names for some groups."""
-    given = {str(name).strip().lower().replace("_", "-") for name in names}
-    for name in sorted(given - GROUPS.keys()):
-        raise InputError(unknown("group of near misses", name, GROUPS))
-    return tuple(name for name in GROUPS if name in given)
-
-
-@lru_cache(limits.CACHE_SIZE, typed=True)
-def default_form(value: str) -> str:
-    """Of a value as a fill has it."""
-    is_number = type(value) is Unquoted and not value.isalpha()
-    return Auto().form(Decimal(value) if is_number else value)
-
-
 def digits_of(text: str) -> bytes:
     """No group changes these, which makes them a quick test."""
     return text.encode("ascii", "ignore").translate(None, _NOT_1_TO_9)
-
-
-def is_placeholder(value: str) -> bool:
-    return len(value) < 30 and with_plain_marks(folded(value)).strip("<>[](). ") in _PLACEHOLDERS
 
 
 def is_the_same(key: str, response: str) -> bool:

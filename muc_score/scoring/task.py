@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
@@ -17,7 +17,9 @@ from muc_score.formats.answers import Sheet
 from muc_score.jobs import collector_paused
 from muc_score.schema.types import AnyCondition, Schema
 from muc_score.scoring.judges import Verdicts
-from muc_score.scoring.review import NearMiss
+
+if TYPE_CHECKING:
+    from muc_score.scoring.review import NearMiss
 
 # The id of a message that is scored on its own.
 ONLY_MESSAGE = "MESSAGE"
@@ -123,7 +125,7 @@ class Task(ABC):
         """For an object without a partner that the other side has at another path, where."""
         return {}
 
-    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list[NearMiss]:
+    def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list["NearMiss"]:
         """The groups that a user might accept, in their order."""
         return []
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from muc_score.schema.near_misses import GROUPS
+from muc_score.schema.groups import GROUPS
 from tests.reading.support import cases_in
 
 SAFE = list(GROUPS)[:7]

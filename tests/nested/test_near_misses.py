@@ -11,7 +11,7 @@ import muc_score
 from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
 from muc_score.engine import alignment, fills, whole
-from muc_score.schema.near_misses import GROUPS
+from muc_score.schema.groups import GROUPS
 from tests.nested.test_auto import SAFE, is_correct
 from tests.nested.test_values import score
 from tests.support import EXAMPLES, KEY, RESPONSE, counts
