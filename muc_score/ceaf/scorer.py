@@ -24,7 +24,7 @@ from muc_score.ceaf.ree import grit, ree, rme_phi3, rme_subset
 from muc_score.ceaf.sources import RoleSource, grounded_gold, load_roles, reduce_document
 from muc_score.engine.assignment import best_total
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note, at, excerpt, unknown
+from muc_score.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.answers import Options
 from muc_score.formats.sources import Input, as_response, paths_in
 from muc_score.jobs import collector_paused
@@ -184,8 +184,10 @@ class CeafResult:
             given: Templates = self._predictions.get(name, [])
             if given:
                 given = _prepared([pooled(given)] if self._needs_pooling else given, self._is_typed)
-            with at(gold.file.name, about=gold.file.ids[name]):
+            try:
                 add(gold.documents[name], given, counts)
+            except InputError as error:
+                raise InputError(f"{gold.file.ids[name]}: {error.cause}", gold.file.name) from None
         return counts
 
 

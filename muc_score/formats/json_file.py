@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from attrs import Factory, define
@@ -22,6 +22,8 @@ _STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b|(-?\bInf
 _FIELD_START = re.compile(rb'\s*+[{,]\s*+"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
 _OBJECT_END = re.compile(rb"\s*+}\s*+")
 _OBJECT, _LIST = b"{["
+# Only marks and a name stand between two values, so this much of one shows where it starts.
+_ENOUGH_TO_FIND = 40
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"(\s*+:)?|[][{}]')
 
 # Given the limit on a container and the name of a list in it, the limit on that list.
@@ -47,10 +49,11 @@ class Record(Struct, gc=False):
     line: int = 0
     name: str | None = None
     fault: str = ""
-    data: bytes = b""
+    data: bytes | str = b""
     offset: int = 0
     is_member: bool = False
     raw: Raw | None = None
+    _fields: Mapping[str, Any] | None = None
 
     @property
     def is_object(self) -> bool:
@@ -78,9 +81,10 @@ class Record(Struct, gc=False):
 
     def fields(self) -> Mapping[str, Any]:
         """An object's fields. They stay undecoded, so a reader pays little for those it skips."""
-        is_raw = type(self.value) is Raw
-        fields: Mapping[str, Any] = self._decode(_raw_fields, self.value) if is_raw else self.value
-        return fields
+        if type(self.value) is not Raw:
+            return cast(Mapping[str, Any], self.value)
+        self._fields = self._fields or self._decode(_raw_fields, self.value)
+        return cast(Mapping[str, Any], self._fields)
 
     def members(self, fields: Mapping[str, Any] | None = None) -> list["Record"]:
         """The items of a list, or the entries of an object under the names of its ``fields``."""
@@ -112,8 +116,13 @@ def _placed(values: Sequence[Any], whole: Record) -> list[Record]:
         return [Record(value, file, line, offset=at) for at, value in enumerate(values)]
     records, start = [], offset
     for raw in values:
-        found = max(data.find(raw, start), offset)
-        line += data.count(b"\n", offset, found)
+        opening = memoryview(raw)[:_ENOUGH_TO_FIND]
+        if isinstance(data, str):
+            found = max(data.find(str(opening, "ascii"), start), offset)
+            line += data.count("\n", offset, found)
+        else:
+            found = max(data.find(opening, start), offset)
+            line += data.count(b"\n", offset, found)
         offset, start = found, found + len(raw)
         records.append(Record(raw, file, line, None, "", data, offset))
     return records
@@ -151,7 +160,8 @@ def _raw_fields(written: Raw) -> dict[str, Raw]:
 
 def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record]:
     """The values at the top of a file: one, or one a line."""
-    data = text.content.encode(errors="replace")
+    # The decoder reads ASCII in place, which spares a copy of the file.
+    data = text.content if text.content.isascii() else text.content.encode(errors="replace")
     try:
         with decoding(text):
             raws = _VALUES.decode_lines(data)
@@ -159,14 +169,15 @@ def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record
         content = without_nan(text.content)
         if content != text.content:
             return json_values(TextFile(text.name, content), allow_broken_lines)
-        if allow_broken_lines and (records := _line_by_line(text, data)):
+        if allow_broken_lines and (records := _line_by_line(text)):
             return records
         raise
     return _placed(raws, Record(None, text.name, 1, data=data))
 
 
-def _line_by_line(text: TextFile, data: bytes) -> list[Record]:
+def _line_by_line(text: TextFile) -> list[Record]:
     """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
+    data = text.content.encode(errors="replace")
     lines = [line.strip() for line in data.split(b"\n") if line.strip()]
     records = _placed(list(map(Raw, lines)), Record(None, text.name, 1, data=data))
     for record in records:

@@ -88,7 +88,7 @@ def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleT
     if name not in file.contents:
         file.contents[name] = templates
         file.ids[name] = plain(document_id)
-        file.records[name] = answer.record
+        file.records[name] = answer.record.place(with_value=True)
     elif answer.record.is_list and file.records[name].file == answer.record.file:
         # IterX writes a line for each template, under the same id.
         file.contents[name] += templates
