@@ -10,8 +10,8 @@ Array = NDArray[np.float64]
 
 # Differences in F1 below this are rounding, and count as ties.
 _TOLERANCE = 1e-12
-# How many numbers one batch of resamples may hold.
-_BATCH_CELLS = 2**22
+# How many numbers one batch of resamples may hold. More would not stay in the processor's cache.
+_BATCH_CELLS = 2**20
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
