@@ -1,18 +1,17 @@
 """Where a whole run lost its credit."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from attrs import field, frozen
 
 from muc_score.analysis.changes import FillChange, changes
 from muc_score.engine.fills import FillMatch, tally_fills
-from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Ratios, Tally
 from muc_score.jobs import Progress, collector_paused, quietly
 from muc_score.schema.node import Fill, Forms
 from muc_score.scoring.review import NearMiss
-from muc_score.scoring.scores import ABSENCES, MISSING_MESSAGE, UNREADABLE, Scores
+from muc_score.scoring.scores import ABSENCES, MISSING_MESSAGE, Scores
 
 
 @frozen
@@ -40,15 +39,6 @@ class ErrorClass:
     losses: tuple[Loss, ...]
 
 
-def classified(result: Scores, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
-    """Each fill of a message that lost credit, and its class."""
-    if result.absence(message) == UNREADABLE:
-        return [
-            (fill, UNREADABLE) for match in message.scored for fill in match.fills if fill.is_loss
-        ]
-    return result.task.losses(message)
-
-
 @collector_paused()
 def diagnose(result: Scores, progress: Progress = quietly) -> list[ErrorClass]:
     """The classes of error in a result, costliest first.
@@ -58,7 +48,7 @@ def diagnose(result: Scores, progress: Progress = quietly) -> list[ErrorClass]:
     descriptions = {**result.task.error_classes, **ABSENCES}
     losses: dict[str, list[Loss]] = {name: [] for name in descriptions}
     for message in progress(result.messages, "Scoring"):
-        for fill, name in classified(result, message):
+        for fill, name in result.losses(message):
             losses[name].append(Loss(message.id, name, fill))
     at_stake = result.overall.pos + result.overall.act
     classes = []

@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import frozen
 
-from muc_score.analysis.diagnosis import classified
 from muc_score.analysis.passages import Passages
 from muc_score.analysis.reasons import Refusal, reasons, refusals
 from muc_score.engine.fills import FillMatch, Outcome
@@ -99,7 +98,9 @@ def explain(result: Scores, message_id: str) -> Explanation:
     return explain_message(result, result.message(message_id))
 
 
-def explain_message(result: Scores, message: MessageResult) -> Explanation:
+def explain_message(
+    result: Scores, message: MessageResult, *, with_refusals: bool = True
+) -> Explanation:
     explainer, schema = _Explainer(result, message), result.task.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
     absence, elsewhere = result.absence(message), result.task.whereabouts(message)
@@ -131,7 +132,7 @@ def explain_message(result: Scores, message: MessageResult) -> Explanation:
         tally,
         tally.ratios.lost,
         tuple(objects),
-        tuple(refusals(message)),
+        tuple(refusals(message)) if with_refusals else (),
         absence,
         unreadable,
     )
@@ -176,7 +177,7 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
 class _Explainer:
     def __init__(self, result: Scores, message: MessageResult) -> None:
         self._schema = result.task.schema
-        self._classes = {id(fill): name for fill, name in classified(result, message)}
+        self._classes = {id(fill): name for fill, name in result.losses(message)}
         text = result.texts.get(message.id)
         self._passages = Passages(text) if text else None
 

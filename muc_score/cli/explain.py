@@ -53,14 +53,15 @@ def command(
     show_notes(notes, verbose)
     findings = findings_of(result, *earlier, progress=progress)
 
-    def explanations() -> Iterator[Explanation]:
+    def explanations(*, with_refusals: bool = True) -> Iterator[Explanation]:
         """One at a time, as a large run's would not fit in memory."""
-        return (explain_message(result, one) for one in progress(result.messages, "Explaining"))
+        for one in progress(result.messages, "Explaining"):
+            yield explain_message(result, one, with_refusals=with_refusals)
 
     if html:
         from muc_score.reports.html.page import page
 
-        show_pieces(page(result, findings, explanations(), notes), html)
+        show_pieces(page(result, findings, explanations(with_refusals=False), notes), html)
         if html == "-":
             return
         say(f"Wrote {html}")

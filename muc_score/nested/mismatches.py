@@ -15,7 +15,7 @@ from muc_score.nested.history import History, subject_of
 from muc_score.nested.leniency import allowed_groups
 from muc_score.nested.plan import Leaf
 from muc_score.schema.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
-from muc_score.schema.near_misses import candidates, needed_for
+from muc_score.schema.near_misses import candidates, digits_of, needed_for
 from muc_score.schema.node import HEDGED, Fill, Node
 from muc_score.schema.types import Arrangement
 from muc_score.schema.verdict import DIFFERENT, Verdict
@@ -52,8 +52,8 @@ class Mismatches:
             one.id: allowed_groups(one) for one in self._leaves.values() if not one.refers_to
         }
 
-    def of(self, message: MessageResult) -> list[Mismatch]:
-        """Those that have no ruling."""
+    def of(self, message: MessageResult, *, near_only: bool = False) -> list[Mismatch]:
+        """Those that have no ruling. ``near_only`` may pass over what no group could take."""
         if not message.ratios.lost:
             return []
         found = list(self._across(message.scored_roots, message))
@@ -63,7 +63,8 @@ class Mismatches:
                 if fill.is_loss:
                     lost[fill.slot].append(fill)
             for slot, fills in lost.items():
-                found += self._in_slot(slot, fills)
+                if not near_only or len(fills) > 1 or _shares_digits(fills[0]):
+                    found += self._in_slot(slot, fills)
             if match.is_aligned and match.children:
                 found += self._across(match.children, message)
         unruled = (one for one in found if one.subject not in self._history.on(one.slot))
@@ -153,6 +154,12 @@ class Mismatches:
             if found:
                 best = max(found, key=_promise)
                 yield best._replace(cost=2 + parts_of(aligner.likeness(key, response))[0])
+
+
+def _shares_digits(fill: FillMatch) -> bool:
+    """A blank has none, like a placeholder."""
+    given = digits_of(fill.response.values[0]) if fill.response else b""
+    return given in map(digits_of, fill.key.values) if fill.key else not given
 
 
 def _text_of(node: Node) -> str:

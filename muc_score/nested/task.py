@@ -255,7 +255,7 @@ class NestedTask(Task):
         from muc_score.nested.mismatches import Mismatches, by_group, near_miss
 
         finder = Mismatches(leaves_of(self.root), self.history)
-        found = by_group(one for message in messages for one in finder.of(message))
+        found = by_group(one for message in messages for one in finder.of(message, near_only=True))
         return [near_miss(group, own, overall.pos + overall.act) for group, own in found.items()]
 
     def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 
+from muc_score.engine.fills import FillMatch
 from muc_score.engine.message import Counted, MessageResult
 from muc_score.engine.tables import (
     TOTAL,
@@ -51,6 +52,7 @@ class Scores:
         self.unreadable = len(coverage.unreadable)
         self.texts = task.key.texts
         self._cells: dict[Counted, Counter[Cell]] = {}
+        self._losses: dict[MessageResult, list[tuple[FillMatch, str]]] = {}
 
     def message(self, message_id: str) -> MessageResult:
         """The alignments of one message."""
@@ -70,6 +72,16 @@ class Scores:
             return UNREADABLE
         is_missing = self.task.schema.message_key(message.id) in self.coverage.lacking
         return MISSING_MESSAGE if is_missing else None
+
+    def losses(self, message: MessageResult) -> list[tuple[FillMatch, str]]:
+        """Each fill of a message that lost credit, and its class of error."""
+        if message not in self._losses:
+            if self.absence(message) == UNREADABLE:
+                fills = (fill for match in message.scored for fill in match.fills)
+                self._losses[message] = [(one, UNREADABLE) for one in fills if one.is_loss]
+            else:
+                self._losses[message] = list(self.task.losses(message))
+        return self._losses[message]
 
     @cached_property
     def _unreadable(self) -> frozenset[str]:

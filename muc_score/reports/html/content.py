@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 import msgspec
 
@@ -60,6 +61,7 @@ class _Content:
 
     def __init__(self, result: Scores, findings: Findings) -> None:
         self._schema, self._texts = result.task.schema, result.texts
+        self._plain = cache(plain)
         against = findings.against
         self._before = {one.name: one.before for one in against.messages} if against else {}
         self._changes: dict[str, list[object]] = defaultdict(list)
@@ -121,16 +123,21 @@ class _Content:
 
     def _fill(self, fill: ExplainedFill, near: dict[tuple[str, bool, str], str]) -> list[object]:
         key, response = fill.key, fill.response
-        shown: list[object] = [plain(fill.slot), _values(key), _values(response), fill.verdict]
+        shown: list[object] = [
+            self._plain(fill.slot),
+            _values(key),
+            _values(response),
+            fill.verdict,
+        ]
         if not fill.error_class:
-            return [*shown, plain(fill.reason)]
+            return [*shown, self._plain(fill.reason)]
         sides = ((True, key), (False, response)) if near else ()
         values = ((fill.slot, is_key, one) for is_key, side in sides if side for one in side.values)
         group = next(filter(None, map(near.get, values)), "")
         confusion = (
             self._confused.get((fill.slot, key.forms, response.forms), 0) if key and response else 0
         )
-        return [*shown, plain(why(fill)), fill.error_class, group, confusion]
+        return [*shown, self._plain(why(fill)), fill.error_class, group, confusion]
 
 
 def _values(fill: Fill | None) -> list[object]:
