@@ -23,6 +23,11 @@ class InputError(ValueError):
     def __str__(self) -> str:
         return str(Note(self.cause, self.file, self.line))
 
+    def placed(self, file: str = "", line: int = 0, about: str = "") -> Self:
+        """With whatever it lacks of a place, and what it is ``about``."""
+        cause = f"{about}: {self.cause}" if about else self.cause
+        return type(self)(cause, self.file or file, self.line or line)
+
 
 class Note(str):
     """Something odd about the input. As text it is ``FILE:LINE: cause``, which editors follow."""
@@ -43,12 +48,11 @@ class Note(str):
 
 @contextmanager
 def at(file: str = "", line: int = 0, about: str = "") -> Iterator[None]:
-    """Give an error in the block whatever it lacks of a place, and say what it is ``about``."""
+    """Place any error in the block. A loop that must be quick catches the error itself."""
     try:
         yield
     except InputError as error:
-        cause = f"{about}: {error.cause}" if about else error.cause
-        raise type(error)(cause, error.file or file, error.line or line) from None
+        raise error.placed(file, line, about) from None
 
 
 def plain(text: str) -> str:

@@ -17,9 +17,11 @@ class Limit:
         """A list with more items than this is past the limit, however they are counted."""
         return 50 * self.most
 
-    def check(self, size: int, file: str = "", line: int = 0) -> None:
+    def check(self, size: int, file: str = "", line: int = 0, about: str = "") -> None:
         if size > self.most:
-            raise InputError(f"over the limit of {self.most:,} {self.unit}", file, line)
+            raise InputError(f"over the limit of {self.most:,} {self.unit}").placed(
+                file, line, about
+            )
 
 
 FILE_BYTES = Limit(256 * 2**20, "bytes (256 MiB) in a file")

@@ -187,7 +187,7 @@ class CeafResult:
             try:
                 add(gold.documents[name], given, counts)
             except InputError as error:
-                raise InputError(f"{gold.file.ids[name]}: {error.cause}", gold.file.name) from None
+                raise error.placed(gold.file.name, about=gold.file.ids[name]) from None
         return counts
 
 

@@ -10,6 +10,7 @@ from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
 from muc_score.engine.weights import LEAST_CREDIT, PAIR, POS, has_credit, is_bulk, parts_of
+from muc_score.errors import InputError
 from muc_score.schema.node import Node
 from muc_score.schema.types import Arrangement, Schema
 
@@ -59,7 +60,7 @@ class Aligner:
     def align(self, keys: Nodes, responses: Nodes) -> list[Match]:
         """Align objects of one type by their content, whatever their arrangement."""
         found = _Found()
-        pairs = self._best(_LIST, keys, responses, found, False)[0] if keys and responses else []
+        pairs = self._pairs(_LIST, keys, responses, found) if keys and responses else []
         return self._matches(keys, responses, pairs, found)
 
     def refusal(self, key: Node, response: Node) -> str | None:
@@ -107,12 +108,20 @@ class Aligner:
                 continue
             pairs = found.get((id(keys), id(responses))) if keys and responses else []
             if pairs is None:
-                pairs, _ = self._best(arrangement, keys, responses, found, False)
+                pairs = self._pairs(arrangement, keys, responses, found)
             children += self._matches(keys, responses, pairs, found)
         for kind, responses in response.children.items():
             if kind not in key.children:
                 children += map(spurious, responses)
         return Match(key.type, key, response, True, children, self.fills)
+
+    def _pairs(
+        self, arrangement: Arrangement, keys: Nodes, responses: Nodes, found: _Found
+    ) -> Assignment:
+        try:
+            return self._best(arrangement, keys, responses, found, False)[0]
+        except InputError as error:
+            raise error.placed(about=keys[0].type) from None
 
     def _matches(
         self, keys: Nodes, responses: Nodes, pairs: Assignment, found: _Found

@@ -13,6 +13,7 @@ from muc_score.engine.protocols import Referee
 from muc_score.engine.tables import Cell, CellsByRow, slot_cell
 from muc_score.engine.tally import Tally
 from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
+from muc_score.errors import at
 from muc_score.limits import CACHE_SIZE
 from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Forms, Node
 from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
@@ -213,9 +214,11 @@ class FillAligner:
 
         keys, responses = list(map(as_object, wanted)), list(map(as_object, given))
         problem = Problem(keys, responses, self.gain, False, slot in self._ordered_slots)
+        with at(about=slot):
+            pairs, _ = best_pairs(problem, self._referee)
         return [
             (row, column, self._verdict(slot, wanted[row], given[column], holder))
-            for row, column in best_pairs(problem, self._referee)[0]
+            for row, column in pairs
         ]
 
 
@@ -238,8 +241,10 @@ def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
 
 def _unpaired(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> list[FillMatch]:
     rows, columns = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
-    missed = [alone(slot, fill, is_key=True) for at, fill in enumerate(wanted) if at not in rows]
-    extra = [alone(slot, fill, is_key=False) for at, fill in enumerate(given) if at not in columns]
+    missed = [alone(slot, one, is_key=True) for row, one in enumerate(wanted) if row not in rows]
+    extra = [
+        alone(slot, one, is_key=False) for column, one in enumerate(given) if column not in columns
+    ]
     return missed + extra
 
 

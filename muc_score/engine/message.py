@@ -39,22 +39,29 @@ class MessageResult:
 
     ``nested``, ``floating``, ``flat`` and ``scored`` list every match of an alignment, each before
     those inside it. Matches are large, so they can be forgotten. Their counts are kept.
+    ``place`` is the file and line of the response, for a refusal.
     """
 
-    __slots__ = ("_cells", "_roots", "aligners", "key", "pins", "response")
+    __slots__ = ("_cells", "_roots", "aligners", "key", "pins", "place", "response")
 
     def __init__(
-        self, key: Message, response: Message, aligners: Aligners, pins: Pinned = ()
+        self,
+        key: Message,
+        response: Message,
+        aligners: Aligners,
+        pins: Pinned = (),
+        place: tuple[str, int] = ("", 0),
     ) -> None:
         self.key = key
         self.response = response
         self.aligners = aligners
         self.pins = pins
+        self.place = place
         self._roots: dict[Alignment, list[Match]] = {}
         self._cells: dict[Counted, tuple[Cell, ...]] = {}
 
     def under(self, aligners: Aligners) -> "MessageResult":
-        other = MessageResult(self.key, self.response, aligners, self.pins)
+        other = MessageResult(self.key, self.response, aligners, self.pins, self.place)
         if aligners.flat is self.aligners.flat and "flat" in self._cells:
             other._cells["flat"] = self._cells["flat"]
         return other
@@ -62,18 +69,26 @@ class MessageResult:
     def roots(self, alignment: Alignment) -> list[Match]:
         """The trees of an alignment. The first is that of the message as a whole."""
         if alignment not in self._roots:
-            self._roots[alignment] = self._align(alignment)
+            nested = self.roots("nested")[0] if self._builds_on_nested(alignment) else None
+            try:
+                self._roots[alignment] = self._align(alignment, nested)
+            except InputError as error:
+                raise error.placed(*self.place, self.id) from None
         return self._roots[alignment]
 
     def cells(self, counted: Counted) -> tuple[Cell, ...]:
         if counted not in self._cells:
-            schema = self.aligners.nested.schema
-            if counted == "floating" and not schema.floating:
+            aligner = self.aligners.nested
+            if counted == "floating" and not aligner.schema.floating:
                 return self.cells("nested")
-            if counted == "whole":
-                self._cells[counted] = self._whole(self.root)
-            else:
-                self._cells[counted] = cells_of(walk(self.roots(counted)), schema.root.name)
+            roots = self.roots("nested" if counted == "whole" else counted)
+            try:
+                if counted == "whole":
+                    self._cells[counted] = whole_cells(roots[0], aligner)
+                else:
+                    self._cells[counted] = cells_of(walk(roots), aligner.schema.root.name)
+            except InputError as error:
+                raise error.placed(*self.place, self.id) from None
         return self._cells[counted]
 
     def count(self, all_counted: Sequence[Counted]) -> None:
@@ -83,29 +98,20 @@ class MessageResult:
             self.cells(counted)
         self._roots = kept
 
-    def _whole(self, root: Match) -> tuple[Cell, ...]:
-        try:
-            return whole_cells(root, self.aligners.nested)
-        except InputError as error:
-            raise InputError(f"{self.id}: {error.cause}") from None
+    def _builds_on_nested(self, alignment: Alignment) -> bool:
+        return alignment == "floating" or (alignment == "flat" and bool(self.aligners.resolve))
 
-    def _align(self, alignment: Alignment) -> list[Match]:
+    def _align(self, alignment: Alignment, root: Match | None) -> list[Match]:
         nested, flat, _, resolve = self.aligners
-        root = self.root if alignment == "floating" or (resolve and alignment == "flat") else None
-        try:
-            if alignment == "nested":
-                trees = self.key.tree, self.response.tree
-                return [
-                    _aligned(nested, *(resolve(*trees, nested) if resolve else trees), self.pins)
-                ]
-            if root is None:
-                return [_aligned(flat, self.key.flat, self.response.flat, self.pins)]
-            if alignment == "floating":
-                return floated(root, nested)
-            assert root.key and root.response
-            return [_aligned(flat, root.key.flattened(), root.response.flattened(), self.pins)]
-        except InputError as error:
-            raise InputError(f"{self.id}: {error.cause}") from None
+        if alignment == "nested":
+            trees = self.key.tree, self.response.tree
+            return [_aligned(nested, *(resolve(*trees, nested) if resolve else trees), self.pins)]
+        if root is None:
+            return [_aligned(flat, self.key.flat, self.response.flat, self.pins)]
+        if alignment == "floating":
+            return floated(root, nested)
+        assert root.key and root.response
+        return [_aligned(flat, root.key.flattened(), root.response.flattened(), self.pins)]
 
     @property
     def id(self) -> str:

@@ -10,6 +10,7 @@ from muc_score.engine.assignment import extend_pairs
 from muc_score.engine.matches import Match
 from muc_score.engine.protocols import Referee
 from muc_score.engine.tables import Cell, whole_cell
+from muc_score.errors import InputError
 from muc_score.schema.node import Fill, Node
 from muc_score.schema.verdict import Grade
 
@@ -37,7 +38,10 @@ def whole_cells(root: Match, aligner: Aligner) -> tuple[Cell, ...]:
     for name, objects in by_type.items():
         mis = len(objects.required) - len(objects.key_of)
         if len(objects.key_of) < len(objects.responses) and (mis or objects.optional):
-            _pair_the_rest(objects, aligner)
+            try:
+                _pair_the_rest(objects, aligner)
+            except InputError as error:
+                raise error.placed(about=name) from None
             mis = len(set(objects.required).difference(objects.key_of.values()))
         cor = len(objects.key_of)
         is_top = name in aligner.schema.top_types

@@ -110,6 +110,10 @@ class Sheet(Generic[Content]):
     id_advice: str = ""
     is_the_key: bool = False
 
+    def place(self, name: str) -> tuple[str, int]:
+        record = self.records.get(name)
+        return (record.file, record.line) if record else (self.name, 0)
+
 
 class Answers:
     """The answers in a source, with notes on it. A task reports what it finds in them here."""

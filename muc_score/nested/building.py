@@ -178,7 +178,7 @@ class Builder:
                 fills = list(map(hedged, fills))
             slots[field.leaf.id] = tuple(fills)
         if nodes and field.branch:
-            limits.LIST_LENGTH.check(len(nodes))
+            limits.LIST_LENGTH.check(len(nodes), about=field.branch.name)
             if len(nodes) > 1 and is_list and self._may_hedge(field):
                 nodes = _without_hedging(nodes)
             children[field.branch.name] = nodes
@@ -272,7 +272,7 @@ class Builder:
         options = (
             value[ALTERNATIVES] if type(value[ALTERNATIVES]) is list else [value[ALTERNATIVES]]
         )
-        limits.ALTERNATIVES.check(len(options))
+        limits.ALTERNATIVES.check(len(options), about=leaf.id)
         if self._is_key and any(type(option) in (dict, list) for option in options):
             raise InputError(f"{leaf.id}: each of the {ALTERNATIVES} must be a single value")
         each = [

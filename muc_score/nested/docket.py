@@ -80,7 +80,9 @@ class NestedDocket(Docket):
             at for one in changed for at in self._holding[one.slot, one.subject[1]]
         }:
             old = self.runs[number][position]
-            new = MessageResult(old.key, old.response, self._tasks[number].aligners)
+            new = MessageResult(
+                old.key, old.response, self._tasks[number].aligners, place=old.place
+            )
             self.runs[number][position] = new
             self._found[number][position] = finder.of(new)
 

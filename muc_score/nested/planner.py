@@ -120,9 +120,9 @@ class Planner:
         self, owner: Branch, name: str, declaration: Declaration | None, found: list[Any]
     ) -> Field:
         """The plan for one field, given the values that it has."""
-        limits.NESTING.check(owner.depth + 1)
         path = _path_of(owner, name)
         with at(about=f"at {path or 'the root'}"):
+            limits.NESTING.check(owner.depth + 1)
             element = declaration and declaration.element()
             own = [
                 *_declared_settings(path, element, declaration),

@@ -17,6 +17,7 @@ from muc_score.engine.tables import Table
 from muc_score.engine.tally import Ratios, Tally
 from muc_score.errors import InputError, Note, at, listed, unknown
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
+from muc_score.formats.python_data import as_data
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
 from muc_score.nested.building import Builder
@@ -72,10 +73,12 @@ class NestedTask(Task):
         ]
         spellings = spellings_by_name(self._spellings)
         planner = Planner(overrides, spellings)
-        with at(schema_name or read.name):
-            self.root = planner.root(
-                declaration, [one.content for one in read.answers], reader.aside
-            )
+        try:
+            contents = [one.content for one in read.answers]
+            self.root = planner.root(declaration, contents, reader.aside)
+        except InputError as error:
+            _refuse_too_deep(read)
+            raise error.placed(schema_name or read.name) from None
         self._chosen = planner.chooser.paths
         for leaf in leaves_of(self.root):
             leaf.refers_to = leaf.scored.targets and self._targets(leaf.scored.targets)
@@ -198,7 +201,9 @@ class NestedTask(Task):
         given = response.contents.get(name) or Message(
             name, Node(self.root.name, "", {}, NO_CHILDREN)
         )
-        return MessageResult(self.key.contents[name], given, self.aligners)
+        return MessageResult(
+            self.key.contents[name], given, self.aligners, place=response.place(name)
+        )
 
     @cached_property
     def aligners(self) -> Aligners:
@@ -328,6 +333,13 @@ def _condition(settings: Settings) -> NestedCondition:
         with settings.blame("condition"), at(about="for a schema other than MUC-4"):
             raise InputError(unknown("condition", name, NESTED_CONDITIONS))
     return NESTED_CONDITIONS[name]
+
+
+def _refuse_too_deep(read: Answers) -> None:
+    """The plan is made from all the answers at once, so it can't say which one is."""
+    for answer in read.answers:
+        with at(answer.record.file, answer.record.line, answer.id or ""):
+            as_data(answer.content)
 
 
 def _sheet(

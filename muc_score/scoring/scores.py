@@ -76,9 +76,13 @@ class Scores:
     def losses(self, message: MessageResult) -> list[tuple[FillMatch, str]]:
         """Each fill of a message that lost credit, and its class of error."""
         if message not in self._losses:
-            if self.absence(message) == UNREADABLE:
-                fills = (fill for match in message.scored for fill in match.fills)
-                self._losses[message] = [(one, UNREADABLE) for one in fills if one.is_loss]
+            matches = message.scored
+            try:
+                lost = [fill for match in matches for fill in match.fills if fill.is_loss]
+            except InputError as error:
+                raise error.placed(*message.place, message.id) from None
+            if not lost or self.absence(message) == UNREADABLE:
+                self._losses[message] = [(fill, UNREADABLE) for fill in lost]
             else:
                 self._losses[message] = list(self.task.losses(message))
         return self._losses[message]

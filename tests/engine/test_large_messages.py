@@ -1,6 +1,7 @@
 """Messages that are too large to weigh pair by pair."""
 
 import gc
+import json
 import random
 
 import numpy as np
@@ -73,8 +74,47 @@ def test_lists_inside_lists_are_refused_once_they_have_taken_too_many_steps(monk
         return [{"id": "m", "rows": [{"cells": [{"n": n} for n in range(size)]}] * size}]
 
     assert muc_score.score(message(3), message(3)).overall.cor == 9
-    with pytest.raises(muc_score.InputError, match="m: over the limit of 5,000 steps"):
+    with pytest.raises(muc_score.InputError, match="m: rows: over the limit of 5,000 steps"):
         str(muc_score.score(message(10), message(10)))
+
+
+DEEP = json.loads('{"a":' * 40 + "1" + "}" * 40)
+REFUSED = {
+    "objects": ("LIST_LENGTH", [{"n": n} for n in range(200)], {}, "key:2: m: order.rows: over"),
+    "alternatives": (
+        "ALTERNATIVES",
+        {"$alternatives": [*range(200)]},
+        {},
+        "key:2: m: order.rows: over",
+    ),
+    "depth": ("STEPS", DEEP, {}, "key:2: m: over"),
+    "ordered objects": (
+        "ORDERED_PAIRS",
+        [{"n": n} for n in range(200)],
+        {"ordered": True},
+        "out:2: m: order.rows: over",
+    ),
+    "ordered values": (
+        "ORDERED_PAIRS",
+        [*range(200)],
+        {"ordered": True},
+        "out:2: m: order.rows: over",
+    ),
+    "close numbers": ("WEIGHINGS", [*range(200)], {"tolerance": 50}, "out:2: m: order.rows: over"),
+}
+
+
+@pytest.mark.parametrize("use", [str, muc_score.diagnose, muc_score.Result.fills])
+@pytest.mark.parametrize("case", REFUSED)
+def test_a_refusal_names_the_file_the_message_and_the_field(case, use, monkeypatch, tmp_path):
+    name, rows, settings, place = REFUSED[case]
+    monkeypatch.setattr(limits, name, evolve(getattr(limits, name), most=100))
+    lines = [{"id": "first", "note": "short"}, {"id": "m", "order": {"rows": rows}}]
+    for side in ("key", "out"):
+        (tmp_path / side).write_text("\n".join(map(json.dumps, lines)))
+    fields = {"order.rows": muc_score.Scored(**settings)} if settings else None
+    with pytest.raises(muc_score.InputError, match=place):
+        use(muc_score.score(tmp_path / "key", tmp_path / "out", fields=fields))
 
 
 def in_a_long_list(key, response, **settings):

@@ -130,3 +130,14 @@ def test_a_long_list_of_times_on_one_day():
     key = [f"2026-03-14T{n // 3600:02}:{n // 60 % 60:02}:{n % 60:02}Z" for n in range(1, 5001)]
     response = [one.replace("T0", "T1").replace("Z", "+10:00") for one in key[500:]]
     assert muc_score.score([{"v": key}], [{"v": response}]).overall.cor == 4500
+
+
+@given(
+    st.from_regex(
+        r"[A-Za-z]{1,9}( [A-Za-z]{1,9}){0,2}|[0-9]{1,4}(,[0-9]{3}){0,2}(\.[0-9]{1,3})?",
+        fullmatch=True,
+    )
+)
+def test_a_plain_value_is_itself_with_spaces_around_it(value):
+    """The first takes a shortcut to its form, and the second does not."""
+    assert is_correct(value, f" {value} ")

@@ -113,7 +113,7 @@ class Muc4Task(Task):
         if pins:
             self._check_pins(pins, key, given)
         pinned = tuple([(pin.key_id, pin.response_id) for pin in pins])
-        return MessageResult(key, given, self.aligners, pinned)
+        return MessageResult(key, given, self.aligners, pinned, response.place(name))
 
     def _key_message(self, name: str) -> Muc4Message:
         if name not in self._messages:
@@ -127,7 +127,7 @@ class Muc4Task(Task):
         self.referee.take_note_of(rulings)
         known, index = self._key_message(name), RulingIndex(History(tuple(rulings)))
         key = Muc4Message(known.content, known.maker, index.by_message.get(name))
-        return MessageResult(key, message.response, self.aligners, message.pins)
+        return MessageResult(key, message.response, self.aligners, message.pins, message.place)
 
     def _check_pins(self, pins: Sequence[Pin], key: Muc4Message, response: Muc4Message) -> None:
         """Refuse pins that were made for another key or response."""
