@@ -1,7 +1,11 @@
 """Invented keys, responses and texts of any size, for timing."""
 
+import csv
+import io
 import json
 import random
+from datetime import date, timedelta
+from itertools import product
 
 from muc_score.muc4.templates.slots import LABELS
 
@@ -171,6 +175,78 @@ def receipts(size, seed, rows=None):
         "".join(json.dumps({"id": f"r{n}", "data": one}) + "\n" for n, one in enumerate(side))
         for side in (key, response)
     ]
+
+
+def _records(lines):
+    return list(map(json.loads, lines.splitlines()))
+
+
+def _lines(records):
+    return "".join(json.dumps(one) + "\n" for one in records)
+
+
+def rerun(key, seed):
+    """Another response to a key from ``receipts``, with a fifth of its items' values wrong."""
+    rng, records = random.Random(seed), _records(key)
+    for items in (one["data"]["items"] for one in records):
+        rng.shuffle(items)
+        for item in items:
+            item |= {field: f"{rng.randrange(10**8):,}" for field in item if rng.random() < 0.2}
+    return _lines(records)
+
+
+def dated(sides, spelling, seed):
+    """Both sides of ``receipts``, with two dates in each."""
+    for side in sides:
+        rng, records = random.Random(seed), _records(side)
+        for record, field in product(records, ("date", "due")):
+            day = date(1980, 1, 1) + timedelta(rng.randrange(17_000))
+            record["data"][field] = day.strftime(spelling)
+        yield _lines(records)
+
+
+def table(side):
+    """One side of ``receipts`` as CSV, with a row for each item."""
+    fields = ("name", "count", "price")
+    rows = [["id", "shop", *(f"items.{field}" for field in fields)]]
+    for record in _records(side):
+        for item in record["data"]["items"] or [{}]:
+            rows.append([record["id"], record["data"]["shop"], *map(item.get, fields)])
+    csv.writer(written := io.StringIO()).writerows(rows)
+    return written.getvalue()
+
+
+def rulings(key, seed):
+    """A history with one ruling for each receipt of a key."""
+    rng = random.Random(seed)
+    return _lines(
+        {
+            "slot": "items.name",
+            "key": one["data"]["items"][0]["name"],
+            "response": name(rng),
+            "grade": "correct",
+        }
+        for one in _records(key)
+    )
+
+
+def long_lists(seed):
+    """Keys and responses of one message each. A twentieth of what each lists is lost."""
+    rng = random.Random(seed)
+
+    def kept(items):
+        return rng.sample(items, len(items) * 19 // 20)
+
+    def line():
+        return {"part": name(rng), "count": rng.randrange(40), "unit": rng.choice(["kg", "m"])}
+
+    days = [str(date(1990, 1, 1) + timedelta(n)) for n in range(7000)]
+    orders = [{"number": f"O-{n}", "lines": [line() for _ in range(10)]} for n in range(700)]
+    given = [one | {"lines": kept(one["lines"])} for one in kept(orders)]
+    return {
+        "7,000 dates": ([{"id": 1, "days": days}], [{"id": 1, "days": kept(days)}]),
+        "700 orders of 10 lines": ([{"id": 1, "orders": orders}], [{"id": 1, "orders": given}]),
+    }
 
 
 def batch(response):

@@ -1,11 +1,12 @@
 """Times every command and its API call, as ratios taken in one run.
 
-Usage: python -m benchmarks.speed [targets] [commands] [release]
+Usage: python -m benchmarks.speed [targets] [large] [commands] [release]
 
 A floor is the time of ``python -c "import attrs, click, tabulate"``. Each time is the median of
 several runs of a fresh process, with bytecode cached. Generated inputs have a new seed each run.
 """
 
+import json
 import os
 import random
 import subprocess
@@ -33,8 +34,9 @@ from benchmarks.timing import (
 )
 from muc_score import Scorer, ceaf, convert
 from muc_score.muc4.objects.roles import MUC_ROLES
+from muc_score.schema.groups import GROUPS
 
-RELEASED = "ca0d49e"
+RELEASED = "333ef5e"
 
 
 def score(key, *responses):
@@ -86,7 +88,6 @@ def targets():
     ):
         files = flat_files("one", *({"GEN-1": side} for side in sides))
         rows.append([label, f"{timed(score(*files), 1):.2f} s"])
-    rows.append(["One list of 5,000 rows", f"{timed(score(*receipt_files(1, SEED, 5000))):.2f} s"])
     print(tabulate(rows + in_memory(rng), ["Job", "Measured"]))
 
 
@@ -180,6 +181,11 @@ def own_schema_jobs(size):
     key, response = receipt_files(size, SEED)
     other, out = receipt_files(size, SEED + 1)[1], str(Path(SCRATCH.name, "own"))
     batch = saved("batch", generate.batch(Path(response).read_text()))
+    tables = tuple(
+        saved(f"{n}.csv", generate.table(Path(one).read_text()))
+        for n, one in enumerate((key, response))
+    )
+    history = saved("rulings.jsonl", generate.rulings(Path(key).read_text(), SEED))
     run, call = ["-k", key, response], f"({key!r}, {response!r}"
     return {
         "receipts: score": (["score", *run], f"str(m.score{call}))"),
@@ -201,6 +207,24 @@ def own_schema_jobs(size):
         ),
         "receipts: fills()": (None, f"m.score{call}).fills()"),
         "receipts: schema": (["schema", "-k", key], None),
+        "receipts: score a table": (["score", "-k", *tables], f"str(m.score{tables})"),
+        "receipts: score, every group accepted": (
+            ["score", *run, "--accept", ",".join(GROUPS)],
+            f"str(m.score{call}, accept={list(GROUPS)}))",
+        ),
+        "receipts: score with a history": (
+            ["score", *run, "--history", history],
+            f"str(m.score{call}, history={history!r}))",
+        ),
+        "receipts: review (to its first question)": (
+            ["review", *run, "--history", out + ".jsonl"],
+            None,
+        ),
+        "receipts: explain --html": (["explain", *run, "--html", out + ".html"], None),
+        "receipts: check --alpha": (
+            ["check", "-k", key, response, "--baseline", out, "--alpha", "0.05"],
+            f"m.check{call}, {out!r}, alpha=0.05)",
+        ),
         "prompt": (["prompt"], None),
     }
 
@@ -217,27 +241,60 @@ def commands():
     print(tabulate(rows.values(), headers, floatfmt=".1f"))
 
 
+def large_jobs():
+    """The commands of the jobs that are measured in seconds and memory."""
+    key, response = receipt_files(10_000, SEED)
+    systems = [
+        saved(f"system-{n}", generate.rerun(Path(key).read_text(), SEED + n)) for n in range(10)
+    ]
+    found = {
+        "10,000 receipts": score(key, response),
+        "compare, 10 systems of 10,000 receipts": [*COMMAND, "compare", "-k", key, *systems],
+        "4,000 MUC-4 messages": score(*flat_files("muc4", *generate.run(4000, SEED))),
+    }
+    for label, spelling in (("ISO", "%Y-%m-%d"), ("spelt", "%d %B %Y")):
+        sides = generate.dated(generate.receipts(10_000, SEED), spelling, SEED)
+        files = map(saved, (f"{label}.key", f"{label}.out"), sides)
+        found[f"10,000 invoices with {label} dates"] = score(*files)
+    if folder := data.folder():
+        systems = {system.site: system.response for system in data.systems()}
+        found["GE on TST3"] = [*score("tst3", systems["GE"]), "--history", "tst3"]
+        found["All 17 on TST3"] = [*score("tst3", *systems.values()), "--history", "tst3"]
+        files = (folder / "nested/reactions" / name for name in ("key.jsonl", "gpt35.jsonl"))
+        found["The reactions, 40 times over"] = score(*(repeated(one, 40) for one in files))
+    return found
+
+
+def repeated(path, times):
+    records = list(map(json.loads, path.read_text().splitlines()))
+    lines = (json.dumps(one | {"id": f"{one['id']}-{n}"}) for n in range(times) for one in records)
+    return saved(f"repeated-{path.name}", "\n".join(lines))
+
+
+def large():
+    jobs = large_jobs() | {"One list of 20,000 rows": score(*receipt_files(1, SEED + 2, 20_000))}
+    for label, sides in generate.long_lists(SEED).items():
+        jobs[label] = score(*map(saved, (f"{label}.key", f"{label}.out"), map(json.dumps, sides)))
+    rows = [[label, timed(command), peak_memory(command)] for label, command in jobs.items()]
+    print(tabulate(rows, ["Job", "Seconds", "MB"], floatfmt=("", ".2f", ".0f")))
+
+
 def release():
-    """The same MUC-4 run in 0.1.0, taken from git, and in this checkout."""
+    """The last release, taken from git, against this checkout."""
     old = Path(SCRATCH.name, "released")
     archive = subprocess.check_output(["git", "archive", "--format=zip", RELEASED, "muc_score"])
     ZipFile(BytesIO(archive)).extractall(old)
-    files = flat_files("release", *generate.run(4000, SEED))
-    ours = score(*files)
-    theirs = ["env", f"PYTHONPATH={old}", *ours]
-    call = f"import muc_score, os; result = muc_score.score{files}; str(result)"
-    api, api_alone = ([sys.executable, "-c", call + end] for end in ("", "; os._exit(0)"))
-    once(theirs)
-    times = [list(map(once, (ours, theirs, api, api_alone))) for _ in range(3)]
-    now, *others = map(median, zip(*times, strict=True))
-    labels = ["0.1.0", "The API", "The API, without Python's clean-up at exit"]
-    rows = [[label, seconds / now] for label, seconds in zip(labels, others, strict=True)]
-    print(tabulate(rows, ["4,000 messages", "Time over the command's"], floatfmt=".2f"))
+    rows = []
+    for label, ours in large_jobs().items():
+        theirs = ["env", f"PYTHONPATH={old}", *ours]
+        memory = peak_memory(theirs) / peak_memory(ours)
+        rows.append([label, median(once(theirs) / once(ours) for _ in range(3)), memory])
+    print(tabulate(rows, ["The release over this checkout", "Time", "Memory"], floatfmt=".2f"))
 
 
 def main():
     print(f"Seed {SEED}; a floor is {1000 * timed(FLOOR, 15):.0f} ms")
-    parts = {part.__name__: part for part in (targets, commands, release)}
+    parts = {part.__name__: part for part in (targets, large, commands, release)}
     for name in sys.argv[1:] or parts:
         print()
         parts[name]()
