@@ -1,25 +1,27 @@
-"""An invoice as a Pydantic model. Data classes, attrs classes and TypedDicts work the same way."""
+"""An invoice as data classes. Pydantic models, attrs classes and TypedDicts work the same way."""
 
 import datetime
+from dataclasses import dataclass
 from typing import Annotated, Literal
-
-from pydantic import BaseModel
 
 from muc_score import Scored
 
 
-class Item(BaseModel):
+@dataclass
+class Item:
     name: Annotated[str, Scored(id=True)]
     quantity: int
     price: Annotated[float, Scored(tolerance=0.01)]
 
 
-class Payment(BaseModel):
+@dataclass
+class Payment:
     method: Literal["card", "cash", "bank_transfer"]
     amount: float
 
 
-class Invoice(BaseModel):
+@dataclass
+class Invoice:
     vendor: str
     date: datetime.date | None
     items: list[Item]
