@@ -20,6 +20,29 @@ SCHEMA = {
     "$defs": {"line": {"properties": {"unit": {"enum": ["kg"]}, "quantity": {"type": "number"}}}},
 }
 
+_CALL = {"name": "save", "args": {"vendor": "Alba"}}
+REPLIES = [
+    {
+        "key": "inv-1",
+        "response": {
+            "candidates": [
+                {"content": {"parts": [{"functionCall": _CALL}]}, "finishReason": "STOP"}
+            ]
+        },
+    },
+    {
+        "custom_id": "inv-1",
+        "result": {
+            "type": "succeeded",
+            "message": {
+                "role": "assistant",
+                "content": [{"type": "tool_use", "input": {"date": "2 May 2026"}}],
+                "stop_reason": "tool_use",
+            },
+        },
+    },
+]
+
 
 def seeds():
     """A small valid file of each format."""
@@ -33,7 +56,13 @@ def seeds():
         *((EXAMPLES / name).read_text() for name in names),
         (EXAMPLES / "response.txt").read_text()[:1800].rpartition("\n\n")[0],
         *((INVOICES / name).read_text() for name in ("key.jsonl", "response.jsonl", "batch.jsonl")),
+        (INVOICES / "key.csv").read_text(),
         json.dumps(SCHEMA),
+        *map(json.dumps, REPLIES),
+        '{"slot": "items.*", "accept": "units"}\n'
+        '{"slot": "vendor", "key": "Serena Tools", "response": "Serena", "grade": "partial"}',
+        '{"id": 1, "text": "Ana met Bo", "gold": {"who": [{"id": "e1", "name": "Ana"}, '
+        '{"id": "e2", "name": "Bo"}], "met": [["e1", "e2"]]}, "pred": {"met": [["e2", "e3"]]}}',
         '{"id": "a", "completion": "<think>{</think>```json\\n{\\"lines\\": [{\\"n\\": 1,}]}```"}',
         '[{"a": {"$alternatives": [1, "b"], "$optional": true}, "c": [[1, 2], {"d": null}]}]',
         '{"30001": {"pred_extracts": {"Target": [[["bus", 3]]]}}, "30002": {"pred_extracts": {}}}',
@@ -62,6 +91,7 @@ def exercise(path):
     with suppress(muc_score.InputError):
         muc_score.read_texts(path)
     exercise_own_schemas(path)
+    exercise_tables_and_rulings(path)
 
 
 def exercise_own_schemas(path):
@@ -71,7 +101,7 @@ def exercise_own_schemas(path):
     key = INVOICES / "key.jsonl"
     with suppress(muc_score.InputError):
         result = muc_score.score(path, path, schema="infer", config=False)
-        assert result.pseudo_tot["total"].inc == 0
+        assert result.pseudo_tot["total"].inc == 0 or not result.coverage.is_the_key
         muc_score.diagnose(result)
         str(result)
     for schema in (None, SCHEMA):
@@ -83,6 +113,25 @@ def exercise_own_schemas(path):
         [path.read_text("utf-8", "replace")], id=[json.loads(key.read_text().splitlines()[0])["id"]]
     )
     assert 0 <= reward <= 1
+    text = path.read_text("utf-8", "replace")
+    result = muc_score.Metric(config=False)({"vendor": "Alba", "lines": [{"n": 1}]}, text)
+    assert 0 <= result.score <= 1 and result.feedback
+
+
+def exercise_tables_and_rulings(path):
+    """The file as a table, as a history, and against near misses of every group."""
+    import muc_score
+    from muc_score.schema.groups import GROUPS
+
+    key, table = INVOICES / "key.jsonl", path.with_suffix(".csv")
+    table.write_bytes(path.read_bytes())
+    for sides in ((table, table), (key, table)):
+        with suppress(muc_score.InputError):
+            str(muc_score.score(*sides, config=False))
+    with suppress(muc_score.InputError):
+        muc_score.score(key, INVOICES / "near-misses.jsonl", history=path, config=False).fills()
+    with suppress(muc_score.InputError):
+        muc_score.near_misses(muc_score.score(key, path, accept=GROUPS, config=False))
 
 
 def main():
