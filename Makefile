@@ -4,6 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
 
 demo: .venv/.installed
+	$(BIN)/muc-score score -k examples/invoices/key.jsonl examples/invoices/response.jsonl
 	$(BIN)/muc-score convert examples/response.txt --to tree
 	$(BIN)/muc-score score -k examples/key.txt examples/response.txt
 
