@@ -3,8 +3,7 @@
 A name may raise a question. Only evidence, or the user, answers it.
 """
 
-import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
 from itertools import chain
 from typing import Any
@@ -39,14 +38,10 @@ from muc_score.formats.words import (
     side_of,
     stem_of,
 )
-from muc_score.schema.data import have_one_shape, is_blank
-from muc_score.schema.kinds import written
+from muc_score.nested.evidence import as_text, is_mapping_of_ids, is_text, quotes_any
+from muc_score.schema.data import is_blank
 
 NO_ID, NO_TEXT = '--id-field ""', '--text-field ""'
-
-_LIKE_AN_ID = re.compile(r"\d|\.\w{2,4}\Z")
-# Chinese, Japanese and Thai have no spaces, so there any character may end a word.
-_UNSPACED = ("\u0e00", "\u0e7f"), ("\u3001", "\u9fff")
 
 
 @frozen(kw_only=True)
@@ -141,7 +136,7 @@ class NestedLayout:
         )
         if expected.is_one_object or is_record:
             return False
-        return not self._is_key or _is_mapping_of_ids(lone.decoded(lone.value))
+        return not self._is_key or is_mapping_of_ids(lone.decoded(lone.value))
 
     def survey(self, records: list[Record], index: str | None) -> None:
         own = self.shape.own_paths
@@ -250,18 +245,14 @@ class NestedLayout:
 
     def _may_be_text(self, name: str) -> bool:
         values = [value for value in self._values(name) if value is not None]
-        return bool(values) and all(map(_is_text, values))
+        return bool(values) and all(map(is_text, values))
 
     def _is_document(self, name: str, others: list[str]) -> bool:
         if self._expected.is_declared:
             return True
-        holding = having = 0
-        for record in () if self.options.for_training else self._records:
-            if values := list(_leaves([record.value.get(other) for other in others])):
-                text = as_text(record.value.get(name)).casefold()
-                having += 1
-                holding += any(_stands_in(" ".join(one.casefold().split()), text) for one in values)
-        if 2 * holding > having:
+        records = [] if self.options.for_training else [one.value for one in self._records]
+        signs = [quotes_any(one.get(name), list(map(one.get, others))) for one in records]
+        if signs.count(True) > signs.count(False):
             return True
         readings = {"set it aside as the text": f"--text-field {name}", "score it": NO_TEXT}
         raise self._ask(f"'{name}' may be the message's text, or a value to extract", readings)
@@ -395,52 +386,3 @@ class NestedLayout:
     def text_of(self, record: Record) -> str | None:
         texts = (record.value.get(name) for name in self.texts) if record.is_object else ()
         return next((one if type(one) is str else as_text(one) for one in texts if one), None)
-
-
-def as_text(value: Any) -> str:
-    """A text, its tokens or its sentences, with single spaces."""
-    return " ".join(" ".join(_leaves(value)).split())
-
-
-def _leaves(value: Any) -> Iterator[str]:
-    if type(value) in (dict, list):
-        for inner in value.values() if type(value) is dict else value:
-            yield from _leaves(inner)
-    elif value is not None and value != "":
-        yield written(value)
-
-
-def _is_text(value: Any) -> bool:
-    """A string, tokens, sentences of tokens, or the turns of a prompt."""
-    if type(value) is not list:
-        return type(value) is str
-    return all(_is_text(one) or (type(one) is dict and "role" in one) for one in value)
-
-
-def _stands_in(words: str, text: str) -> bool:
-    start = text.find(words)
-    while start >= 0:
-        end = start + len(words)
-        if not any(map(_is_in_a_word, text[max(start - 1, 0) : start] + text[end : end + 1])):
-            return True
-        start = text.find(words, start + 1)
-    return False
-
-
-def _is_in_a_word(character: str) -> bool:
-    return character.isalnum() and not any(low <= character <= high for low, high in _UNSPACED)
-
-
-def _is_mapping_of_ids(value: dict[str, Any]) -> bool:
-    """Whether its values are answers of one shape, or its names are like ids."""
-    contents = [content for content in value.values() if content is not None]
-    if not all(type(one) in (dict, list) or holds_json(one) for one in contents):
-        return False
-    if contents and all(map(_LIKE_AN_ID.search, value)):
-        return True
-    if all(type(content) is list for content in contents):
-        if not all(type(item) is dict for content in contents for item in content):
-            return False
-        contents = [{name: None for item in content for name in item} for content in contents]
-    objects = [one for one in contents if one]
-    return len(value) > 1 and all(type(one) is dict for one in objects) and have_one_shape(objects)

@@ -16,8 +16,7 @@ from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Ratios, Tally
 from muc_score.errors import InputError, Note, at, listed, unknown
-from muc_score.formats.answers import Answer, Answers, Options, Sheet
-from muc_score.formats.python_data import as_data
+from muc_score.formats.answers import Options, Sheet
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
 from muc_score.nested.building import Builder
@@ -34,6 +33,7 @@ from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, Nes
 from muc_score.nested.references import References, infer_references
 from muc_score.nested.settings import chosen_overrides, declared_schema, given_schema
 from muc_score.nested.shape import RootShape
+from muc_score.nested.sheets import refuse_too_deep, sheet_of
 from muc_score.schema.data import is_blank
 from muc_score.schema.node import NO_CHILDREN, Message, Node
 from muc_score.schema.types import Arrangement, ObjectType, Schema
@@ -77,7 +77,7 @@ class NestedTask(Task):
             contents = [one.content for one in read.answers]
             self.root = planner.root(declaration, contents, reader.aside)
         except InputError as error:
-            _refuse_too_deep(read)
+            refuse_too_deep(read)
             raise error.placed(schema_name or read.name) from None
         self._chosen = planner.chooser.paths
         for leaf in leaves_of(self.root):
@@ -86,7 +86,7 @@ class NestedTask(Task):
             self._references = References(self.root, is_exact=overrides.exact)
         self.shape = RootShape(self.root, reader.wrapper, spellings)
         builder = Builder(self.shape, overrides, is_key=True)
-        key = _sheet(read, answers, builder, {})
+        key = sheet_of(read, answers, builder, {})
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         self._initials = builder.initials
@@ -164,7 +164,7 @@ class NestedTask(Task):
         example = next((one for one in answers.values() if not is_blank(one.content)), None)
         example = example and replace(example)
         builder = Builder(shape, self._overrides, is_key=False)
-        sheet = _sheet(read, answers, builder, self.key.contents)
+        sheet = sheet_of(read, answers, builder, self.key.contents)
         if example and (builder.extra or builder.left_out):
             is_lone = source.message_id is not None
             if not (is_lone and shape.fits(example.content)):
@@ -333,39 +333,3 @@ def _condition(settings: Settings) -> NestedCondition:
         with settings.blame("condition"), at(about="for a schema other than MUC-4"):
             raise InputError(unknown("condition", name, NESTED_CONDITIONS))
     return NESTED_CONDITIONS[name]
-
-
-def _refuse_too_deep(read: Answers) -> None:
-    """The plan is made from all the answers at once, so it can't say which one is."""
-    for answer in read.answers:
-        with at(answer.record.file, answer.record.line, answer.id or ""):
-            as_data(answer.content)
-
-
-def _sheet(
-    read: Answers, answers: dict[str, Answer], builder: Builder, key: Mapping[str, Message]
-) -> Sheet[Message]:
-    """Each answer is let go once it has its tree."""
-    sheet: Sheet[Message] = Sheet(read.name, notes=read.notes, unreadable=read.unreadable)
-    is_key = read.options.side == "key"
-    for name, answer in answers.items():
-        sheet.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
-        sheet.ids[name] = name
-        sheet.records[name] = answer.record = answer.record.place(with_value=is_key)
-        answer.content = None
-    return sheet
-
-
-def _tree(builder: Builder, answer: Answer, read: Answers, key: Message | None) -> Node:
-    try:
-        tree = builder.tree(answer.content, key.tree if key else None)
-    except InputError as error:
-        read.refuse(answer, error)
-        return builder.tree(None)
-    while builder.doubts:
-        doubt = answer.record.error(f"{answer.id}: {builder.doubts.pop()}")
-        if read.options.strict:
-            raise doubt
-        cause = f"{doubt.cause}, so only the same text matches it"
-        read.notes.append(Note(cause, doubt.file, doubt.line))
-    return tree

@@ -1,0 +1,45 @@
+"""From the answers of a key or response to its trees, with each fault placed in its file."""
+
+from collections.abc import Mapping
+
+from muc_score.errors import InputError, Note, at
+from muc_score.formats.answers import Answer, Answers, Sheet
+from muc_score.formats.python_data import as_data
+from muc_score.nested.building import Builder
+from muc_score.schema.node import Message, Node
+
+
+def refuse_too_deep(read: Answers) -> None:
+    """The plan is made from all the answers at once, so it can't say which one is."""
+    for answer in read.answers:
+        with at(answer.record.file, answer.record.line, answer.id or ""):
+            as_data(answer.content)
+
+
+def sheet_of(
+    read: Answers, answers: dict[str, Answer], builder: Builder, key: Mapping[str, Message]
+) -> Sheet[Message]:
+    """Each answer is let go once it has its tree."""
+    sheet: Sheet[Message] = Sheet(read.name, notes=read.notes, unreadable=read.unreadable)
+    is_key = read.options.side == "key"
+    for name, answer in answers.items():
+        sheet.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
+        sheet.ids[name] = name
+        sheet.records[name] = answer.record = answer.record.place(with_value=is_key)
+        answer.content = None
+    return sheet
+
+
+def _tree(builder: Builder, answer: Answer, read: Answers, key: Message | None) -> Node:
+    try:
+        tree = builder.tree(answer.content, key.tree if key else None)
+    except InputError as error:
+        read.refuse(answer, error)
+        return builder.tree(None)
+    while builder.doubts:
+        doubt = answer.record.error(f"{answer.id}: {builder.doubts.pop()}")
+        if read.options.strict:
+            raise doubt
+        cause = f"{doubt.cause}, so only the same text matches it"
+        read.notes.append(Note(cause, doubt.file, doubt.line))
+    return tree
