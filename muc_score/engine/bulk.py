@@ -140,11 +140,13 @@ class _SlotCeilings:
                     best[at, owners] = grade
         if len(numbers) == len(rows):
             return best
-        starts = np.cumsum([0, *(len(each) or 1 for each in owned[:-1])])
-        sums: NDArray[Any] = np.minimum(
-            np.add.reduceat(best, starts, axis=0, dtype=np.int32), self._most
-        )
-        return sums
+        # Down the rows, numpy's reduceat is many times slower than this loop.
+        sums, start = np.empty((len(rows), len(self._most)), np.int32), 0
+        for at, each in enumerate(owned):
+            end = start + (len(each) or 1)
+            best[start:end].sum(axis=0, dtype=np.int32, out=sums[at])
+            start = end
+        return np.minimum(sums, self._most, out=sums)
 
 
 class _Weights:
@@ -213,7 +215,7 @@ class _Weights:
     def rows(self, rows: list[int]) -> Integers:
         if self._table is not None:
             return self._table[rows]
-        weights: Integers = self._by_level[self._levels(rows)]
+        weights: Integers = self._by_level.take(self._levels(rows))
         for at, row in enumerate(rows):
             if lowered := self._lowered.get(row):
                 weights[at, list(lowered)] = list(lowered.values())
