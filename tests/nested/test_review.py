@@ -252,3 +252,16 @@ def test_ctrl_c_keeps_what_has_come_and_waits_for_nothing(executable, history, s
     assert (child.returncode, "Traceback" in errors) == (130, False)
     assert f"{len(rulings(history))} ruling(s) saved" in errors
     assert rulings(history)
+
+
+def test_a_ruling_on_numbers_and_flags_is_saved_as_they_were_given(review, history, save):
+    sides = (
+        {"id": 1, "size": -2, "open": True, "name": "Ñu"},
+        {"id": 1, "size": 1.5, "open": False, "name": "Gnu"},
+    )
+    files = [save(json.dumps(one), f"{n}.jsonl") for n, one in enumerate(sides)]
+    review("ccc", files=files)
+    saved = {one["slot"]: (one["key"], one["response"]) for one in rulings(history)}
+    assert saved == {"size": (-2, 1.5), "open": (True, False), "name": ("Ñu", "Gnu")}
+    assert "Ñu" in history.read_text("utf-8")
+    assert muc_score.score(*files, history=history).overall.f1 == 1

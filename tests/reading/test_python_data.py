@@ -211,3 +211,32 @@ def test_a_data_set_is_read_by_its_features():
 def test_lists_of_unequal_lengths_in_a_data_set_stay_apart():
     records = [{"names": {"people": ["Ann", "Bob"], "places": ["Oslo"]}}]
     assert f1(datasets.Dataset.from_list(records), records) == 1
+
+
+def test_features_reach_inside_lists_and_a_missing_label_is_blank():
+    import datasets
+
+    label = datasets.ClassLabel(names=["person", "place"])
+    features = datasets.Features(
+        {"kind": label, "spans": [{"kind": label, "size": datasets.Value("float32")}]}
+    )
+    rows = [
+        {"kind": 0, "spans": [{"kind": 1, "size": 19.99}]},
+        {"kind": -1, "spans": [{"kind": 0, "size": None}]},
+    ]
+    given = [
+        {"kind": "person", "spans": [{"kind": "place", "size": 19.99}]},
+        {"spans": [{"kind": "person"}]},
+    ]
+    assert (
+        muc_score.score(datasets.Dataset.from_list(rows, features), given, exact=True).perfect == 2
+    )
+
+
+def test_float32_inside_lists_of_structs_in_arrow():
+    import pyarrow
+
+    lines = pyarrow.list_(pyarrow.struct({"price": pyarrow.float32()}))
+    rows = [{"lines": [{"price": 19.99}, {"price": 0.1}]}, {"lines": None}]
+    table = pyarrow.Table.from_pylist(rows, pyarrow.schema({"lines": lines}))
+    assert muc_score.score(table, rows, exact=True).perfect == 2

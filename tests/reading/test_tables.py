@@ -6,6 +6,7 @@ import io
 import json
 import sys
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -144,3 +145,48 @@ def test_explain_writes_every_fill_as_csv(run, save):
     ]
     path = save(json.dumps({"id": 1, "v": "=1+1"}), "a.json")
     assert "'=1+1" in run("explain", "-k", path, path, "--format", "csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "rows"),
+    [
+        (
+            "a.csv",
+            "Shops\nin May\nname,size\nAlba,1\nBo,2\n",
+            [{"name": "Alba", "size": 1}, {"name": "Bo", "size": 2}],
+        ),
+        ("a.csv", "name\nAlba\nBo\n", [{"name": "Alba"}, {"name": "Bo"}]),
+        ("a.csv", "name,size\nAlba\nBo,2\n", [{"name": "Alba"}, {"name": "Bo", "size": 2}]),
+        ("a.csv", ",name\n0,Alba\n1,Bo\n", [{"name": "Alba"}, {"name": "Bo"}]),
+        ("a.csv", 'name, size\nAlba, "1, or 2"\n', [{"name": "Alba", "size": "1, or 2"}]),
+        ("a.tsv", "a,b\tc\n1,x\t2\n", [{"a,b": "1,x", "c": 2}]),
+        ("a.csv", "a,b;c\n1,x;2\n", [{"a": 1, "b;c": "x;2"}]),
+        ("a.csv", "by.2,by.3\nx,y\n", [{"by": {"2": "x", "3": "y"}}]),
+    ],
+)
+def test_tables_without_ids(name, table, rows, save):
+    assert muc_score.score(save(table, name), rows).perfect == len(rows)
+
+
+def test_the_id_and_the_text_of_a_table_may_be_named(save):
+    table = save("ref,memo,name,size\nr,hello,Alba,1\nr,hello,Bo,2\n", "key.csv")
+    given = [{"ref": "r", "data": [{"name": "Bo", "size": 2}, {"name": "Alba", "size": 1}]}]
+    result = muc_score.score(table, given, id_field="ref", text_field="memo")
+    assert (counts(result.overall), result.texts) == ([4, 0, 0, 0, 0], {"r": "hello"})
+
+
+def test_broken_json_in_a_cell_of_a_response_is_only_wrong(save):
+    key = save('id,size,tags\na,1,"[""x""]"\n', "key.csv")
+    response = save('id,size,tags\na,1,"[""x"""\n', "response.csv")
+    assert counts(muc_score.score(key, response).overall) == [1, 0, 1, 0, 0]
+
+
+def test_a_workbook_keeps_its_row_numbers_and_merged_cells(tmp_path):
+    rows = [["id", "size"], ["a", 1], [None, 2], [None, 3]]
+    book = openpyxl.Workbook()
+    for row in [[], [], *rows]:
+        book.active.append(row)
+    book.active.merge_cells("A4:A5")
+    book.save(path := tmp_path / "key.xlsx")
+    with pytest.raises(InputError, match="row 6, column 'id': it is blank"):
+        muc_score.score(path, path)
