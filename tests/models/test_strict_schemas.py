@@ -229,3 +229,58 @@ def test_descriptions_and_integer_enums_are_kept():
     schema = {"description": "A result", "properties": {"rank": rank}, "required": ["rank"]}
     strict = muc_score.json_schema(schema=schema, strict=True)
     assert (strict["description"], strict["properties"]) == ("A result", {"rank": rank})
+
+
+def fields(**properties):
+    return {"type": "object", "properties": properties, "required": list(properties)}
+
+
+def array(items):
+    return {"type": "array", "items": items}
+
+
+TEXT, NUMBER = {"type": "string"}, {"type": "number"}
+
+
+@pytest.mark.parametrize(
+    ("key", "declared", "name", "expected"),
+    [
+        (None, array(TEXT), "items", array(TEXT)),
+        (
+            None,
+            array(fields(items=TEXT)),
+            "list",
+            array(fields(items=TEXT) | {"additionalProperties": False}),
+        ),
+        (["Lima", "Quito"], None, "answer", array(TEXT)),
+        ([{"v": [[1, 2], [3, 4]]}], fields(v=array(array(NUMBER))), "v", array(array(NUMBER))),
+        (None, fields(v=array(array({"type": ["number", "null"]}))), "v", array(array(TEXT))),
+    ],
+)
+def test_the_strict_shape_of_roots_and_rows(key, declared, name, expected):
+    assert muc_score.json_schema(key, schema=declared, strict=True)["properties"] == {
+        name: expected
+    }
+
+
+def nested_objects(levels):
+    return fields(a=nested_objects(levels - 1)) if levels else TEXT
+
+
+def choices(count):
+    return {"enum": [f"v{n}" for n in range(count)]}
+
+
+@pytest.mark.parametrize(
+    ("most", "too_many"),
+    [
+        (nested_objects(10), nested_objects(11)),
+        (fields(a=choices(500), b=choices(500)), fields(a=choices(500), b=choices(501))),
+        (fields(a={"enum": ["x" * 119_999]}), fields(ab={"enum": ["x" * 119_999]})),
+    ],
+    ids=["levels", "choices", "characters"],
+)
+def test_the_limits_are_on_the_whole_schema(most, too_many):
+    assert muc_score.json_schema(schema=most, strict=True)["properties"]
+    with pytest.raises(muc_score.InputError, match="more than"):
+        muc_score.json_schema(schema=too_many, strict=True)

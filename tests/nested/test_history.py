@@ -156,3 +156,14 @@ def test_merging_keeps_what_agrees_and_lists_what_does_not(history, run, tmp_pat
     assert "discard" in run("history", "merge", theirs, "-o", ours, status=2).stderr
     run("history", "merge", output, "-o", ours)
     assert ours.read_text() == before + json.dumps(group) + "\n"
+
+
+def test_a_ruling_may_name_any_object_around_its_slot(history):
+    sides = ({"a": {"b": {"v": value}}} for value in ("IBM", "Big Blue"))
+    assert score(*sides, history=history(IBM | {"slot": "a.b"})).overall.f1 == 1
+
+
+def test_a_ruling_may_carry_the_version(history):
+    assert credit("IBM", "Big Blue", history(IBM | {"format_version": 1})) == 1
+    with pytest.raises(InputError, match="version"):
+        credit("IBM", "Big Blue", history({"format_version": 99}))

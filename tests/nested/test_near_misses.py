@@ -243,3 +243,9 @@ def test_explain_says_when_a_map_would_score_much_better_by_content(run, save):
     text = " ".join(run("explain", "-k", key, side("other.jsonl", "b")).stdout.split())
     assert "'m' don't matter, give it the setting ignore_keys. F would be about 100" in text
     assert "ignore_keys" not in run("explain", "-k", key, side("same.jsonl", "a")).stdout
+
+
+def test_a_declared_choice_is_not_offered_as_a_placeholder():
+    schema = {"properties": {"a": {"enum": ["none", "some"]}, "b": {"type": "string"}}}
+    result = muc_score.score([{"a": "none", "b": "none"}], [{"a": None}], schema=schema)
+    assert [one.slots for one in muc_score.near_misses(result)] == [{"b": 1}]

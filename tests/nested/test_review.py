@@ -265,3 +265,14 @@ def test_a_ruling_on_numbers_and_flags_is_saved_as_they_were_given(review, histo
     assert saved == {"size": (-2, 1.5), "open": (True, False), "name": ("Ñu", "Gnu")}
     assert "Ñu" in history.read_text("utf-8")
     assert muc_score.score(*files, history=history).overall.f1 == 1
+
+
+def test_a_group_that_needs_another_is_asked_about_once_that_is_accepted(review, history, save):
+    sides = (
+        {"id": 1, "a": "Wi-Fi café", "b": "Hand saw"},
+        {"id": 1, "a": "WiFi cafe", "b": "Handsaw"},
+    )
+    files = [save(json.dumps(one), f"{n}.jsonl") for n, one in enumerate(sides)]
+    assert "about 50.00 points of F" in review("", files=files).output
+    review("yy", files=files)
+    assert [one["accept"] for one in rulings(history)] == ["punctuation", "accents"]
