@@ -196,12 +196,12 @@ def rerun(key, seed):
 
 
 def dated(sides, spelling, seed):
-    """Both sides of ``receipts``, with two dates in each."""
-    for side in sides:
+    """Both sides of ``receipts``, with two dates in each. The key's are in ISO form."""
+    for side, form in zip(sides, ("%Y-%m-%d", spelling), strict=True):
         rng, records = random.Random(seed), _records(side)
         for record, field in product(records, ("date", "due")):
             day = date(1980, 1, 1) + timedelta(rng.randrange(17_000))
-            record["data"][field] = day.strftime(spelling)
+            record["data"][field] = day.strftime(form)
         yield _lines(records)
 
 

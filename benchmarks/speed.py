@@ -252,7 +252,7 @@ def large_jobs():
         "compare, 10 systems of 10,000 receipts": [*COMMAND, "compare", "-k", key, *systems],
         "4,000 MUC-4 messages": score(*flat_files("muc4", *generate.run(4000, SEED))),
     }
-    for label, spelling in (("ISO", "%Y-%m-%d"), ("spelt", "%d %B %Y")):
+    for label, spelling in (("ISO", "%Y-%m-%d"), ("spelt", "%B %d, %Y")):
         sides = generate.dated(generate.receipts(10_000, SEED), spelling, SEED)
         files = map(saved, (f"{label}.key", f"{label}.out"), sides)
         found[f"10,000 invoices with {label} dates"] = score(*files)
