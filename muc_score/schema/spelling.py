@@ -12,6 +12,7 @@ CURRENCY = "$\u00a2-\u00a5\u0e3f\u20a0-\u20c0"
 
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _MARK = (
     r"[!-/:-@\[-`{-~\u00a1-\u00a9\u00ab-\u00b1\u00b7\u00bb\u00d7\u2010-\u205e\u20a0-\u20c0"
     r"\u3001-\u3011\uff01-\uff0f]"
@@ -54,9 +55,9 @@ def folded(text: str) -> str:
 
 
 def with_plain_marks(text: str) -> str:
-    """Folded text with one kind of dash, and a space for an underscore."""
+    """Folded text with one kind of dash and of digit, and a space for an underscore."""
     if not text.isascii():
-        text = text.translate(_DASHES)
+        text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_DASHES))
     return (" ".join(text.replace("_", " ").split()) or text) if "_" in text else text
 
 
