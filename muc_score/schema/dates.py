@@ -14,13 +14,13 @@ _MONTH = "|".join(month[:3] for month in _MONTHS)
 # Anything else has neither a month's name nor a year of four digits beside a day and a month.
 MAY_BE_A_DATE = re.compile(
     r"\d{4} ?[-/.\u5e74\ub144] ?\d\d? ?[-/.\u6708\uc6d4] ?\d|\d[-/.] ?\d\d?[-/.] ?\d{4}"
-    rf"|(?:{_MONTH})[a-z]*+[-/.,' ]*+(?:the )?\d"
+    rf"|(?:{_MONTH})[a-z]*+[-/.,' ]*+(?:the )?\d|\A\d{{8}}t\d{{6}}"
 )
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
-_COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:t(\d\d)(\d\d)(\d\d)?)?(?=\D|\Z)")
+_COMPACT = re.compile(r"(\d{4})-?(\d\d)-?(\d\d)(?:(?:t|(?=\d{6}))(\d\d)(\d\d)?(\d\d)?)?(?![\d:])")
 _TIME = re.compile(
     r"""(?:(?<=\d)t|\b)(?P<hour>\d\d?)
-    (?: :(?P<minute>\d\d) (?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)? | (?=\ ?[ap]\.?m\b) )
+    (?: [:h](?P<minute>\d\d) (?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)? | (?=\ ?[ap]\.?m\b) )
     \ ?(?:(?P<half>[ap])\.?m\b\.?)?
     \ ?(?P<utc>(?:z|utc?|gmt)\b)?
     \ ?(?P<offset>[+-]\d\d?(?::?\d\d)?\b)?
@@ -29,7 +29,7 @@ _TIME = re.compile(
 )
 _FILLERS = re.compile(
     r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
-    r"|(?<=\d)(?:st|nd|rd|th)\b|[-/.,'\u5e74\ub144\u6708\uc6d4\u65e5\uc77c]"
+    r"|(?<=\d)(?:st|nd|rd|th)\b|[-/.,;'\u5e74\ub144\u6708\uc6d4\u65e5\uc77c]"
 )
 _TOKEN = re.compile(r"\d+|[^\d\s]+")
 _FIRST_SHORT_YEAR = 1969
@@ -70,8 +70,8 @@ def readings_of(text: str, *, is_declared: bool) -> list[Moment]:
     try:
         if _ISO_DAY.fullmatch(text):
             return [Moment(date.fromisoformat(text))]
-        if is_declared and (found := _COMPACT.match(text)):
-            clock = f" {found[4]}:{found[5]}:{found[6] or '00'}" if found[4] else ""
+        if (found := _COMPACT.match(text)) and (is_declared or found[6]):
+            clock = f" {found[4]}:{found[5] or '00'}:{found[6] or '00'}" if found[4] else ""
             text = f"{found[1]}-{found[2]}-{found[3]}{clock}{text[found.end() :]}"
         found = _TIME.search(text)
         rest = f"{text[: found.start()]} {text[found.end() :]}" if found else text
