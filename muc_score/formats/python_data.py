@@ -14,7 +14,6 @@ from muc_score.errors import InputError
 from muc_score.formats.words import usual_id_field
 from muc_score.schema.kinds import written
 
-_PLAIN = frozenset({str, bool, type(None)})
 # Python refuses to spell out a longer one.
 _LARGEST_INTEGER = 10**4000
 
@@ -63,7 +62,9 @@ class Converter:
         return by_id
 
     def data(self, value: Any, depth: int = 0) -> Any:
-        if type(value) in _PLAIN:
+        if type(value) is str:
+            return value if value.isascii() else encodable(value)
+        if value is None or type(value) is bool:
             return value
         if type(value) is float:
             return (
@@ -79,8 +80,7 @@ class Converter:
             limits.NESTING.check(depth)
         if type(value) is dict:
             return {
-                name if type(name) is str else str(self.data(name)): self.data(inner, depth + 1)
-                for name, inner in value.items()
+                str(self.data(name)): self.data(inner, depth + 1) for name, inner in value.items()
             }
         if type(value) is list:
             return [self.data(item, depth + 1) for item in value]
@@ -173,6 +173,11 @@ class Converter:
         self.transposed[name] = None
         items = (zip(*(one or () for one in row), strict=True) for row in rows)
         return [[dict(zip(features, item, strict=True)) for item in each] for each in items]
+
+
+def encodable(text: str) -> str:
+    """Half of a surrogate pair, as a cut emoji leaves, can't be digested or written to a file."""
+    return text.encode(errors="backslashreplace").decode()
 
 
 def as_data(value: Any, keep: tuple[type, ...] = ()) -> Any:

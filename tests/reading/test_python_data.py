@@ -240,3 +240,18 @@ def test_float32_inside_lists_of_structs_in_arrow():
     rows = [{"lines": [{"price": 19.99}, {"price": 0.1}]}, {"lines": None}]
     table = pyarrow.Table.from_pylist(rows, pyarrow.schema({"lines": lines}))
     assert muc_score.score(table, rows, exact=True).perfect == 2
+
+
+@pytest.mark.parametrize("place", ["id", "name", "value"])
+def test_half_an_emoji_is_text_like_any_other(place, tmp_path):
+    def record(half):
+        parts = {"id": "d", "name": "note", "value": "x"}
+        parts[place] += half
+        return [{"id": parts["id"], parts["name"]: parts["value"], "size": 1}]
+
+    key, baseline = record("\ud83d"), tmp_path / "baseline.json"
+    assert "F 100.00" in str(muc_score.score(key, record("\ud83d")))
+    muc_score.check(key, record("\ud83d"), baseline, update=True)
+    assert muc_score.check(key, record("\ud83d"), baseline).passed
+    if place != "id":
+        assert f1(key, record("\ud83e")) == 0.5
