@@ -22,7 +22,10 @@ _IDLE_SPACE = re.compile(
     r" (?!(?<=\d[.,] )\d|(?<=\d )[.,]\d)"
     rf"(?:(?<={_MARK} )|(?={_MARK})|(?<=\d )(?=\D)|(?<=\D )(?=\d))"
 )
-_WITH_THOUSANDS = re.compile(r"(?<![\d,])(?<!\d\.)[1-9]\d{0,2}(?:,\d{3})++(?!,?\d)")
+# In India, all groups but the last have two digits.
+_WITH_THOUSANDS = re.compile(
+    r"(?<![\d,])(?<!\d\.)[1-9](?:\d{0,2}(?:,\d{3})++|\d?(?:,\d\d)+,\d{3})(?!,?\d)"
+)
 _NUMBER = re.compile(
     rf"""(?P<sign>[-+]?) (?P<before>[{CURRENCY}]?) (?P<inner_sign>[-+]?)
     (?: (?P<whole> [1-9]\d{{0,2}} (?P<gap>[.' ]) \d{{3}} (?:(?P=gap)\d{{3}}){{0,30}} )
