@@ -12,7 +12,7 @@ from muc_score.errors import InputError, Note, excerpt, listed, unknown
 from muc_score.formats.completions import Said, Shape, UnreadableError, answer_in
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
-from muc_score.formats.python_data import ById, Converter
+from muc_score.formats.python_data import ById, Converter, encodable
 from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
 from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
@@ -159,7 +159,7 @@ class Answers:
             if is_table(text.name) and not source.is_folder:
                 values = self._from_rows(values)
             elif is_named and len(values) == 1:
-                values[0].name = stem
+                values[0].name = encodable(stem)
             records += self.layout.split(values)
             self.notes += skipped
         return records

@@ -4,7 +4,9 @@ import dataclasses
 import datetime
 import enum
 import json
+import os
 import pickle
+import sys
 from decimal import Decimal
 from typing import Annotated, NotRequired, TypedDict
 
@@ -80,6 +82,16 @@ def test_a_folder_of_files_named_by_id(tmp_path):
     assert counts(muc_score.score(KEY, tmp_path).overall) == EXPECTED
     (tmp_path / "inv-1.json").write_text('{"vendor": "Al')
     assert muc_score.score(KEY, tmp_path).unreadable_messages == ("inv-1",)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_that_is_not_utf8_is_an_id_that_can_be_stored(tmp_path):
+    for side in ("key", "out"):
+        (tmp_path / side).mkdir()
+        (tmp_path / side / os.fsdecode(b"caf\xe9.json")).write_text('{"drink": "tea"}')
+    files = [tmp_path / name for name in ("key", "out", "baseline.json")]
+    muc_score.check(*files, update=True)
+    assert muc_score.check(*files).passed
 
 
 def test_one_file_may_hold_both_sides(save):
