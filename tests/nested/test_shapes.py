@@ -1,0 +1,124 @@
+"""Optional parts, alternatives and odd shapes, wherever they stand."""
+
+import pytest
+
+from muc_score import Grade, Scored, Verdict
+from tests.nested.test_values import score
+from tests.support import counts
+
+MAP = {"properties": {"m": {"additionalProperties": {"type": "object"}}}}
+X = {"x": 1}
+
+
+def either(*options):
+    return {"$alternatives": list(options)}
+
+
+def spare(value):
+    return either(value, None)
+
+
+def sure(value):
+    return {"value": value, "confidence": 0.5}
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "settings", "expected"),
+    [
+        ({"a": {"$alternatives": "owl"}}, {"a": "owl"}, {}, [1, 0, 0, 0, 0]),
+        ({"a": 1, "b": either(None, "")}, {"a": 1}, {}, [1, 0, 0, 0, 0]),
+        ({"a": either(1, 2)}, {"a": either(2, 1)}, {"exact": True}, [1, 0, 0, 0, 0]),
+        ({"a": either(1, 2)}, {"a": 2}, {"exact": True}, [1, 0, 0, 0, 0]),
+        ({"a": 1}, {"a": either(1, [1], X)}, {}, [0, 0, 1, 0, 0]),
+        ({"a": [spare(1), 2]}, {"b": 1, "a": 2}, {}, [1, 0, 0, 1, 0]),
+        ({"a": [1, 2]}, {"a": [sure(1), sure(2)]}, {}, [2, 0, 0, 0, 0]),
+        ({"a": 1, **X}, {"a": sure(1) | {"why": "?"}, **X}, {}, [1, 0, 0, 3, 1]),
+        ({"a": sure(1)}, {"a": sure(1)}, {}, [2, 0, 0, 0, 0]),
+        ({"a": [1, X], **X}, {"a": [sure(1)], **X}, {}, [1, 0, 0, 2, 2]),
+        ({"a": [X]}, {"a": ["N/A", X]}, {"accept": ["placeholders"]}, [1, 0, 0, 0, 0]),
+        ({"a": [X]}, {"a": ["N/A", X]}, {}, [1, 0, 0, 1, 0]),
+        ({"m": {"Oak": X}}, {"m": {"oak": X}}, {"schema": MAP}, [1, 0, 0, 0, 0]),
+        ({"m": {"Oak": X}}, {"m": {"oak": X}}, {"schema": MAP, "exact": True}, [0, 0, 0, 1, 1]),
+        ({"m": {"a": X, "$optional": True}}, {}, {"schema": MAP}, [0, 0, 0, 0, 0]),
+        ({"m": {"a": X | {"$optional": True}}}, {}, {"schema": MAP}, [0, 0, 0, 0, 0]),
+        (
+            {"m": {"a": X, "b": X}},
+            {"m": [{"a": X, "b": X}, {"a": {"x": 2}}]},
+            {"schema": MAP},
+            [1, 0, 1, 1, 0],
+        ),
+        (
+            {"m": {"a": X, "b": {"x": 2}}},
+            {"m": [{"c": X}, {"d": {"x": 2}}]},
+            {"schema": MAP, "fields": {"m": Scored(ignore_keys=True)}},
+            [2, 0, 0, 0, 0],
+        ),
+    ],
+)
+def test_counts(key, response, settings, expected):
+    assert counts(score(key, response, **settings).overall) == expected
+
+
+def test_an_object_with_nothing_required_at_any_depth_is_not_missing():
+    key = {"a": 1, "b": [{"c": {"d": spare(1)}}, {"c": {"d": spare(2)}}], "e": either(1, 2)}
+    assert not any(row.mis for row in score(key, {"a": 1, "e": 1}).meta_slot.values())
+
+
+def test_an_answer_to_an_empty_key_is_a_spurious_record():
+    key = {"a": None, "b": spare(1)}
+    assert counts(score({"a": None}, {"a": 1}).meta_slot["record"]) == [0, 0, 0, 1, 0]
+    assert counts(score(key, {"b": 1}).overall) == [1, 0, 0, 0, 0]
+
+
+def test_each_object_is_named_by_its_path():
+    key = {"a": {"b": [{"c": X}, {"c": [X, {"x": 2}]}]}, "m": {"k": X}}
+    paths = {fill["key_id"] for fill in score(key, key, schema=MAP).fills()}
+    assert paths == {"a.b[0].c", "a.b[1].c[0]", "a.b[1].c[1]", "m.k"}
+
+
+@pytest.mark.parametrize(("given", "cor"), [({}, 1), ({"no": 1}, 2), ({"no": 2}, 0)])
+def test_an_optional_id_may_be_left_out_but_not_be_wrong(given, cor):
+    key, response = {"rows": [{"no": spare(1), **X}]}, {"rows": [given | X]}
+    assert score(key, response, fields={"rows.no": Scored(id=True)}).overall.cor == cor
+
+
+def test_a_key_without_the_id_aligns_with_an_object_that_has_one():
+    key, response = {"rows": [X, {"no": 5}]}, {"rows": [{"no": 1, **X}]}
+    assert score(key, response, fields={"rows.no": Scored(id=True)}).overall.cor == 1
+
+
+@pytest.mark.parametrize("shared", ["codes", "name"])
+def test_one_shared_value_among_many_identifies_an_object(shared):
+    wanted = {"codes": [*range(10)], "name": "a", "unit": "kg"}
+    given = {"codes": [*range(10, 20)], "name": "b", "unit": "kg"}
+    given[shared] = {"codes": [*range(9, 19)], "name": "a"}[shared]
+    fields = {"rows.unit": Scored(common=True)}
+    assert score({"rows": [wanted]}, {"rows": [given]}, fields=fields).overall.cor == 2
+
+
+def test_a_judge_reaches_long_lists_and_each_pair_counts_as_judged():
+    class Plurals:
+        name = "plurals"
+
+        def compare(self, slot, key, response):
+            return Verdict(Grade.CORRECT, "plural") if response == f"{key}s" else None
+
+    key = [f"{n} owl" for n in range(120)]
+    overall = score({"v": key}, {"v": [f"{one}s" for one in key]}, judge=Plurals()).overall
+    assert (overall.cor, overall.icr) == (120, 120)
+
+
+def test_the_total_of_whole_has_the_record_and_the_objects_directly_under_it():
+    key = {"a": 1, "rows": [{"in": [X, {"x": 2}]}]}
+    result = score(key, key)
+    assert [result.whole[row].cor for row in ("record", "rows", "rows.in", "total")] == [1, 1, 2, 2]
+
+
+def test_a_moved_object_is_whole_with_or_without_what_is_optional_inside_it():
+    def rows(no, inner):
+        return {"rows": [{"no": no, "in": [{"deep": [inner]}]}]}
+
+    fields = {"rows.no": Scored(id=True)}
+    for given in (X, X | {"y": 2}):
+        result = score(rows(1, X | {"y": spare(2)}), rows(2, given), fields=fields)
+        assert result.whole["rows.in"].cor == 1
