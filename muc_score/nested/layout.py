@@ -65,8 +65,8 @@ class Expected:
 class NestedLayout:
     """After ``survey``, ``field`` holds the answers, and ``id_field`` and ``texts`` are set aside.
 
-    ``replaced`` maps a prediction such as ``pred_ner`` to the field that it stands for, and
-    ``beside`` has the other fields that are no part of the answer.
+    ``replaced`` maps a prediction such as ``pred_ner`` to the field that it stands for, and a
+    copy of the gold to "". ``beside`` has the other fields that are no part of the answer.
     """
 
     keep = (Decimal,)
@@ -270,8 +270,8 @@ class NestedLayout:
         keys_field = key.field if key and key.field != WHOLE else None
         if side := self._own_side(names, unclaimed):
             return side
-        if keys_field and key and keys_field.partition(".")[0] in names:
-            others = [name for name in names if name != keys_field.partition(".")[0]]
+        if keys_field and key and keys_field in names:
+            others = [name for name in names if name != keys_field]
             if set(others) <= {*key.beside} and not any(
                 map(self._holds_answer, filter(is_wrapper, others))
             ):
@@ -366,7 +366,9 @@ class NestedLayout:
             for name in (self.id_field, *self.texts):
                 content.pop(name, None)
             for name, stem in self.replaced.items():
-                content[stem] = content.pop(name, None)
+                value = content.pop(name, None)
+                if stem:
+                    content[stem] = value
         elif self.options.field:
             answer.content = part_of(record, fields, self.field)
         else:

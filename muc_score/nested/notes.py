@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError, Note, excerpt, listed, unknown
-from muc_score.formats.answers import Answer, Sheet
+from muc_score.formats.answers import WHOLE, Answer, Sheet
 from muc_score.formats.words import is_wrapper, side_of
 from muc_score.nested.building import Builder
 from muc_score.nested.plan import BARE, Branch
@@ -79,12 +79,9 @@ def refuse_strangers(
         theirs |= node.slots
     if not theirs and not builder.left_out:
         return
-    content = example.content
-    wrappers = (
-        [name for name in content if is_wrapper(name) and side_of(name) != "key"]
-        if type(content) is dict
-        else []
-    )
+    names = example.content if type(example.content) is dict else ()
+    outer = "" if example.field in ("", WHOLE) else f"{example.field}."
+    wrappers = [outer + name for name in names if is_wrapper(name) and side_of(name) != "key"]
     given = listed(theirs | builder.left_out)
     raise example.record.error(
         f"the response shares no field with the key: it has {given}, and the key has "
