@@ -173,3 +173,38 @@ def test_a_reward_without_a_key_takes_the_gold_from_a_column():
     no_target = [{"type": "arson", "location": "Peru"}]
     key = [no_target[0] | {"physical_targets": [{"name": "bus"}]}]
     assert Reward(schema="muc4", key_field="gold")([json.dumps(no_target)], gold=[key]) == [0]
+
+
+def one_edge(prefix):
+    return {"nodes": [{"id": f"{prefix}1", "n": "a"}], "edges": [{"head": f"{prefix}1"}]}
+
+
+def with_units(units):
+    return {"rows": [{"name": f"{n}", "unit": unit} for n, unit in enumerate(units)]}
+
+
+@pytest.mark.parametrize(
+    ("earlier", "expected", "output", "settings"),
+    [
+        (one_edge("KX-447"), one_edge("e"), one_edge("t"), {}),
+        (with_units(map(str, range(20))), with_units(["kg"] * 20), {"rows": [{"unit": "kg"}]}, {}),
+        ({"v": "n/a"}, {"v": "12.5"}, {"v": "12.6"}, {"fields": {"*": {"tolerance": 0.2}}}),
+        ({"a": 1}, {"a": 1}, {"a": {"$alternatives": [1], "$optional": True}, "b": [1, 2]}, {}),
+    ],
+)
+def test_a_score_does_not_depend_on_the_pairs_before_it(earlier, expected, output, settings):
+    used = muc_score.Metric(**settings)
+    used(earlier, earlier)
+    assert used(expected, output).tally == muc_score.Metric(**settings)(expected, output).tally
+
+
+def test_a_gold_may_have_more_than_its_schema_declares():
+    metric = muc_score.Metric({"properties": {"a": {"type": "number"}}})
+    gold = {"a": 1, "more": {"b": 2}}
+    assert metric(gold, gold).tally.cor == 2
+
+
+def test_a_plan_that_is_used_again_still_reads_optional_fills():
+    metric = muc_score.Metric()
+    assert metric({"a": {"$alternatives": ["x", None]}, "b": 1}, {"b": 1}).score == 1
+    assert metric({"a": {"$alternatives": ["y", None]}, "b": 1}, {"b": 1}).score == 1
