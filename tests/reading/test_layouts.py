@@ -228,8 +228,70 @@ PARTS = [
     ),
 ]
 
+POSITIONS = [
+    case(
+        "one value of another record",
+        [{"a": n, "b": -n} for n in (1, 2)],
+        [{"a": 1, "b": -1}, {"a": 1, "b": 0}],
+        f=50,
+    ),
+    case("one stray value", [{"a": 1}, {"a": 2}], [{"a": 2}, {"a": 0}], f=0),
+    case(
+        "two stray values", [{"a": 1}, {"a": 2}], [{"a": 2}, {"a": 1}], asks=["--id-field", ""], f=0
+    ),
+    case(
+        "as many in place as astray",
+        [{"a": n} for n in (1, 2, 3, 4)],
+        [{"a": n} for n in (1, 2, 4, 3)],
+        f=50,
+    ),
+    case("a lone batch line", [OWL], [{"custom_id": "x", "output": OWL}], f=100),
+]
 
-@pytest.mark.parametrize("case", ONE_OR_MANY + IDS + TEXTS + PARTS)
+COMPLETIONS = [
+    case(
+        "an echo of another id",
+        [{"id": 1, **OWL}],
+        [{"id": 1, "output": '{"id": 7, "bird": "owl"}'}],
+        options=["--id-field", "id"],
+        f=100,
+    ),
+    case(
+        "an echo of its id",
+        [{"id": 1, **OWL}],
+        [{"id": 1, "output": '{"id": 1, "bird": "owl"}'}],
+        f=100,
+    ),
+    case(
+        "a wrapper that holds a string of JSON",
+        [{"id": 1, **OWL}],
+        [{"id": 1, "output": {"result": '{"bird": "owl"}'}}],
+        f=100,
+    ),
+    case(
+        "a wrapper that holds no answer",
+        [{"id": 1, **OWL}, {"id": 2, **OWL}],
+        [{"id": 1, "output": OWL}, {"id": 2, "output": {"result": 5}}],
+        f=50,
+    ),
+    case(
+        "a map among lists in prose",
+        [{"id": 1, "data": {"a": 1}}],
+        [{"id": 1, "output": 'I found {"a": 1} in ["b"] there.'}],
+        schema={"type": "object", "additionalProperties": {"type": "number"}},
+        f=100,
+    ),
+    case(
+        "a tuple among objects in prose",
+        [{"id": 1, "data": [1, 2]}],
+        [{"id": 1, "output": '```json\n[1, 2]\n```\nI left out {"b": 1} there.'}],
+        schema=PAIRS["items"],
+        f=100,
+    ),
+]
+
+
+@pytest.mark.parametrize("case", ONE_OR_MANY + IDS + TEXTS + PARTS + POSITIONS + COMPLETIONS)
 def test_cases(case, tmp_path):
     check_case(case, tmp_path)
 
@@ -246,3 +308,35 @@ def test_the_keys_part_is_not_offered_as_the_response_beside_another_answer():
 )
 def test_a_text_is_kept_as_written_and_tokens_are_joined(text, shown):
     assert list(muc_score.score([{"text": text, **OWL}], [OWL]).texts.values()) == [shown]
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "note"),
+    [
+        ({"text": "An owl", **OWL}, OWL, "'text' is the message's text"),
+        (OWL, {"text": "An owl", **OWL}, "'text' is the message's text"),
+        (
+            {"gold": OWL, "pred": JAY},
+            {"pred": JAY},
+            "the key is in 'gold', and no part of it: pred",
+        ),
+        (OWL, {"pred_bird": "owl"}, "'pred_bird' is scored as 'bird'"),
+        (OWL, {"pred_bird": "owl", "gold_bird": "owl"}, "'gold_bird' is left out"),
+    ],
+)
+def test_what_is_set_aside_gets_one_note(key, response, note):
+    notes = muc_score.score([{"id": 1, **key}], [{"id": 1, **response}]).notes
+    assert sum(note in one for one in notes) == 1
+
+
+@pytest.mark.parametrize("response", [[OWL], [{"id": 1, **OWL}]])
+def test_an_id_field_that_neither_side_has_is_refused(response):
+    with pytest.raises(InputError, match="neither side has"):
+        muc_score.score([{"id": 1, **OWL}], response, id_field="no")
+
+
+def test_the_field_that_is_offered_as_the_id_has_the_same_values_on_both_sides():
+    key = [{"size": n, "name": name, "city": name * 2} for n, name in enumerate("ab")]
+    response = [one | {"size": 9} for one in reversed(key)]
+    with pytest.raises(InputError, match="--id-field name"):
+        muc_score.score(key, response)
