@@ -2,7 +2,7 @@
 
 import pytest
 
-from muc_score import Grade, Scored, Verdict
+from muc_score import Grade, InputError, Scored, Verdict
 from tests.nested.test_values import score
 from tests.support import counts
 
@@ -122,3 +122,84 @@ def test_a_moved_object_is_whole_with_or_without_what_is_optional_inside_it():
     for given in (X, X | {"y": 2}):
         result = score(rows(1, X | {"y": spare(2)}), rows(2, given), fields=fields)
         assert result.whole["rows.in"].cor == 1
+
+
+@pytest.mark.parametrize(
+    ("key", "response"), [(either("5 kg", "6 kg"), "6"), ("6 kg", either("6", "6 kg"))]
+)
+def test_an_accepted_group_reaches_each_alternative(key, response):
+    assert score({"v": key}, {"v": response}, accept=["units"]).overall.cor == 1
+
+
+def test_the_best_alternative_of_the_key_counts_wherever_it_stands():
+    fields = {"v": Scored(kind="similar")}
+    for options in (["walnut table", "oak"], ["oak", "walnut table"]):
+        assert score({"v": either(*options)}, {"v": "walnut cable"}, fields=fields).overall.par == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "fitting"),
+    [
+        ("date", {"day", "spelt"}),
+        ("boolean", {"flag"}),
+        ("similar", {"word", "spelt"}),
+        ("exact", {"day", "spelt", "flag", "word", "size"}),
+    ],
+)
+def test_a_kind_on_an_object_is_for_the_slots_that_it_fits(kind, fitting):
+    inner = {"day": "2026-03-14", "spelt": "14 March 2026", "flag": True, "word": "a", "size": 1}
+    kinds = score({"o": inner}, {"o": inner}, fields={"o": {"kind": kind}}).task.schema.kinds
+    assert {slot[2:] for slot, one in kinds.items() if one.name == kind} == fitting
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [
+        ({"threshold": 1.5}, "from 0 to 1"),
+        ({"tolerance": -1}, "from 0 up"),
+        ({"tolerance": "1"}, "from 0 up"),
+    ],
+)
+def test_a_setting_out_of_range_is_refused(setting, cause):
+    with pytest.raises(InputError, match=cause):
+        score({"v": 1}, {"v": 1}, fields={"v": setting})
+
+
+def test_a_particular_kind_drops_what_set_up_a_general_one():
+    fields = {"o": {"tolerance": 1}, "o.a": {"kind": "exact"}, "o.b": {"kind": "number"}}
+    result = score({"o": {"a": 1, "b": 1}}, {"o": {"a": 2, "b": 2}}, fields=fields)
+    assert [result.object_slots[slot].cor for slot in ("o.a", "o.b")] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "fields", "is_same"),
+    [
+        (either("a", "b"), either("b", "a"), {}, True),
+        ("a", spare("a"), {}, False),
+        (["a", "b"], ["b", "a"], {}, True),
+        (["a", "b"], ["b", "a"], {"v": {"ordered": True}}, False),
+    ],
+)
+def test_a_keys_digest_changes_only_with_what_can_change_a_score(one, other, fields, is_same):
+    first, second = (score({"v": key}, {"v": "a"}, fields=fields) for key in (one, other))
+    assert (first.signature == second.signature) == is_same
+
+
+CLOSE = {"type": "number", "x-muc-score": {"tolerance": 1}}
+
+
+@pytest.mark.parametrize(
+    ("schema", "key", "response"),
+    [
+        ({"anyOf": [{"$ref": "#close"}, CLOSE | {"$anchor": "close"}]}, 1, 2),
+        ({"$ref": "urn:close", "$defs": {"a": CLOSE | {"$id": "urn:close#"}}}, 1, 2),
+        ({"type": "array", "prefixItems": [CLOSE]}, [1, "a"], [2, "a"]),
+    ],
+)
+def test_a_declaration_is_found_wherever_it_stands(schema, key, response):
+    assert score({"v": key}, {"v": response}, schema={"properties": {"v": schema}}).overall.f1 == 1
+
+
+def test_a_value_that_may_also_be_a_list_keeps_its_own_type():
+    schema = {"properties": {"v": {"anyOf": [{"type": "number"}, {"type": "array", "items": {}}]}}}
+    assert score({"v": "3.10"}, {"v": "3.1"}, schema=schema).overall.f1 == 1
