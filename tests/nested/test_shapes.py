@@ -3,6 +3,7 @@
 import pytest
 
 from muc_score import Grade, InputError, Scored, Verdict
+from muc_score.analysis.reasons import refusals
 from tests.nested.test_values import score
 from tests.support import counts
 
@@ -104,7 +105,7 @@ def test_a_judge_reaches_long_lists_and_each_pair_counts_as_judged():
             return Verdict(Grade.CORRECT, "plural") if response == f"{key}s" else None
 
     key = [f"{n} owl" for n in range(120)]
-    overall = score({"v": key}, {"v": [f"{one}s" for one in key]}, judge=Plurals()).overall
+    overall = score({"v": key}, {"v": [f"{one}s" for one in key[::-1]]}, judge=Plurals()).overall
     assert (overall.cor, overall.icr) == (120, 120)
 
 
@@ -203,3 +204,32 @@ def test_a_declaration_is_found_wherever_it_stands(schema, key, response):
 def test_a_value_that_may_also_be_a_list_keeps_its_own_type():
     schema = {"properties": {"v": {"anyOf": [{"type": "number"}, {"type": "array", "items": {}}]}}}
     assert score({"v": "3.10"}, {"v": "3.1"}, schema=schema).overall.f1 == 1
+
+
+def test_objects_that_only_hold_others_align_once_those_float():
+    key = {"rows": [{"no": n, "box": [{"in": [{"x": n}]}]} for n in (1, 2)]}
+    response = {"rows": [{"no": n, "box": [{"in": [{"x": 3 - n}]}]} for n in (1, 2)]}
+    result = score(key, response, condition="free")
+    assert (result.overall.f1, result.meta_slot["rows.box"].cor) == (1, 2)
+    response["rows"][0]["box"][0]["size"] = 5
+    assert score(key, response, condition="free").meta_slot["rows.box"].cor == 1
+
+
+def test_an_ordered_list_floats_free_of_its_order():
+    key, response = ({"rows": [{"in": [{"x": n} for n in each]}]} for each in ([1, 2], [2, 1]))
+    result = score(key, response, fields={"rows.in": Scored(ordered=True)})
+    assert (result.object_tot["total"].cor, result.ff_object_tot["total"].cor) == (1, 2)
+
+
+def test_the_reason_that_two_objects_stay_apart_is_their_own():
+    def reasons(key, response, **settings):
+        return " ".join(one.reason for one in refusals(score(key, response, **settings).message(1)))
+
+    assert "keys differ" in reasons({"m": {"a": X}}, {"m": {"b": X}}, schema=MAP)
+    rows = ({"rows": [{"a": 1, "b": b}]} for b in (1, 2))
+    ids = dict.fromkeys(["rows.a", "rows.b"], Scored(id=True))
+    assert "IDs in b don't match" in reasons(*rows, fields=ids)
+
+
+def test_a_string_of_json_stays_text_where_the_key_has_text():
+    assert score({"v": "[1, 2]"}, {"v": "[1,  2]"}).overall.cor == 1
