@@ -85,3 +85,41 @@ def test_the_printed_schema_has_the_type_of_the_values(values, expected, save, r
 def test_a_field_whose_name_is_a_pattern_or_empty_is_quoted():
     content = {"*": 1, "": 2, "\u00e9.x": 3}
     assert {fill["slot"] for fill in score(content, content).fills()} == {'"*"', '""', '"\u00e9.x"'}
+
+
+def graph(*labels):
+    nodes = [{"id": label, "name": name} for label, name in zip(labels, "ab", strict=True)]
+    return {"nodes": nodes, "edges": [{"head": labels[0]}]}
+
+
+def test_a_complete_schema_has_nothing_more_inferred(save, run):
+    key = save(json.dumps({"id": 1, "data": graph("KX-447", "KX-921")}))
+    schema = json.loads(run("schema", "-k", key).stdout)
+    assert "the references" in inferred(graph("e1", "e2"))
+    assert "the references" not in inferred(graph("e1", "e2"), schema=schema)
+
+
+@pytest.mark.parametrize(("exact", "cor"), [(False, 0), (True, 1)])
+def test_an_enum_of_numbers_is_common_unless_all_is_exact(exact, cor):
+    schema = {"properties": {"rows": {"items": {"properties": {"n": {}, "v": {"enum": [1, 2]}}}}}}
+    sides = ({"rows": [{"n": name, "v": 1}]} for name in "ab")
+    assert score(*sides, schema=schema, exact=exact).overall.cor == cor
+
+
+def test_a_setting_on_the_root_of_a_schema_reaches_its_slots():
+    schema = {"properties": {"v": {"type": "number"}}, "x-muc-score": {"tolerance": 1}}
+    assert score({"v": 1}, {"v": 2}, schema=schema).overall.cor == 1
+
+
+def test_the_notes_say_what_was_declared_and_what_was_not():
+    content = {"a": 1, "more": {"b": 2}}
+    said = inferred(content, schema={"properties": {"a": {}}})
+    assert "the declared schema" in said
+    assert "not in the schema, but scored: more" in said
+    assert "the inferred schema" in inferred(content)
+    assert "not in the schema" not in inferred(content)
+
+
+def test_a_bare_list_is_no_answer_to_a_record_of_several_fields():
+    assert muc_score.Metric()({"tags": ["a"], "n": 1}, '["a"]').score == 0
+    assert muc_score.Metric()({"tags": ["a"]}, '["a"]').score == 1

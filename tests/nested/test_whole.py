@@ -145,3 +145,10 @@ def test_whole_is_a_metric(run, tmp_path):
 def test_muc4_has_no_whole_objects():
     with pytest.raises(InputError, match="not for MUC-4"):
         muc_score.compare(KEY, [RESPONSE], metric="whole")
+
+
+def test_the_interval_of_the_metric_rests_on_the_objects_in_its_total():
+    key = [{"id": n, "a": n, "rows": [{"in": [{"x": 1}, {"x": 2}]}]} for n in (1, 2)]
+    response = [key[0], key[1] | {"a": 0}]
+    (system,) = muc_score.compare(key, [response], metric="whole").systems
+    assert (system.f1.mean, system.low, system.high) == (0.75, 0.5, 1)
