@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import ratio
-from rapidfuzz.process import extractOne
+from rapidfuzz.process import extract
 
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
@@ -118,7 +118,7 @@ class Mismatches:
                     pairs[row] = value, free.pop(column)
         for row, key in enumerate(keys[: _MOST_PAIRS // len(given)]):
             if row not in pairs and free:
-                found = [(extractOne(one, free, scorer=ratio), one) for one in key.values]
+                found = [(extract(one, free, scorer=ratio, limit=1)[0], one) for one in key.values]
                 (_, _, column), value = max(found, key=lambda one: one[0][1])
                 pairs[row] = value, free.pop(column)
         return list(pairs.values())
@@ -135,7 +135,7 @@ class Mismatches:
             if message.aligners.nested.schema.types[name].arrangement is Arrangement.MAP:
                 continue
             for key in missing[name][: _MOST_PAIRS // len(spurious[name])]:
-                _, _, nearest = extractOne(_text_of(key), spurious[name], scorer=ratio)
+                _, _, nearest = extract(_text_of(key), spurious[name], scorer=ratio, limit=1)[0]
                 yield from self._identifying(key, nearest, message)
 
     def _identifying(self, key: Node, response: Node, message: MessageResult) -> Iterator[Mismatch]:
