@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 
@@ -46,6 +47,14 @@ def real_responses(real_data):
 @pytest.fixture(scope="session")
 def executable():
     return str(Path(sys.executable).with_name("muc-score"))
+
+
+@pytest.fixture
+def interruptible():
+    """A job in the background ignores Ctrl-C, and its children would inherit that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

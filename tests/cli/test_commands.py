@@ -118,6 +118,7 @@ def test_a_full_disk_leaves_the_old_file_whole(executable, save, tmp_path):
     assert done.stderr == "muc-score: error: cannot write the output: No space left on device\n"
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_an_interrupt_leaves_no_traceback(executable, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     process = subprocess.Popen([executable, "convert", tmp_path / "pipe"], stderr=subprocess.PIPE)

@@ -242,6 +242,7 @@ def test_only_ask_sends_anything_and_not_for_muc_4(review, server, tmp_path, run
     assert server.asked == []
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_ctrl_c_keeps_what_has_come_and_waits_for_nothing(executable, history, server):
     server.answers["wire"] = is_waiting = threading.Event()
     arguments = "review", "-k", *FILES, "--history", history, "--ask", "tiny"
