@@ -4,6 +4,7 @@ from pathlib import Path
 
 import muc_score
 from benchmarks.generate import flat
+from muc_score.engine import alignment, fills, whole
 from muc_score.formats.files import TextFile
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.reading import as_document
@@ -19,10 +20,10 @@ TABLES = ("meta_slot", "object_tot", "ff_object_tot", "pseudo_tot")
 
 def template(**slots):
     """An attack. Slots are named by id, as in ``hum_tgt_name``, and take a line or a list."""
-    fills = {"inc_type": "ATTACK"} | slots
+    given = {"inc_type": "ATTACK"} | slots
     return {
         SLOTS[name.replace("_", "-")].number: [lines] if isinstance(lines, str) else lines
-        for name, lines in fills.items()
+        for name, lines in given.items()
     }
 
 
@@ -59,3 +60,9 @@ def verdict(slot, key, response, **settings):
     _, match = muc_score.score(*sides, **settings).messages[0].flat
     (found,) = [fill.verdict for fill in match.fills if fill.slot == slot.replace("_", "-")]
     return found.grade.name.lower(), found.rule
+
+
+def treat_lists_as_long(patch):
+    for module in (alignment, fills):
+        patch.setattr(module, "is_bulk", lambda *sides: True)
+    patch.setattr(whole, "_FEW_PAIRS", 0)

@@ -12,8 +12,8 @@ from scipy.optimize import linear_sum_assignment
 import muc_score
 from benchmarks import generate
 from muc_score import limits
-from muc_score.engine import alignment, bulk, fills
-from tests.support import counts, document
+from muc_score.engine import bulk
+from tests.support import counts, document, treat_lists_as_long
 
 WORDS = "ANA LUIS RUIZ MOLINA ALBA NORTE SOL VERDE NEW LOCAL TWO".split()
 
@@ -32,8 +32,7 @@ def test_ceilings_lose_no_credit(seed, condition, monkeypatch):
         return [table["total"].credit for table in (result.object_tot, result.pseudo_tot)]
 
     expected = credit()
-    for module in (alignment, fills):
-        monkeypatch.setattr(module, "is_bulk", lambda *sides: True)
+    treat_lists_as_long(monkeypatch)
     assert credit() == expected
 
 

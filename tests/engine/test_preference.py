@@ -7,9 +7,8 @@ from itertools import combinations, permutations
 import pytest
 
 import muc_score
-from muc_score.engine import alignment, fills, whole
 from tests.nested.test_real_data import shuffled
-from tests.support import counts, tables
+from tests.support import counts, tables, treat_lists_as_long
 
 # The two of one wood are worth half of each other.
 VALUES = ["walnut table", "walnut cable", "mahogany desk", "mahogany disk", "pine"]
@@ -19,9 +18,7 @@ FIELDS = ("name", "tags")
 @pytest.fixture(params=["plain", "bulk"], autouse=True)
 def solver(request, monkeypatch):
     if request.param == "bulk":
-        for module in (alignment, fills):
-            monkeypatch.setattr(module, "is_bulk", lambda *sides: True)
-        monkeypatch.setattr(whole, "_FEW_PAIRS", 0)
+        treat_lists_as_long(monkeypatch)
 
 
 def sides(rng):

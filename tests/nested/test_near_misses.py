@@ -10,11 +10,10 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
-from muc_score.engine import alignment, fills, whole
 from muc_score.schema.groups import GROUPS
 from tests.nested.test_auto import SAFE, is_correct
 from tests.nested.test_values import score
-from tests.support import EXAMPLES, KEY, RESPONSE, counts
+from tests.support import EXAMPLES, KEY, RESPONSE, counts, treat_lists_as_long
 
 NEAR = {
     "number-format": [
@@ -176,9 +175,7 @@ def test_long_lists_find_the_same_near_misses_as_short_ones(seed, exact):
 
     expected = totals()
     with pytest.MonkeyPatch.context() as patch:
-        for module in (alignment, fills):
-            patch.setattr(module, "is_bulk", lambda *sizes: True)
-        patch.setattr(whole, "_FEW_PAIRS", 0)
+        treat_lists_as_long(patch)
         assert totals() == expected
 
 

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
-from muc_score.engine import alignment, bulk, fills, whole
+from muc_score.engine import bulk
 from tests.nested.test_real_data import shuffled
-from tests.support import KEY, RESPONSE, counts, tables
+from tests.support import KEY, RESPONSE, counts, tables, treat_lists_as_long
 
 VALUES = {"text": ["a", "b", "c"], "number": [0, 1, 2.5], "flag": [True, False]}
 
@@ -183,9 +183,7 @@ def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
     fields = {path: one for path, one in fields.items() if fits(key, {path: one})}
     expected = totals()
     with pytest.MonkeyPatch.context() as patch:
-        for module in (alignment, fills):
-            patch.setattr(module, "is_bulk", lambda *sizes: True)
-        patch.setattr(whole, "_FEW_PAIRS", 0)
+        treat_lists_as_long(patch)
         assert totals() == expected
         patch.setattr(bulk, "_MOST_KEPT", 3)
         assert totals() == expected
