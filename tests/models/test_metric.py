@@ -176,7 +176,7 @@ def test_a_reward_without_a_key_takes_the_gold_from_a_column():
 
 
 def one_edge(prefix):
-    return {"nodes": [{"id": f"{prefix}1", "n": "a"}], "edges": [{"head": f"{prefix}1"}]}
+    return graph(["a"], [(0, 0)], [f"{prefix}1"])
 
 
 def with_units(units):

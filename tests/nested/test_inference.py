@@ -5,6 +5,7 @@ import json
 import pytest
 
 import muc_score
+from tests.nested.test_references import graph
 from tests.nested.test_values import score
 
 
@@ -87,16 +88,11 @@ def test_a_field_whose_name_is_a_pattern_or_empty_is_quoted():
     assert {fill["slot"] for fill in score(content, content).fills()} == {'"*"', '""', '"\u00e9.x"'}
 
 
-def graph(*labels):
-    nodes = [{"id": label, "name": name} for label, name in zip(labels, "ab", strict=True)]
-    return {"nodes": nodes, "edges": [{"head": labels[0]}]}
-
-
 def test_a_complete_schema_has_nothing_more_inferred(save, run):
-    key = save(json.dumps({"id": 1, "data": graph("KX-447", "KX-921")}))
+    key = save(json.dumps({"id": 1, "data": graph("ab", [(0, 1)], ["KX-447", "KX-921"])}))
     schema = json.loads(run("schema", "-k", key).stdout)
-    assert "the references" in inferred(graph("e1", "e2"))
-    assert "the references" not in inferred(graph("e1", "e2"), schema=schema)
+    assert "the references" in inferred(graph("ab", [(0, 1)]))
+    assert "the references" not in inferred(graph("ab", [(0, 1)]), schema=schema)
 
 
 @pytest.mark.parametrize(("exact", "cor"), [(False, 0), (True, 1)])

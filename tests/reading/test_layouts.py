@@ -157,7 +157,7 @@ PARTS = [
         f=100,
     ),
     case(
-        "but not a dotted one",
+        "a dotted option does not carry over",
         [{"id": 1, "data": {"checked": OWL}}],
         [{"id": 1, "data": OWL}],
         options=["--key-field", "data.checked"],
@@ -172,7 +172,7 @@ PARTS = [
         f=0,
     ),
     case(
-        "nor past another answer",
+        "no option carries past another answer",
         [{"id": 1, "birds": OWL}],
         [{"id": 1, "birds": OWL, "output": JAY}],
         options=["--key-field", "birds"],
@@ -180,7 +180,7 @@ PARTS = [
         f=0,
     ),
     case(
-        "nor past a field that the key lacks",
+        "no option carries past a field that the key lacks",
         [{"id": 1, "birds": OWL}],
         [{"id": 1, "birds": OWL, "guess": JAY}],
         options=["--key-field", "birds"],
