@@ -80,7 +80,7 @@ def refuse_strangers(
     if not theirs and not builder.left_out:
         return
     names = example.content if type(example.content) is dict else ()
-    outer = "" if example.field in ("", WHOLE) else f"{example.field}."
+    outer = "" if example.field == WHOLE else f"{example.field}."
     wrappers = [outer + name for name in names if is_wrapper(name) and side_of(name) != "key"]
     given = listed(theirs | builder.left_out)
     raise example.record.error(
