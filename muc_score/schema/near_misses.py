@@ -65,7 +65,8 @@ class _Value(NamedTuple):
 
 def digits_of(text: str) -> bytes:
     """No group changes these, which makes them a quick test."""
-    return text.encode("ascii", "ignore").translate(None, _NOT_1_TO_9)
+    plain = text if text.isascii() else with_plain_marks(text)
+    return plain.encode("ascii", "ignore").translate(None, _NOT_1_TO_9)
 
 
 def is_the_same(key: str, response: str) -> bool:

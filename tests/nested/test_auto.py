@@ -156,3 +156,15 @@ def test_a_long_list_of_times_on_one_day():
 def test_a_plain_value_is_itself_with_spaces_around_it(value):
     """The first takes a shortcut to its form, and the second does not."""
     assert is_correct(value, f" {value} ")
+
+
+@pytest.mark.parametrize(
+    ("key", "response", "group", "expected"),
+    [
+        (5, "\uff15 kg", "units", True),
+        ("Warehouse number \u0665", "Warehose number 5", "typo", True),
+        ("Warehouse number \u0665", "Warehose number 6", "typo", False),
+    ],
+)
+def test_the_groups_read_the_digits_of_any_script_too(key, response, group, expected):
+    assert is_correct(key, response, accept=[group]) == expected
