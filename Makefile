@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
+.PHONY: demo test test-python pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score score -k examples/invoices/key.jsonl examples/invoices/response.jsonl
@@ -13,7 +13,14 @@ test: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto
+
+# The tests on another Python, in an environment of its own: make test-python PYTHON=python3.14
+test-python:
+	set -e; venv=build/venv-$$($(PYTHON) -c 'import sys; print(sys.implementation.cache_tag)'); \
+	test -d $$venv || $(PYTHON) -m venv $$venv; \
+	$$venv/bin/pip install --quiet -e ".[relevancy,tables,dev]"; \
+	$$venv/bin/pytest --numprocesses auto
 
 # Renews the digests of the counts on the real data, after a deliberate change to the judge.
 pins: .venv/.installed-dev

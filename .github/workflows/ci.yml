@@ -11,7 +11,7 @@ jobs:
       matrix:
         include:
           - { python: "3.11", target: test }
-          - { python: "3.13", target: test }
+          - { python: "3.14", target: test-python }
           - { python: "3.11", target: test-lowest }
           - { python: "3.12", target: test-packages }
     steps:

@@ -174,7 +174,7 @@ class References:
             (own,) = named(wanted, slot, label)
             right = partners[own.content]
             near = (one for content in right for one in by_content[slot, content].items())
-            return [form for form, contents in near if contents <= right] or [f"K{own.content}"]
+            return [text for text, contents in near if contents <= right] or [f"K{own.content}"]
 
         def rewritten(
             side: Mapping[tuple[_Target, str], list[_Referent]], slot: str, fill: Fill
@@ -183,7 +183,7 @@ class References:
             if fill.forms[0][0] == HEDGED:
                 forms = [HEDGED] * len(labels)
             elif side is wanted:
-                forms = sorted({form for label in labels for form in accepted(slot, label)})
+                forms = sorted({text for label in labels for text in accepted(slot, label)})
             else:
                 forms = [form(slot, label) for label in labels]
             captions = (
