@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from math import isinf
 from typing import Any, cast
 
 import msgspec
@@ -19,6 +20,13 @@ _FIELDS = msgspec.json.Decoder(dict[str, Raw])
 _ITEMS = msgspec.json.Decoder(list[Raw])
 _VALUES = msgspec.json.Decoder(Raw)
 _STRING_OR_NAN = re.compile(r'("[^"\\\n]*+(?:\\.[^"\\\n]*+)*+")|\bNaN\b|(-?\bInfinity\b)')
+_STRING_OR_NUMBER = re.compile(
+    rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?|(?P<digits>-?\d++(?P<fraction>\.\d++)?)(?P<exponent>[eE][-+]?\d++)?'
+)
+# A quick test for an exponent of three digits or a very long number: every digit becomes 0, and
+# every sign a plus.
+_OUTLINE_OF_NUMBERS = bytes.maketrans(b"123456789E-", b"000000000e+")
+_OUTLINES_OF_EXTREME_NUMBERS = (b"e000", b"e+000", b"0" * 200)
 _FIELD_START = re.compile(rb'\s*+[{,]\s*+"(?:[^"\\]++|\\.)*+"\s*+:\s*+')
 _OBJECT_END = re.compile(rb"\s*+}\s*+")
 _OBJECT, _LIST = b"{["
@@ -129,8 +137,25 @@ def _placed(values: Sequence[Any], whole: Record) -> list[Record]:
 
 
 def decode_json(data: bytes | Raw, allow_repeats: bool = False) -> Any:
-    """Raises ``ValueError``, also for a field that is given twice, since one would be lost."""
-    return from_json(bytes(data), allow_inf_nan=False, catch_duplicate_keys=not allow_repeats)
+    """Return JSON as plain data. A number that no float can hold is kept as its text.
+
+    Raises:
+        ValueError: The JSON is malformed, or gives a field twice, so that a value would be lost.
+    """
+    data = bytes(data)
+    outline = data.translate(_OUTLINE_OF_NUMBERS)
+    if any(map(outline.__contains__, _OUTLINES_OF_EXTREME_NUMBERS)):
+        data = _STRING_OR_NUMBER.sub(_quoted_if_extreme, data)
+    return from_json(data, allow_inf_nan=False, catch_duplicate_keys=not allow_repeats)
+
+
+def _quoted_if_extreme(token: re.Match[bytes]) -> bytes:
+    """Put quotes round a number that a float would turn into infinity or zero, such as 4e521."""
+    if not token["fraction"] and not token["exponent"]:
+        return token[0]
+    value = float(token[0])
+    is_lost = isinf(value) or (value == 0 and bool(token["digits"].strip(b"-0.")))
+    return b'"%s"' % token[0] if is_lost else token[0]
 
 
 def without_nan(text: str) -> str:

@@ -3,6 +3,7 @@
 import dataclasses
 import datetime
 import struct
+import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
@@ -15,7 +16,8 @@ from muc_score.formats.words import usual_id_field
 from muc_score.schema.kinds import written
 
 # Python refuses to spell out a longer one.
-_LARGEST_INTEGER = 10**4000
+_MOST_DIGITS = 4000
+_LARGEST_INTEGER = 10**_MOST_DIGITS
 
 
 class ById(dict[str, Any]):
@@ -84,9 +86,23 @@ class Converter:
             }
         if type(value) is list:
             return [self.data(item, depth + 1) for item in value]
-        if isinstance(value, Decimal) and not (value.is_finite() and isinstance(value, self._keep)):
-            return self.data(float(value))
+        if isinstance(value, Decimal):
+            return self._decimal(value)
         return value if isinstance(value, self._keep) else self.data(self._unwrapped(value), depth)
+
+    def _decimal(self, value: Decimal) -> Any:
+        """Return a decimal as a number, or as text if it has digits that a float would lose."""
+        if not value.is_finite():
+            return None if value.is_nan() else str(value)
+        if abs(value.adjusted()) >= _MOST_DIGITS:
+            return str(value) if value else 0
+        is_whole = value == value.to_integral_value()
+        significant = bytes(value.as_tuple().digits).rstrip(b"\0")
+        if not is_whole and len(significant) > sys.float_info.dig:
+            return f"{value:f}".rstrip("0")
+        if isinstance(value, self._keep):
+            return value
+        return int(value) if is_whole else float(value)
 
     def _unwrapped(self, value: Any) -> Any:
         """The value one step nearer to plain data."""
@@ -131,7 +147,9 @@ class Converter:
                 plain = getattr(value, method)()
                 return _shortest(plain) if dtype == "float32" else plain
         if hasattr(value, "as_integer_ratio"):
-            return float(value)
+            numerator, denominator = value.as_integer_ratio()
+            is_in_range = abs(numerator) // denominator < sys.float_info.max
+            return float(value) if is_in_range else numerator // denominator
         if isinstance(value, bytes):
             return value.decode(errors="replace")
         return list(value) if isinstance(value, Iterable) else str(value)

@@ -12,7 +12,7 @@ from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.signature import digest
 
 # This goes up whenever some key and response would score differently under the same settings.
-RULES_REVISION = "2"
+RULES_REVISION = "3"
 
 # What was not given as text is encoded as it was, without quotes.
 _encode = Encoder(order="sorted", enc_hook=lambda unquoted: Raw(str(unquoted))).encode

@@ -30,7 +30,7 @@ def frame():
 
 
 def with_a_title(path):
-    with pd.ExcelWriter(path) as book:
+    with pd.ExcelWriter(path, engine="openpyxl") as book:
         frame().to_excel(book, startrow=2, index=False)
         book.sheets["Sheet1"]["A1"] = "Invoices, checked"
         frame().to_excel(book, sheet_name="Old")
