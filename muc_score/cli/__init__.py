@@ -19,6 +19,7 @@ _ELSEWHERE = {"prompt": "schema:prompt_command"}
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_HANDLED_ELSEWHERE = (click.ClickException, click.Abort, click.exceptions.Exit, SystemExit, OSError)
 
 
 class _Commands(click.Group):
@@ -50,6 +51,24 @@ class _Commands(click.Group):
         except BrokenPipeError:
             _abandon(sys.stdout, sys.stderr)
             sys.exit(_PIPE_CLOSED)
+        except _HANDLED_ELSEWHERE:
+            raise
+        except BaseException as error:
+            # Python would exit with 1, which CI takes for a failed check. A panic in a library
+            # written in Rust is not even an Exception.
+            _fail(_unexpected(error), _BAD_INPUT)
+
+
+def _unexpected(error: BaseException) -> str:
+    """Describe an exception that no input should cause, with the line of code that raised it."""
+    from traceback import extract_tb
+
+    frame = extract_tb(error.__traceback__)[-1]
+    place = f"{os.path.basename(frame.filename)}, line {frame.lineno}"
+    return (
+        f"unexpected {type(error).__name__} in {place}: {error}. "
+        "Unless that is your own code, this is a bug in muc-score; please report it"
+    )
 
 
 def _unavailable(name: str, reason: str) -> click.Command:

@@ -140,3 +140,11 @@ def test_shell_completion(executable):
         executable, 'COMP_WORDS="muc-score sc" COMP_CWORD=1 _MUC_SCORE_COMPLETE=bash_complete "$M"'
     )
     assert done.stdout == "plain,score\nplain,schema\n"
+
+
+@pytest.mark.parametrize("error", ["ZeroDivisionError", "BaseException"])
+def test_an_unexpected_exception_is_not_taken_for_a_failed_check(error, run, save):
+    code = f"class Judge:\n name = 'j'\n def compare(self, *values): raise {error}('oops')\n"
+    judge = f"{save(code, 'faulty.py')}:Judge"
+    done = run("check", "-k", KEY, RESPONSE, "--fail-under", 1, "--judge", judge, status=2)
+    assert f"unexpected {error} in faulty.py, line 3: oops" in done.stderr
