@@ -31,6 +31,13 @@ _FILLERS = re.compile(
     r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of|at|on)\b"
     r"|(?<=\d)(?:st|nd|rd|th)\b|[-/.,;'\u5e74\ub144\u6708\uc6d4\u65e5\uc77c]"
 )
+_OFFSET_TO_THE_WEST = re.compile(r"-(?:0\d|1[0-2])(?::?\d\d)?")
+# Two numbers that are joined to each other, and not to the month: "March 10-12", "10/12 March".
+_JOINED_NUMBERS = r"\d(?:st|nd|rd|th)? ?[-/] ?\d\d?(?:st|nd|rd|th)?\b"
+_RANGE_OF_DAYS = re.compile(
+    rf"(?:{_MONTH})[a-z]*+[., ]*+(?:the )?\d*{_JOINED_NUMBERS}"
+    rf"|{_JOINED_NUMBERS}[., ]*+(?:of )?(?:{_MONTH})"
+)
 _TOKEN = re.compile(r"\d+|[^\d\s]+")
 _FIRST_SHORT_YEAR = 1969
 _LONGEST = 80
@@ -75,10 +82,26 @@ def readings_of(text: str, *, is_declared: bool) -> list[Moment]:
             text = f"{found[1]}-{found[2]}-{found[3]}{clock}{text[found.end() :]}"
         found = _TIME.search(text)
         rest = f"{text[: found.start()]} {text[found.end() :]}" if found else text
+        if (found and _is_range_of_times(found)) or _RANGE_OF_DAYS.search(rest):
+            return []
         days = _days(_TOKEN.findall(_FILLERS.sub(" ", rest)), is_declared)
         return [Moment(day, *_clock_and_zone(found)) if found else Moment(day) for day in days]
     except ValueError:
         return []
+
+
+def _is_range_of_times(found: re.Match[str]) -> bool:
+    """Whether what follows a time's dash is the end of a range, as in 9:00-17:00, and no offset.
+
+    It is an offset only in the spellings that programs write: after "GMT", after seconds, in
+    ISO 8601 with its "T", or set apart by a space, as in "9:00 -0500".
+    """
+    offset = found["offset"]
+    if not offset or offset[0] == "+" or found["utc"]:
+        return False
+    is_apart = found.string[found.start("offset") - 1] == " " and offset[1] == "0"
+    is_by_a_program = bool(found["second"]) or found[0][0] == "t" or is_apart
+    return not (is_by_a_program and _OFFSET_TO_THE_WEST.fullmatch(offset))
 
 
 def _days(tokens: list[str], is_declared: bool) -> set[date]:

@@ -27,7 +27,37 @@ def test_cases(case):
             assert is_correct(*pair, accept=[case["verdict"]])
 
 
+RANGES = [
+    ("14 March 2026, 9:00-17:00", "14 March 2026, 10:00-16:00"),
+    ("2026-03-14 08:00-11:00", "2026-03-14 09:00-10:00"),
+    ("2026-03-14T09:00-17:00", "2026-03-14T10:00-16:00"),
+    ("14 March 2026 22:00\u201306:00", "14 March 2026 22:00"),
+    ("14 March 2026 10:00 -12:00", "14 March 2026 10:00"),
+    ("March 14, 2026, 9am-11", "March 14, 2026, 9am"),
+    ("March 10 - 12", "2012-03-10"),
+    ("March 10th-12th", "2012-03-10"),
+    ("10-12 March", "2012-03-10"),
+    ("10th\u201312th of March", "2012-03-10"),
+    ("March 10/11", "2011-03-10"),
+    ("March 2010-12", "2010-03-12"),
+]
+
+
+@pytest.mark.parametrize("kind", ["auto", "date"])
+@pytest.mark.parametrize(("span", "other"), RANGES)
+def test_a_range_is_no_single_moment(span, other, kind):
+    fields = {"v": muc_score.Scored(kind=kind)}
+    assert not is_correct(span, other, fields=fields)
+    assert not is_correct(other, span, fields=fields)
+    assert is_correct(span, span.upper(), fields=fields)
+
+
 SAME = [
+    ("Sat, 14 Mar 2026 09:30 -0500", "2026-03-14T14:30Z"),
+    ("2026-03-14 09:30:00-05:00", "2026-03-14T14:30Z"),
+    ("2026-03-14T09:30-05:00", "14 March 2026, 9:30 GMT-5"),
+    ("2026-03-14 09:30+01:00", "2026-03-14T08:30Z"),
+    ("Mar-10-12", "March 10, '12"),
     ("Sat, 14 Mar 2026 09:30:00 GMT", "2026-03-14T10:30:00+01:00"),
     ("March 14, 2026 at 3 p.m.", "2026-03-14 15:00"),
     ("12:05 am on the 14th of March, 2026", "2026-03-14T00:05"),
