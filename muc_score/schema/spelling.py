@@ -10,6 +10,9 @@ from muc_score.limits import CACHE_SIZE
 
 CURRENCY = "$\u00a2-\u00a5\u0e3f\u20a0-\u20c0"
 
+# Cents, mills and pfennigs are fractions of a currency, so 50 of them are not the number 50.
+_WHOLE_CURRENCY = rf"(?![\u00a2\u20a5\u20b0])[{CURRENCY}]"
+
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
@@ -27,11 +30,11 @@ _WITH_THOUSANDS = re.compile(
     r"(?<![\d,])(?<!\d\.)[1-9](?:\d{0,2}(?:,\d{3})++|\d?(?:,\d\d)+,\d{3})(?!,?\d)"
 )
 _NUMBER = re.compile(
-    rf"""(?P<sign>[-+]?) (?P<before>[{CURRENCY}]?) (?P<inner_sign>[-+]?)
+    rf"""(?P<sign>[-+]?) (?P<before>(?:{_WHOLE_CURRENCY})?) (?P<inner_sign>[-+]?)
     (?: (?P<whole> [1-9]\d{{0,2}} (?P<gap>[.' ]) \d{{3}} (?:(?P=gap)\d{{3}}){{0,30}} )
         (?: (?!(?P=gap))[.,] (?P<decimals>\d+) )?
       | (?P<plain> (?:0|[1-9]\d{{0,3000}})? (?:[.,]\d+)? ) (?P<exponent>e[-+]?\d\d?)? )
-    (?P<after>[{CURRENCY}%]?)""",
+    (?P<after>(?:{_WHOLE_CURRENCY}|%)?)""",
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?")

@@ -52,6 +52,13 @@ def test_a_range_is_no_single_moment(span, other, kind):
     assert is_correct(span, span.upper(), fields=fields)
 
 
+@pytest.mark.parametrize("cents", ["50\u00a2", "\u00a250", "50 \u20a5"])
+def test_cents_are_not_whole_units(cents):
+    assert not is_correct(50, cents)
+    assert not is_correct("50", cents, fields={"v": muc_score.Scored(kind="number")})
+    assert is_correct(50, cents, accept=["units"])
+
+
 SAME = [
     ("Sat, 14 Mar 2026 09:30 -0500", "2026-03-14T14:30Z"),
     ("2026-03-14 09:30:00-05:00", "2026-03-14T14:30Z"),
