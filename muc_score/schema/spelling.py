@@ -15,6 +15,7 @@ _WHOLE_CURRENCY = rf"(?![\u00a2\u20a5\u20b0])[{CURRENCY}]"
 
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
+_ADDRESS = re.compile(r"[@/\\]|\w\.[a-z]")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _MARK = (
     r"[!-/:-@\[-`{-~\u00a1-\u00a9\u00ab-\u00b1\u00b7\u00bb\u00d7\u2010-\u205e\u20a0-\u20c0"
@@ -61,10 +62,16 @@ def folded(text: str) -> str:
 
 
 def with_plain_marks(text: str) -> str:
-    """Folded text with one kind of dash and of digit, and a space for an underscore."""
+    """Return folded text with one kind of dash and of digit, and a space for an underscore.
+
+    In an e-mail address, a URL, a path or a file name, an underscore stays what it is.
+    """
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_DASHES))
-    return (" ".join(text.replace("_", " ").split()) or text) if "_" in text else text
+    if "_" not in text:
+        return text
+    words = (word if _ADDRESS.search(word) else word.replace("_", " ") for word in text.split())
+    return " ".join(" ".join(words).split()) or text
 
 
 def tightened(text: str) -> str:

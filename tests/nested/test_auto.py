@@ -59,6 +59,14 @@ def test_cents_are_not_whole_units(cents):
     assert is_correct(50, cents, accept=["units"])
 
 
+@pytest.mark.parametrize(
+    "address", ["john_doe@x.com", "@john_doe", "x.com/a_b", "Scan_March.PDF", "C:\\my_files"]
+)
+def test_an_underscore_in_an_address_is_no_space(address):
+    assert not is_correct(address, address.replace("_", " "))
+    assert is_correct(f"see_also {address}", f"See also {address.lower()}.")
+
+
 SAME = [
     ("Sat, 14 Mar 2026 09:30 -0500", "2026-03-14T14:30Z"),
     ("2026-03-14 09:30:00-05:00", "2026-03-14T14:30Z"),
