@@ -1,6 +1,5 @@
 """CSV, TSV, Excel and Parquet files as JSON Lines, with each row on the line of its number."""
 
-import ast
 import json
 import os
 import re
@@ -12,7 +11,7 @@ from muc_score.formats.completions import parsed
 from muc_score.formats.delimited import read_delimited
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.parquet import read_parquet
-from muc_score.formats.python_data import as_data
+from muc_score.formats.python_literals import python_literal
 from muc_score.formats.table_rows import Row
 from muc_score.formats.words import IDS, UNIQUE_IDS, among
 from muc_score.formats.workbooks import read_workbook
@@ -59,9 +58,8 @@ def _cell(value: Any) -> Any:
     if not (found := parsed(value)).fault:
         return found.value
     try:
-        # This is how pandas writes a list.
-        return as_data(ast.literal_eval(value)) if len(value) < 10**6 else value
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+        return python_literal(value)
+    except ValueError:
         return value
 
 

@@ -6,6 +6,7 @@ import io
 import json
 import sys
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -197,3 +198,31 @@ def test_a_workbook_keeps_its_row_numbers_and_merged_cells(tmp_path):
     book.save(path := tmp_path / "key.xlsx")
     with pytest.raises(InputError, match="row 6, column 'id': it is blank"):
         muc_score.score(path, path)
+
+
+@pytest.mark.parametrize(
+    ("cell", "value"),
+    [
+        (np.array(["red", "sky blue", "it's"]), ["red", "sky blue", "it's"]),
+        (np.array([f"name {n}" for n in range(30)]), [f"name {n}" for n in range(30)]),
+        (np.array([1, -2, 30]), [1, -2, 30]),
+        (np.array([1.0, 2.5, np.nan]), [1, 2.5]),
+        (np.array([True, False]), [True, False]),
+        (np.array([[1, 2], [3, 4]]), [[1, 2], [3, 4]]),
+        (
+            np.array([{"n": np.array(["a", "b"], dtype=object)}, {"n": np.array(["c"])}]),
+            [{"n": ["a", "b"]}, {"n": ["c"]}],
+        ),
+        ([np.str_("a"), np.float64(1.5), np.True_], ["a", 1.5, True]),
+        ("[see note 4]", "[see note 4]"),
+    ],
+    ids=range(9),
+)
+def test_a_list_as_numpy_prints_it(cell, value, tmp_path):
+    pd.DataFrame({"id": ["a"], "v": [cell]}).to_csv(path := tmp_path / "key.csv", index=False)
+    assert muc_score.score(path, [{"id": "a", "v": value}], exact=True).perfect == 1
+
+
+def test_a_list_that_numpy_cut_short_is_refused_in_the_gold(save):
+    with pytest.raises(InputError, match="row 2, column 'v'"):
+        muc_score.Scorer(save("id,v\na,['a' 'b' ... 'y' 'z']\n", "key.csv"))
