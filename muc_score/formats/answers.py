@@ -139,10 +139,24 @@ class Answers:
             records = self._records(source) if source.texts else layout.split([Record(data)])
         layout.survey(records, data.index if isinstance(data, ById) else None)
         self.answers = list(map(self._answer, records))
+        self._report_broken_cells(source)
         if records and len(self.unreadable) == len(records):
             first = self.unreadable[0].note
             cause = f"no answer in it is readable; {first.cause}"
             raise InputError(cause, first.file or self.name, first.line)
+
+    def _report_broken_cells(self, source: Input) -> None:
+        """Refuse a spreadsheet's broken cell in the gold, and note one in a prediction.
+
+        A table may hold both sides, so only the columns that hold this side's answers count.
+        """
+        fields = {answer.field for answer in self.answers} if source.broken_cells else set()
+        for column, error in source.broken_cells:
+            if WHOLE not in fields and fields.isdisjoint([column, column.partition(".")[0]]):
+                continue
+            if not self.options.is_lenient:
+                raise error
+            self.notes.append(Note(f"{error.cause}; it is a wrong value", error.file, error.line))
 
     def _records(self, source: Input) -> list[Record]:
         records = []

@@ -7,6 +7,7 @@ from typing import Any
 from muc_score import limits
 from muc_score.errors import InputError, excerpt
 from muc_score.formats.json_file import Record
+from muc_score.formats.table_rows import cell_error
 from muc_score.formats.words import IDS, TEXTS, UNIQUE_IDS, among, is_wrapper, side_of, words_of
 from muc_score.schema.kinds import Auto
 
@@ -72,7 +73,7 @@ def _refuse_broken_json(rows: list[Record], column: str) -> None:
 
 
 def _error(row: Record, column: str, cause: str) -> InputError:
-    return row.error(f"row {row.line}, column {excerpt(column)}: {cause}")
+    return cell_error(cause, row.file, row.line, column)
 
 
 def _by_id(rows: list[Record], column: str) -> list[list[Record]]:

@@ -11,9 +11,12 @@ from muc_score.errors import InputError, Note, listed
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
+from muc_score.formats.table_rows import BrokenCell
 
 # The name of a file of answers.
-_FILE_NAME = re.compile(r"[^\n{\[]*\.(?:jsonl?|ndjson|txt|xml|[ct]sv|xlsx|parquet)", re.IGNORECASE)
+_FILE_NAME = re.compile(
+    r"[^\n{\[]*\.(?:jsonl?|ndjson|txt|xml|[ct]sv|xls[xm]?|ods|parquet)", re.IGNORECASE
+)
 
 
 @frozen
@@ -30,6 +33,7 @@ class Input:
     is_folder: bool = False
     paths: list[PathLike] = Factory(list)
     message_id: str | None = None
+    broken_cells: list[BrokenCell] = Factory(list)
 
     @property
     def identity(self) -> object:
@@ -102,7 +106,7 @@ def load(
     paths = paths_in(source, lambda item: locate(item) != [item])
     if not paths:
         return Input("", data=source)
-    texts, notes = [], []
+    texts, notes, broken_cells = [], [], []
     for found in (found for path in paths for found in locate(path)):
         if os.path.isdir(found):
             folder = read_folder(found, "answers", is_data)
@@ -111,7 +115,8 @@ def load(
         elif is_table(os.fspath(found)):
             from muc_score.formats.table_files import read_table
 
-            text, skipped = read_table(found)
+            text, skipped, broken = read_table(found)
+            broken_cells += broken
             texts.append(text)
             notes += skipped
         else:
@@ -119,7 +124,7 @@ def load(
     is_folder = any(map(os.path.isdir, paths))
     is_one_file = len(texts) == 1 and not is_folder
     name = texts[0].name if is_one_file else " + ".join(os.fspath(path) for path in paths)
-    return Input(name, texts, None, notes, is_folder, paths)
+    return Input(name, texts, None, notes, is_folder, paths, broken_cells=broken_cells)
 
 
 class Folder(NamedTuple):

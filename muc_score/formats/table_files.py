@@ -12,20 +12,18 @@ from muc_score.formats.delimited import read_delimited
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.parquet import read_parquet
 from muc_score.formats.python_literals import python_literal
-from muc_score.formats.table_rows import Row
+from muc_score.formats.table_rows import BrokenCell, Grid, Row, cell_error
 from muc_score.formats.words import IDS, UNIQUE_IDS, among
-from muc_score.formats.workbooks import read_workbook
 
-_READERS = {".csv": read_delimited, ".tsv": read_delimited, ".parquet": read_parquet}
 _INDEX = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
 _ROWS_TO_LOOK_AT = 50
 
 
-def read_table(path: PathLike) -> tuple[TextFile, list[Note]]:
-    """Return a table as JSON Lines, and notes on what was passed over."""
+def read_table(path: PathLike) -> tuple[TextFile, list[Note], list[BrokenCell]]:
+    """Return a table as JSON Lines, notes on what was passed over, and its broken cells."""
     name = os.fspath(path)
     with at(name):
-        grid = _READERS.get(os.path.splitext(name)[1].lower(), read_workbook)(name)
+        grid = _grid_of(name)
         rows = [Row(number, list(map(_cell, cells))) for number, cells in grid.rows]
         rows = [row for row in rows if row.cells.count(None) < len(row.cells)]
         start = _header_in([row.cells for row in rows[:_ROWS_TO_LOOK_AT]])
@@ -35,7 +33,23 @@ def read_table(path: PathLike) -> tuple[TextFile, list[Note]]:
         body = [row for row in rows[start:] if row.cells != header.cells]
         columns = _columns(header.cells, header.number, body)
     titles = [Note("skipped this row, as a title", name, row.number) for row in rows[:start]]
-    return TextFile(name, _as_json_lines(body, columns)), grid.notes + titles
+    broken = [
+        BrokenCell(columns[column], cell_error(cause, name, row + 1, columns[column]))
+        for (row, column), cause in sorted(grid.broken.items())
+        if column in columns and row + 1 >= header.number
+    ]
+    return TextFile(name, _as_json_lines(body, columns)), grid.notes + titles, broken
+
+
+def _grid_of(name: str) -> Grid:
+    suffix = os.path.splitext(name)[1].lower()
+    if suffix in (".csv", ".tsv"):
+        return read_delimited(name)
+    if suffix == ".parquet":
+        return read_parquet(name)
+    from muc_score.formats.workbooks import read_workbook
+
+    return read_workbook(name)
 
 
 def _as_json_lines(body: list[Row], columns: dict[int, str]) -> str:

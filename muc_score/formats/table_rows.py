@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
-from muc_score.errors import InputError, Note
+from muc_score.errors import InputError, Note, excerpt
 
 
 class Row(NamedTuple):
@@ -17,10 +17,26 @@ class Row(NamedTuple):
 
 @define
 class Grid:
-    """The rows of a table, before it is known which of them holds the headings."""
+    """The rows of a table, before it is known which of them holds the headings.
+
+    ``broken`` says what is wrong with each cell that has no value, by its row and column from 0.
+    """
 
     rows: list[Row]
     notes: list[Note] = Factory(list)
+    broken: dict[tuple[int, int], str] = Factory(dict)
+
+
+class BrokenCell(NamedTuple):
+    """A cell with an error in place of a value. ``column`` is its heading."""
+
+    column: str
+    error: InputError
+
+
+def cell_error(cause: str, file: str, row: int, column: str) -> InputError:
+    """Return an error that names a cell by its row's number and its column's heading."""
+    return InputError(f"row {row}, column {excerpt(column)}: {cause}", file, row)
 
 
 def optional_library(name: str) -> Any:

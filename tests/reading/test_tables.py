@@ -62,7 +62,7 @@ def test_what_is_passed_over_gets_a_note(tmp_path):
     with_a_title(path := tmp_path / "key.xlsx")
     notes = " ".join(muc_score.score(path, INVOICES[1]).notes)
     assert f"{path}:1: skipped this row, as a title" in notes
-    assert "only the first sheet is read, and not Old" in notes
+    assert "only the sheet 'Sheet1' is read, and not Old" in notes
 
 
 @pytest.mark.parametrize(
