@@ -150,9 +150,13 @@ class Answers:
 
         A table may hold both sides, so only the columns that hold this side's answers count.
         """
-        fields = {answer.field for answer in self.answers} if source.broken_cells else set()
+        if not source.broken_cells:
+            return
+        answer = self.answers[0]
+        beside = set() if answer.field == WHOLE else set(answer.record.fields())
+        beside -= {answer.field, answer.field.partition(".")[0]}
         for column, error in source.broken_cells:
-            if WHOLE not in fields and fields.isdisjoint([column, column.partition(".")[0]]):
+            if column.partition(".")[0] in beside:
                 continue
             if not self.options.is_lenient:
                 raise error

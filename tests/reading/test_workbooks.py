@@ -143,3 +143,9 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(tmp_path):
             sheet.write(bytes(2**20))
     with pytest.raises(InputError, match="once it is unpacked: over the limit"):
         muc_score.Scorer(path)
+
+
+def test_a_broken_cell_is_found_in_rows_that_share_an_id(tmp_path):
+    with_openpyxl(path := tmp_path / "key.xlsx", [["id", "name"], ["a", "x"], ["a", "#REF!"]])
+    with pytest.raises(InputError, match="row 3, column 'name'"):
+        muc_score.Scorer(path)
