@@ -8,11 +8,11 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from attrs import Factory, define, frozen
 from msgspec import Struct
 
-from muc_score.errors import InputError, Note, excerpt, listed, unknown
+from muc_score.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.completions import Said, Shape, UnreadableError, answer_in
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
-from muc_score.formats.python_data import ById, Converter, encodable
+from muc_score.formats.python_data import ById, Converter, encodable, transposed_notes
 from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
 from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
@@ -130,9 +130,7 @@ class Answers:
             self.answers = [self._lone(source.message_id, self.converter.data(source.data))]
             return
         data = None if source.texts else self.converter.records(source.data)
-        if names := self.converter.transposed:
-            cause = f"the lists in {listed(names)} have equal lengths, and are read side by side"
-            self.notes.append(Note(f"{cause}, as a Sequence of objects", self.name))
+        self.notes += transposed_notes(self.converter, self.name)
         if isinstance(data, ById):
             records = [Record(row, name=name) for name, row in data.items()]
         else:

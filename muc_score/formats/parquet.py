@@ -3,7 +3,7 @@
 from muc_score import limits
 from muc_score.errors import InputError
 from muc_score.formats.files import read_bytes
-from muc_score.formats.python_data import as_data
+from muc_score.formats.python_data import Converter, transposed_notes
 from muc_score.formats.table_rows import Grid, Row, optional_library
 
 
@@ -18,5 +18,8 @@ def read_parquet(name: str) -> Grid:
         table = file.read()
     except (arrow.ArrowException, OSError) as error:
         raise InputError(f"not a Parquet file that can be read: {error}") from None
-    body = [Row(number, [*record.values()]) for number, record in enumerate(as_data(table), 2)]
-    return Grid([Row(1, table.column_names), *body])
+    converter = Converter()
+    records = converter.data(table)
+    body = [Row(number, [*record.values()]) for number, record in enumerate(records, 2)]
+    heading = Row(1, list(records[0]) if records else table.column_names)
+    return Grid([heading, *body], transposed_notes(converter, name))

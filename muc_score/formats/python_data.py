@@ -2,7 +2,6 @@
 
 import dataclasses
 import datetime
-import struct
 import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -11,13 +10,31 @@ from math import isfinite
 from typing import Any, get_args
 
 from muc_score import limits
-from muc_score.errors import InputError
+from muc_score.errors import InputError, Note, listed
+from muc_score.formats.arrow_tables import arrow_rows, is_arrow_table
+from muc_score.formats.column_types import (
+    ColumnType,
+    Objects,
+    arrow_type,
+    feature_type,
+    polars_type,
+    type_called,
+)
 from muc_score.formats.words import usual_id_field
 from muc_score.schema.kinds import written
 
 # Python refuses to spell out a longer one.
 _MOST_DIGITS = 4000
 _LARGEST_INTEGER = 10**_MOST_DIGITS
+_NO_ARRAY = object()
+
+
+def transposed_notes(converter: "Converter", file: str) -> list[Note]:
+    """Return a note on the lists that a converter has read side by side, if there are any."""
+    if not converter.transposed:
+        return []
+    cause = f"the lists in {listed(converter.transposed)} have equal lengths"
+    return [Note(f"{cause}, and are read side by side, as a Sequence of objects", file)]
 
 
 class ById(dict[str, Any]):
@@ -112,6 +129,9 @@ class Converter:
             return None
         if isinstance(value, datetime.date | datetime.time):
             return value.isoformat()
+        if isinstance(value, datetime.timedelta):
+            # pandas' subclass prints in a way of its own.
+            return str(datetime.timedelta(value.days, value.seconds, value.microseconds))
         for base in (str, int, float):
             if isinstance(value, base):
                 return "".join(value) if isinstance(value, str) else base(value)
@@ -126,26 +146,11 @@ class Converter:
         return dict(value) if isinstance(value, Mapping) else self._from_library(value)
 
     def _from_library(self, value: Any) -> Any:
-        """No library is imported here, so each type is known by its methods."""
-        if hasattr(value, "iloc") and hasattr(value, "columns"):
-            columns = [value.iloc[:, at] for at in range(len(value.columns))]
-            return [
-                dict(zip(value.columns, row, strict=True))
-                for row in zip(*map(self.data, columns), strict=True)
-            ]
-        if features := getattr(value, "features", None):
-            return self._typed(list(value), features, "")
-        if hasattr(value, "to_dicts"):
-            return self._typed(value.to_dicts(), dict(value.schema), "")
-        if hasattr(value, "to_pylist") and hasattr(value, "schema"):
-            return self._typed(value.to_pylist(), {one.name: one.type for one in value.schema}, "")
-        dtype = str(getattr(value, "dtype", "")).lower()
-        if dtype.startswith("datetime64") and not isinstance(value, Iterable):
-            return value.astype("datetime64[D]" if "[d]" in dtype else "datetime64[us]").item()
-        for method in ("to_pylist", "tolist", "to_list"):
-            if hasattr(value, method) and not dtype.startswith("datetime64"):
-                plain = getattr(value, method)()
-                return _shortest(plain) if dtype == "float32" else plain
+        """Unwrap a table, an array or a library's single value, each known by its methods."""
+        if (rows := self._rows_of_table(value)) is not None:
+            return rows
+        if (items := self._items_of_array(value)) is not _NO_ARRAY:
+            return items
         if hasattr(value, "as_integer_ratio"):
             numerator, denominator = value.as_integer_ratio()
             is_in_range = abs(numerator) // denominator < sys.float_info.max
@@ -154,43 +159,44 @@ class Converter:
             return value.decode(errors="replace")
         return list(value) if isinstance(value, Iterable) else str(value)
 
-    def _typed(self, column: list[Any], feature: Any, name: str) -> list[Any]:
-        """A column's values, read by its type in Hugging Face's data sets, Arrow or Polars."""
-        if hasattr(feature, "int2str"):
-            return [None if one is None or one < 0 else feature.int2str(one) for one in column]
-        if str(getattr(feature, "dtype", feature)).lower() in ("float32", "float"):
-            return list(map(_shortest, column))
-        if isinstance(members := getattr(feature, "fields", None), list):
-            feature = {one.name: getattr(one, "type", None) or one.dtype for one in members}
-        inner = feature[0] if type(feature) is list else _item_type(feature)
-        if isinstance(inner, Mapping) and any(type(one) is dict for one in column):
-            feature = {field: [one] for field, one in inner.items()}
-        if isinstance(feature, Mapping):
-            return self._typed_objects(column, feature, name)
-        if inner is None:
-            return column
-        items = iter(self._typed([item for one in column for item in one or ()], inner, name))
-        return [one and [next(items) for _ in one] for one in column]
+    def _rows_of_table(self, value: Any) -> list[Any] | None:
+        """Return the rows of a table of pandas, Hugging Face, Polars or Arrow, or else None."""
+        if hasattr(value, "iloc") and hasattr(value, "columns"):
+            columns = [self.data(value.iloc[:, at]) for at in range(len(value.columns))]
+            rows = zip(*columns, strict=True)
+            return [dict(zip(value.columns, row, strict=True)) for row in rows]
+        if features := getattr(value, "features", None):
+            return self._typed(list(value), feature_type(features.to_dict()))
+        if hasattr(value, "to_dicts"):
+            fields = {name: polars_type(dtype) for name, dtype in value.schema.items()}
+            return self._typed(value.to_dicts(), Objects(fields))
+        return arrow_rows(value, self.transposed) if is_arrow_table(value) else None
 
-    def _typed_objects(
-        self, column: list[Any], features: Mapping[str, Any], name: str
-    ) -> list[Any]:
-        """Hugging Face stores a ``Sequence`` of objects as an object of lists of one length."""
-        lists = [
-            self._typed([(one or {}).get(field) for one in column], feature, field)
-            for field, feature in features.items()
-        ]
-        rows = list(zip(*lists, strict=True))
-        is_sequence = len(features) > 1 and all(
-            type(one) is list or hasattr(one, "feature") for one in features.values()
-        )
-        if not (
-            name and is_sequence and all(len({len(one or ()) for one in row}) == 1 for row in rows)
-        ):
-            return [dict(zip(features, row, strict=True)) for row in rows]
-        self.transposed[name] = None
-        items = (zip(*(one or () for one in row), strict=True) for row in rows)
-        return [[dict(zip(features, item, strict=True)) for item in each] for each in items]
+    def _items_of_array(self, value: Any) -> Any:
+        """Return the items of an array or column, or the value of one of NumPy's scalars."""
+        dtype = getattr(value, "dtype", "")
+        if str(dtype).startswith(("datetime64", "timedelta64")):
+            return list(value) if isinstance(value, Iterable) else _from_numpy_time(value)
+        if hasattr(value, "to_pylist"):
+            return self._typed(value.to_pylist(), arrow_type(value.type))
+        if hasattr(dtype, "pyarrow_dtype"):
+            return value.array.__arrow_array__()
+        if hasattr(value, "tolist"):
+            values_dtype = getattr(getattr(dtype, "categories", None), "dtype", dtype)
+            return self._typed([value.tolist()], type_called(str(values_dtype)))[0]
+        if hasattr(value, "to_list"):
+            return self._typed(value.to_list(), polars_type(dtype))
+        return _NO_ARRAY
+
+    def _typed(self, column: list[Any], column_type: ColumnType) -> list[Any]:
+        return column_type.read(column, "", self.transposed)
+
+
+def _from_numpy_time(value: Any) -> Any:
+    """Return one of NumPy's dates, times or durations as Python's."""
+    kind, _, unit = str(value.dtype).partition("[")
+    is_day = kind == "datetime64" and unit == "D]"
+    return (value if is_day else value.astype(f"{kind}[us]")).item()
 
 
 def encodable(text: str) -> str:
@@ -222,26 +228,6 @@ def spellings_in(hint: Any, seen: set[type] | None = None) -> list[list[str]]:
         found.append([name, *(alias for alias in aliases if isinstance(alias, str))])
         found += spellings_in(field.annotation, seen)
     return [list(dict.fromkeys(names)) for names in found if len(set(names)) > 1]
-
-
-def _item_type(feature: Any) -> Any:
-    attributes = (getattr(feature, name, None) for name in ("feature", "value_type", "inner"))
-    return next((one for one in attributes if one is not None), None)
-
-
-def _shortest(value: Any) -> Any:
-    """The shortest number that is the same in 32 bits."""
-    if type(value) is not float:
-        return list(map(_shortest, value)) if type(value) is list else value
-    spelt = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-    return next(
-        (
-            one
-            for one in spelt
-            if abs(one) < 3.4e38 and struct.unpack("f", struct.pack("f", one))[0] == value
-        ),
-        value,
-    )
 
 
 def _field_names(value: Any) -> list[str]:
