@@ -20,13 +20,15 @@ _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
 
 def read_delimited(name: str) -> Grid:
     """Return the rows of a text file, split on whichever delimiter it uses."""
-    content = read_text(name).content
+    text = read_text(name)
+    content = text.content
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
     lines = content.split("\n")
     if _have_equal_tabs(lines):
-        return Grid([Row(number, _tab_separated(line)) for number, line in enumerate(lines, 1)])
+        rows = [Row(number, _tab_separated(line)) for number, line in enumerate(lines, 1)]
+        return Grid(rows, text.notes)
     delimiter = max(_DELIMITERS, key=lambda delimiter: _even_rows(content, delimiter))
-    return Grid(list(_rows_with_quoting(content, delimiter)))
+    return Grid(list(_rows_with_quoting(content, delimiter)), text.notes)
 
 
 def _have_equal_tabs(lines: list[str]) -> bool:

@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from charset_normalizer import from_bytes
 
 from muc_score import limits
-from muc_score.errors import InputError
+from muc_score.errors import InputError, Note
 
 PathLike = str | os.PathLike[str]
 
@@ -36,6 +36,15 @@ class TextFile(NamedTuple):
 
     name: str
     content: str
+    encoding: str = "utf_8"
+
+    @property
+    def notes(self) -> list[Note]:
+        """A note on a file that is not Unicode, since its encoding can only be guessed."""
+        if self.encoding.startswith("utf"):
+            return []
+        cause = f"it is not Unicode, so it was read as {self.encoding} (Western European)"
+        return [Note(f"{cause}. If its letters come out wrong, save it as UTF-8", self.name)]
 
     def line_at(self, offset: int) -> int:
         return self.content.count("\n", 0, max(offset, 0)) + 1
@@ -67,13 +76,13 @@ def read_text(path: PathLike) -> TextFile:
         preemptive_behaviour=False,
     )
     decoded = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    content = "\0" if decoded is None else str(decoded)
-    if "\0" in content:
+    if decoded is None or "\0" in (content := str(decoded)):
         raise NotTextError("not text in UTF-8, cp1252, or UTF-16 with a byte-order mark", name)
     if "\r" in content:
         content = content.replace("\r\n", "\n").replace("\r", "\n")
     # Joined files carry byte-order marks in the middle, and old editors end with Ctrl-Z.
-    return TextFile(name, content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a"))
+    content = content.replace("\ufeff", "").replace("\u200b", "").removesuffix("\x1a")
+    return TextFile(name, content, decoded.encoding)
 
 
 def _read_within_limit(stream: BinaryIO, name: str, known_size: int = 0) -> bytes:

@@ -121,6 +121,7 @@ def load(
             notes += skipped
         else:
             texts.append(read_text(found))
+            notes += texts[-1].notes
     is_folder = any(map(os.path.isdir, paths))
     is_one_file = len(texts) == 1 and not is_folder
     name = texts[0].name if is_one_file else " + ".join(os.fspath(path) for path in paths)
@@ -146,7 +147,8 @@ def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[TextFile], boo
         raise InputError(f"this folder has no files of {kind}", os.fspath(folder))
     shown = ", ".join(skipped[:5] + ["..."] * (len(skipped) > 5))
     cause = f"skipped {len(skipped)} file(s) or folder(s) without {kind}: {shown}"
-    return Folder(wanted, [Note(cause, os.fspath(folder))] if skipped else [])
+    notes = [note for text in wanted for note in text.notes]
+    return Folder(wanted, [*notes, Note(cause, os.fspath(folder))] if skipped else notes)
 
 
 def _text_at(path: str) -> TextFile | None:

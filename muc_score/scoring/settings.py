@@ -34,7 +34,7 @@ class SettingsFile:
     def _own_table(self) -> Any:
         import tomllib
 
-        name, content = self.text
+        name, content = self.text.name, self.text.content
         try:
             tools = tomllib.loads(content).get("tool", {})
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -56,7 +56,7 @@ class SettingsFile:
         try:
             yield
         except InputError as error:
-            name, content = self.text
+            name, content = self.text.name, self.text.content
             found = re.compile(rf"\b{re.escape(word)}\b").search(content, content.find(_TOOL))
             line = self.text.line_at(found.start()) if found else 0
             raise InputError(error.cause, name, line) from None

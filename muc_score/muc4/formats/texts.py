@@ -31,19 +31,25 @@ def read_texts(sources: TextSource) -> dict[str, str]:
     A file is in the archive's format, or JSON Lines with ``docid`` and ``doctext``. Any other text
     file is one message, named after the file.
     """
+    return _texts_and_notes(sources)[0]
+
+
+def _texts_and_notes(sources: TextSource) -> tuple[dict[str, str], list[Note]]:
     if isinstance(sources, Mapping):
-        return dict(sources)
+        return dict(sources), []
     messages: dict[str, str] = {}
+    notes = []
     seen = set()
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
         for text in (text for path in locate(source, "texts") for text in _files(path)):
+            notes += text.notes
             for message_id, body, line in _messages(text):
                 if message_key(message_id) in seen:
                     cause = f"repeated message id {message_id}"
                     raise InputError(cause, text.name, line)
                 seen.add(message_key(message_id))
                 messages[plain(message_id)] = body
-    return messages
+    return messages, notes
 
 
 def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
@@ -54,12 +60,14 @@ def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str
     """The texts to show beside some messages, by their ids, and a note on any not found."""
     if sources is None:
         return {}, []
-    texts = by_message_key(read_texts(sources))
+    by_id, notes = _texts_and_notes(sources)
+    texts = by_message_key(by_id)
     found = {name: texts[message_key(name)] for name in ids if message_key(name) in texts}
     if not found:
         raise InputError(f"--texts has none of the messages, such as {ids[0]}")
-    lacking = [name for name in ids if name not in found]
-    return found, [Note(f"--texts lacks {some_messages(lacking)}")] if lacking else []
+    if lacking := [name for name in ids if name not in found]:
+        notes.append(Note(f"--texts lacks {some_messages(lacking)}"))
+    return found, notes
 
 
 def without_dateline(message: str) -> str:
