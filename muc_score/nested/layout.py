@@ -152,6 +152,7 @@ class NestedLayout:
             self._settle_part_and_texts()
         in_wrapper = self.field != WHOLE
         contents = self._values(self.field) if in_wrapper else [one.value for one in records]
+        self._has_field_anywhere = any(content is not None for content in contents)
         strings = [one for one in contents if type(one) is str and one]
         has_replies = len(self._records) < sum(record.is_object for record in records)
         self._holds_completions = not self._is_key and (bool(strings) or has_replies)
@@ -369,6 +370,9 @@ class NestedLayout:
                 value = content.pop(name, None)
                 if stem:
                     content[stem] = value
+        elif self.options.field and self._has_field_anywhere:
+            found = at_path(record, fields, self.field)
+            answer.content = None if found is ABSENT else found
         elif self.options.field:
             answer.content = part_of(record, fields, self.field)
         else:

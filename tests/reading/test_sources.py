@@ -3,7 +3,8 @@
 import pytest
 
 import muc_score
-from tests.support import KEY, RESPONSE, TEXTS
+from muc_score import InputError
+from tests.support import KEY, RESPONSE, TEXTS, counts
 
 CAFE = [{"id": "a", "shop": "Caf\u00e9"}]
 
@@ -26,3 +27,30 @@ def test_a_file_that_is_not_unicode_gets_a_note(name, content, encoding, save, t
 def test_texts_that_are_not_unicode_get_a_note(run, save):
     texts = save(TEXTS.read_bytes() + "Caf\u00e9".encode("cp1252"))
     assert "read as cp1252" in run("explain", "-k", KEY, RESPONSE, "--texts", texts).stderr
+
+
+PEOPLE = [{"id": "a", "out": {"people": ["Mira"]}}, {"id": "b", "note": "It rained"}]
+
+
+@pytest.mark.parametrize("field", ["out", "out.people"])
+def test_a_chosen_field_is_blank_in_a_record_that_lacks_it(field):
+    fields = {"key_field": field, "response_field": field}
+    assert muc_score.score(PEOPLE, list(PEOPLE), **fields).perfect == 2
+    eager = [PEOPLE[0], PEOPLE[0] | {"id": "b"}]
+    assert counts(muc_score.score(PEOPLE, eager, **fields).overall) == [1, 0, 0, 1, 0]
+
+
+def test_a_chosen_field_is_blank_in_a_record_of_muc_4_that_lacks_it():
+    key = [{"id": "M-1", "events": [{"type": "ATTACK"}]}, {"id": "M-2"}]
+    assert len(muc_score.score(key, {"M-1": []}, schema="muc4", key_field="events").messages) == 2
+
+
+def test_a_chosen_field_that_no_record_has_is_an_error():
+    with pytest.raises(InputError, match="unknown field 'outs'; did you mean 'out'"):
+        muc_score.Scorer(PEOPLE, key_field="outs")
+
+
+def test_a_record_without_its_completion_is_unreadable():
+    given = [{"id": "a", "said": '{"people": ["Mira"]}'}, {"id": "b"}]
+    result = muc_score.score(PEOPLE, given, key_field="out", response_field="said")
+    assert result.unreadable_messages == ("b",)

@@ -94,7 +94,7 @@ class Muc4Layout:
         self._options = options
         self.side: Side = options.side or "response"
         self.shape = self
-        self.has_other_side = False
+        self.has_other_side = self._has_field_anywhere = False
         self.skipped: dict[str, None] = {}
         self._roles = frozenset(map(field_key, roles))
 
@@ -118,7 +118,12 @@ class Muc4Layout:
         return records
 
     def survey(self, records: list[Record], index: str | None) -> None:
-        pass
+        """Find out whether any record has the chosen field. If so, it is blank in the others."""
+        field = self._options.field
+        self._has_field_anywhere = bool(field) and any(
+            record.is_object and str(field).partition(".")[0] in record.fields()
+            for record in records
+        )
 
     def locate(self, answer: Answer) -> None:
         record, options = answer.record, self._options
@@ -139,8 +144,15 @@ class Muc4Layout:
         answer.field = options.field or self._content_field(record, fields, id_field)
         if answer.field == WHOLE:
             answer.content = {n: record.decoded(one) for n, one in fields.items() if n != id_field}
+        elif self._is_blank_here(answer.field, fields):
+            answer.content = None
         else:
             answer.content = self._decoded(record, part_of(record, fields, answer.field))
+
+    def _is_blank_here(self, field: str, fields: Mapping[str, Any]) -> bool:
+        """Whether a record of the key lacks the chosen field, which other records have."""
+        is_absent = field not in fields and field.partition(".")[0] not in fields
+        return is_absent and self._has_field_anywhere and self.side == "key"
 
     def joined(self, parts: list[Any]) -> Any:
         return [item for part in parts for item in items_of(Answer(None, part, Record(None)))]
