@@ -164,7 +164,7 @@ class Answers:
         records = []
         for text in source.texts:
             stem, suffix = os.path.splitext(os.path.basename(text.name))
-            is_named = source.is_folder and suffix.lower() == ".json"
+            is_named = source.is_folder and suffix.lower() not in (".jsonl", ".ndjson")
             try:
                 data, skipped = json_in(text)
                 values = json_values(data, self.options.is_lenient)

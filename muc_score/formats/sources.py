@@ -10,7 +10,7 @@ from attrs import Factory, evolve, frozen
 from muc_score.errors import InputError, Note, listed
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 from muc_score.formats.json_file import Record, json_values
-from muc_score.formats.prose import json_in
+from muc_score.formats.prose import has_json, json_in
 from muc_score.formats.table_rows import BrokenCell
 
 # The name of a file of answers.
@@ -90,13 +90,17 @@ def has_json_suffix(text: TextFile) -> bool:
     return text.name.lower().endswith((".json", ".jsonl", ".ndjson"))
 
 
+def _may_hold_json(text: TextFile) -> bool:
+    return has_json_suffix(text) or has_json(text)
+
+
 def is_table(name: str) -> bool:
     return name.lower().endswith((".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet"))
 
 
 def load(
     source: Any,
-    is_data: Callable[[TextFile], bool] = has_json_suffix,
+    is_data: Callable[[TextFile], bool] = _may_hold_json,
     locate: Callable[[PathLike], list[PathLike]] = lambda path: [path],
 ) -> Input:
     """``is_data`` picks the files of a folder, and ``locate`` those that a name stands for."""

@@ -1,5 +1,7 @@
 """Files and folders as users save them: other encodings, other suffixes, and absent fields."""
 
+import json
+
 import pytest
 
 import muc_score
@@ -54,3 +56,16 @@ def test_a_record_without_its_completion_is_unreadable():
     given = [{"id": "a", "said": '{"people": ["Mira"]}'}, {"id": "b"}]
     result = muc_score.score(PEOPLE, given, key_field="out", response_field="said")
     assert result.unreadable_messages == ("b",)
+
+
+@pytest.mark.parametrize("suffix", [".txt", ".md", ""])
+def test_any_file_of_json_in_a_folder_is_named_after_its_document(suffix, tmp_path):
+    records = {"mill": {"shop": "Alba"}, "yard": {"shop": "Bo"}}
+    for name, record in records.items():
+        (tmp_path / f"{name}{suffix}").write_text(f"```json\n{json.dumps(record)}\n```")
+    for sides in ((tmp_path, records), (records, tmp_path), (tmp_path, tmp_path)):
+        result = muc_score.score(*sides)
+        assert [message.id for message in result.messages] == list(records)
+        assert result.perfect == 2
+    (tmp_path / f"yard{suffix}").write_text('{"shop": "B')
+    assert muc_score.score(records, tmp_path).unreadable_messages == ("yard",)
