@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from muc_score import limits
 from muc_score.formats.json_file import decode_json, without_nan
+from muc_score.formats.words import ASIDES, CORRECTIONS, words_of
 
 CUT_OFF = "it is cut off"
 MALFORMED = "its JSON is malformed"
@@ -38,6 +39,7 @@ _BETWEEN_LINES = re.compile(r"[^\S\n]*+,?[^\S\n]*+\n\s*+")
 _STRING_OR_BRACKET = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+(?:"|\\?\Z)|[][{}]', re.DOTALL)
 # Each bracket that only might open data can cost a pass over the text.
 _MOST_FALSE_STARTS = 50
+_LONGEST_LABEL = 100
 
 
 class UnreadableError(ValueError):
@@ -205,25 +207,57 @@ def _joined(parts: list[Found], shape: Shape) -> Found:
 
 
 def _last_answer(text: str, shape: Shape, fault: str) -> Found:
+    """Return the last value in a text that has the answer's shape and is not just a remark.
+
+    Objects on consecutive lines are the items of one list. ``fault`` is the reason to give if the
+    text has no answer and no fault of its own.
+    """
     parts: list[Found] = []
     for found in _values_in(text, takes_lists=shape.fits(["a"]) or shape.fits([["a"]])):
-        last = parts[-1] if parts else None
         if found.fault:
             parts, fault = [], found.fault
         elif not shape.fits(found.value):
             fault = fault or "its JSON has none of the fields"
-        elif last is None:
-            parts = [found]
-        elif type(found.value) is type(last.value) is dict and shape.is_list:
-            follows = _BETWEEN_LINES.fullmatch(text, last.end, found.start)
-            parts = parts if follows else []
+        elif parts and _is_next_item(text, parts[-1], found, shape):
             parts.append(found)
-        elif not (found.is_in_sentence and type(found.value) is list and type(last.value) is dict):
-            # A list that is quoted in a remark does not displace an object.
+        elif not (parts and _is_remark(text, parts[-1], found, shape)):
             parts = [found]
     if not parts:
         raise UnreadableError(fault or "it has no JSON")
     return _joined(parts, shape)
+
+
+def _is_next_item(text: str, earlier: Found, found: Found, shape: Shape) -> bool:
+    """Whether two objects stand on consecutive lines, where a list of them is due."""
+    are_objects = type(found.value) is type(earlier.value) is dict
+    return bool(
+        are_objects and shape.is_list and _BETWEEN_LINES.fullmatch(text, earlier.end, found.start)
+    )
+
+
+def _is_remark(text: str, answer: Found, found: Found, shape: Shape) -> bool:
+    """Whether a value after an answer is only an aside, such as ``Sources: ["a.pdf"]``.
+
+    The words that lead up to it decide, unless it has fields of its own.
+    """
+    if found.is_in_sentence and type(found.value) is list and type(answer.value) is dict:
+        return True
+    if _names_fields(found.value):
+        return False
+    lead = text[max(answer.end, found.start - _LONGEST_LABEL) : found.start].rstrip()
+    label = set(words_of(_FENCE_BEFORE.sub("", lead).rstrip().rpartition("\n")[2]))
+    own_words = {word for path in shape.own_paths for word in words_of(path)}
+    if not label or not label.isdisjoint(own_words):
+        return False
+    if not label.isdisjoint(ASIDES):
+        return True
+    return _names_fields(answer.value) and label.isdisjoint(CORRECTIONS)
+
+
+def _names_fields(value: Any) -> bool:
+    """Whether it is an object with a field, or a list that holds one."""
+    items = value if type(value) is list else [value]
+    return any(type(item) is dict and item for item in items)
 
 
 def _values_in(text: str, takes_lists: bool) -> Iterator[Found]:

@@ -31,6 +31,15 @@ FILLERS = "y ground model raw llm text parse parsed".split()
 ORDINARY = "labels references results".split()
 # A file for fine-tuning has these beside its chats.
 BESIDE_CHATS = "tools functions parallel_tool_calls".split()
+# In a model's reply, the first words introduce a list that is no answer, and the second a new one.
+ASIDES = frozenset(
+    """source sources reference references citation citations evidence note notes warning warnings
+    errors assumptions excluded omitted ignored rejected""".split()
+)
+CORRECTIONS = frozenset(
+    """answer final result output json correct corrected correction rather instead actually revised
+    updated""".split()
+)
 # These words claim a field for one side.
 SIDES: dict[Side, list[str]] = {
     "key": "gold golden true truth groundtruth gt expected".split(),
