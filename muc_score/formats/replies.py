@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from muc_score.errors import excerpt
-from muc_score.formats.completions import CUT_OFF, Said, UnreadableError, holds_json
+from muc_score.formats.completions import Said, UnreadableError, holds_json
+from muc_score.formats.stop_reasons import REFUSED, fault_of_stop
 
 
 @frozen(kw_only=True)
@@ -114,7 +115,7 @@ ENVELOPES = {
         has_own_id=True,
         text="content content.*.text",
         calls="tool_calls.*.args invalid_tool_calls.*.args",
-        stop="response_metadata.finish_reason response_metadata.stop_reason "
+        stop="response_metadata.finishReason response_metadata.stopReason "
         "response_metadata.done_reason response_metadata.status",
         refusal="additional_kwargs.refusal",
     ),
@@ -127,21 +128,6 @@ ENVELOPES = {
         refusal="refusal content.*.refusal",
     ),
     "A chat": Envelope(marks="messages.*.role=assistant", inner="messages"),
-}
-_STOPS = {
-    **dict.fromkeys(
-        "length max_tokens max_output_tokens model_length model_context_window_exceeded "
-        "incomplete pause_turn".split(),
-        CUT_OFF,
-    ),
-    **dict.fromkeys(
-        "content_filter content_filtered guardrail_intervened safety recitation blocklist spii "
-        "prohibited_content language other malformed_function_call malformed_model_output "
-        "malformed_tool_use unexpected_tool_call too_many_tool_calls error failed abort "
-        "cancelled canceled expired".split(),
-        "it was stopped, with the reason {}",
-    ),
-    "refusal": "the model refused",
 }
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
 _THOUGHT_TYPES = ("reasoning", "thinking", "mcp_call", "server_tool_use")
@@ -250,10 +236,10 @@ def said_in(reply: Any, envelope: Envelope | None) -> Said:
             error = inner
         raise UnreadableError(f"the request failed with {excerpt(str(error))}")
     if refusal := next(filter(None, _found(reply, envelope.refusal)), None):
-        raise UnreadableError(_STOPS["refusal"], str(refusal))
+        raise UnreadableError(REFUSED, str(refusal))
     for stop in map(str, _found(reply, envelope.stop)):
-        if stop.lower() in _STOPS:
-            error = UnreadableError(_STOPS[stop.lower()].format(excerpt(stop)))
+        if fault := fault_of_stop(stop):
+            error = UnreadableError(fault)
             with suppress(UnreadableError):
                 error.text = _content_of(reply, envelope).whole
             raise error
