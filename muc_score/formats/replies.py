@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
+from functools import cache
 from typing import Any, NamedTuple
 
 from attrs import frozen
@@ -15,9 +16,12 @@ from muc_score.formats.stop_reasons import REFUSED, fault_of_stop
 class Envelope:
     """Where one kind of reply keeps things. Each entry has dotted paths, apart by spaces.
 
-    A step ``*`` is every item of a list but the model's thoughts. A value is this envelope if it
-    has every path of ``marks``; ``a|b`` is either, ``path=x`` must have that value, and ``path=*``
-    any. ``inner`` is the reply inside it. With ``has_own_id``, its ``id`` is the vendor's.
+    A step ``*`` is every item of a list that is part of the answer, and a step ``[x]`` every item
+    whose type is ``x``. Only a call to one of the user's own tools can hold an answer.
+
+    A value is this envelope if it has every path of ``marks``; ``a|b`` is either, ``path=x`` must
+    have that value, and ``path=*`` any. ``inner`` is the reply inside it. With ``has_own_id``, its
+    ``id`` is the vendor's.
     """
 
     marks: str
@@ -73,7 +77,7 @@ ENVELOPES = {
         marks="object=response output",
         has_own_id=True,
         text="output.*.content.*.text",
-        calls="output.*.arguments",
+        calls="output.[function_call].arguments",
         stop="incomplete_details.reason status",
         refusal="output.*.content.*.refusal",
         error="error",
@@ -82,7 +86,7 @@ ENVELOPES = {
         marks="type=message role=assistant content",
         has_own_id=True,
         text="content.*.text",
-        calls="content.*.input",
+        calls="content.[tool_use].input",
         stop="stop_reason",
     ),
     "Gemini and Vertex": Envelope(
@@ -122,15 +126,15 @@ ENVELOPES = {
     "A turn of a chat": Envelope(
         marks="role=assistant content|tool_calls",
         text="content content.*.text",
-        calls="tool_calls.*.function.arguments function_call.arguments content.*.input "
-        "content.*.toolUse.input",
+        calls="tool_calls.*.function.arguments function_call.arguments "
+        "content.[tool_use].input content.*.toolUse.input",
         stop="stop_reason",
         refusal="refusal content.*.refusal",
     ),
     "A chat": Envelope(marks="messages.*.role=assistant", inner="messages"),
 }
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
-_THOUGHT_TYPES = ("reasoning", "thinking", "mcp_call", "server_tool_use")
+_THOUGHT_TYPES = ("reasoning", "thinking")
 _ABSENT = object()
 
 
@@ -139,6 +143,7 @@ class _Mark(NamedTuple):
     value: str
 
 
+@cache
 def _snake_case(step: str) -> str:
     """Google's Python types spell in this way what its JSON spells in camel case."""
     return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in step)
@@ -206,11 +211,9 @@ def _at(value: Any, steps: list[str]) -> Iterator[Any]:
     for position, step in enumerate(steps):
         if type(value) is dict:
             value = value[step] if step in value else value.get(_snake_case(step), _ABSENT)
-        elif type(value) is list and step == "*":
-            for item in value:
-                if type(item) is dict and not (
-                    item.get("thought") or item.get("type") in _THOUGHT_TYPES
-                ):
+        elif type(value) is list and step[0] in "*[":
+            for item in _parts_of_answer(value):
+                if step == "*" or item.get("type") == step[1:-1]:
                     yield from _at(item, steps[position + 1 :])
             return
         else:
@@ -218,6 +221,17 @@ def _at(value: Any, steps: list[str]) -> Iterator[Any]:
         if value is _ABSENT:
             return
     yield value
+
+
+def _parts_of_answer(items: list[Any]) -> Iterator[dict[str, Any]]:
+    """Yield the blocks of a reply, without thoughts, commentary or the vendor's own tool calls."""
+    for item in items:
+        if type(item) is not dict or item.get("thought") or item.get("type") in _THOUGHT_TYPES:
+            continue
+        if item.get("phase") == "commentary" or "server_tool_use" in _found(item, "toolUse.type"):
+            continue
+        # Bedrock moves any text that cites a source into a block of its own.
+        yield from _found(item, "citationsContent.content.*") or [item]
 
 
 def _found(reply: Any, paths: str) -> list[Any]:

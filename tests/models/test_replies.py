@@ -226,3 +226,48 @@ def test_role_fillers_as_completions():
         gold, [{"docid": "D", "completion": text}, {"docid": "E", "completion": "[{"}]
     )
     assert (result.micro.p_num, result.micro.p_den, result.unreadable) == (1, 2, 1)
+
+
+def output_text(text, **fields):
+    return said({"type": "output_text", "text": text, "annotations": []}) | fields
+
+
+def bedrock(*content):
+    return {"output": {"message": {"role": "assistant", "content": list(content)}}}
+
+
+def anthropic_turn(*content):
+    return {"type": "message", "role": "assistant", "content": list(content)}
+
+
+SEARCH = {"id": "s", "name": "weather", "input": json.loads(WRONG)}
+TEXT = {"type": "text", "text": RIGHT}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *(
+            {
+                "object": "response",
+                "output": [{"type": kind, "arguments": WRONG}, output_text(RIGHT)],
+            }
+            for kind in ("mcp_call", "mcp_approval_request", "tool_search_call", "a_future_call")
+        ),
+        *(
+            turn(SEARCH | {"type": kind}, TEXT)
+            for kind in ("server_tool_use", "mcp_tool_use")
+            for turn in (anthropic_turn, bedrock)
+        ),
+        bedrock({"toolUse": SEARCH | {"type": "server_tool_use"}}, {"text": RIGHT}),
+        response(output_text(RIGHT, phase="final_answer"), output_text(WRONG, phase="commentary")),
+        bedrock(
+            {"text": RIGHT[:10]},
+            {"citationsContent": {"content": [{"text": RIGHT[10:14]}], "citations": []}},
+            {"text": RIGHT[14:]},
+        ),
+    ],
+    ids=range(11),
+)
+def test_only_the_blocks_that_hold_the_answer_are_read(reply):
+    assert scored({"completion": reply}).overall.f1 == 1
