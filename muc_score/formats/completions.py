@@ -16,6 +16,7 @@ MALFORMED = "its JSON is malformed"
 THOUGHTS = {
     "<think>": "</think>",
     "<thinking>": "</thinking>",
+    "<reasoning>": "</reasoning>",
     "[THINK]": r"\[/THINK\]",
     "<seed:think>": "</seed:think>",
     "<|channel>thought": r"<channel\|>",
@@ -26,6 +27,7 @@ _START_OF_THOUGHT = re.compile("|".join(map(re.escape, THOUGHTS)), re.IGNORECASE
 _END_OF_THOUGHT = re.compile("|".join(THOUGHTS.values()), re.IGNORECASE)
 _CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w+-]*+[^\S\n]*+\n)?(.*?)\s*+```", re.DOTALL)
+_TAGGED_ANSWER = re.compile(r"<answer>(.*)</answer>", re.DOTALL | re.IGNORECASE)
 _OPENS_JSON = re.compile(r'\{\s*+"|\[\s*+[{"]')
 _BRACKET = re.compile(r"[\[{]")
 # Prose has brackets too, so in a sentence only these open data.
@@ -193,6 +195,9 @@ def _arguments(call: str) -> Found:
 
 
 def _plain_value(text: str) -> Found:
+    """Return the one plain value that a text is, without any tags, fence or quotes round it."""
+    tagged = _TAGGED_ANSWER.fullmatch(text.strip())
+    text = tagged[1] if tagged else text
     fenced = _FENCED.fullmatch(text.strip())
     text = (fenced[1] if fenced else text).strip()
     quoted = parsed(text)

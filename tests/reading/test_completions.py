@@ -50,6 +50,8 @@ def test_cases(case):
         (f"{RIGHT}\n- [ ] check", 1),
         (f'{RIGHT} Without any: {{"people": null}}', 0),
         (f"{RIGHT}\n```json\n{{'people': ['Cy']}}\n```", 0),
+        (f"{RIGHT}<reasoning>{WRONG}</reasoning>", 1),
+        (f"<reasoning>{RIGHT}", 0),
         (f"<seed:think>{WRONG}</seed:think>{RIGHT}", 1),
         (f"<|channel>thought\n{RIGHT}", 0),
         (f'<|channel>thought\n{{"a<channel|>{RIGHT}', 1),
@@ -168,3 +170,7 @@ def test_a_batch_with_a_failed_request(good, failed):
     result = muc_score.score([{"id": name, **PEOPLE} for name in "ab"], [good, failed])
     assert (result.overall.cor, result.unreadable_messages) == (2, ("a",))
     assert "Quota" in " ".join(result.notes)
+
+
+def test_a_plain_answer_may_stand_in_tags_after_the_reasoning():
+    assert reward_of("<reasoning>Not Rome.</reasoning>\n<answer>\nOslo\n</answer>", "Oslo") == 1
