@@ -131,9 +131,18 @@ ENVELOPES = {
         stop="stop_reason",
         refusal="refusal content.*.refusal",
     ),
-    "A chat": Envelope(marks="messages.*.role=assistant", inner="messages"),
+    "A chat": Envelope(
+        marks="messages.*.role=assistant|messages.*.type=ai|messages.*.kwargs.type=ai",
+        inner="messages",
+    ),
 }
 _ROLES = ("system", "developer", "user", "assistant", "tool", "function")
+_ROLES_IN_LANGCHAIN = {
+    "ai": "assistant",
+    "AIMessageChunk": "assistant",
+    "human": "user",
+    **{role: role for role in ("system", "tool", "function")},
+}
 _THOUGHT_TYPES = ("reasoning", "thinking")
 _ABSENT = object()
 
@@ -172,7 +181,8 @@ def envelope_of(value: Any, own_paths: Collection[str] = ()) -> Envelope | None:
     if type(value) is list:
         if not _is_chat(value):
             return None
-        is_own = "role" in own_paths and "content" in own_paths
+        speaker = "role" if "role" in value[-1] else "type"
+        is_own = speaker in own_paths and "content" in own_paths
         return None if is_own and not holds_json(value[-1].get("content")) else ENVELOPES["A chat"]
     if type(value) is not dict or ENVELOPE_FIELDS.isdisjoint(value):
         return None
@@ -189,10 +199,23 @@ def _is_own(path: str, own_paths: Collection[str]) -> bool:
     return path in own_paths or _snake_case(path) in own_paths or path == "custom_id"
 
 
+def role_of(turn: Any) -> str | None:
+    """Return who speaks in a turn of a chat, in OpenAI's words, or None if it is no turn."""
+    if type(turn) is not dict:
+        return None
+    if "role" in turn:
+        return turn["role"] if turn["role"] in _ROLES else None
+    kinds = _found(turn, "kwargs.type type")
+    return _ROLES_IN_LANGCHAIN.get(str(kinds[0])) if kinds else None
+
+
 def _is_chat(turns: list[Any]) -> bool:
-    """Staff have roles too, but say nothing."""
-    return all(type(turn) is dict and turn.get("role") in _ROLES for turn in turns) and any(
-        turn["role"] == "assistant" and ("content" in turn or "tool_calls" in turn)
+    """Whether the list is a chat transcript. A role field alone doesn't make it one."""
+    return all(map(role_of, turns)) and any(
+        role_of(turn) == "assistant"
+        and (
+            "content" in turn or "tool_calls" in turn or _found(turn, "kwargs.content data.content")
+        )
         for turn in turns
     )
 
@@ -241,7 +264,7 @@ def _found(reply: Any, paths: str) -> list[Any]:
 def said_in(reply: Any, envelope: Envelope | None) -> Said:
     """The text and the tool calls of the last turn."""
     if type(reply) is list and envelope:
-        reply = [turn for turn in reply if turn["role"] == "assistant"][-1]
+        reply = [turn for turn in reply if role_of(turn) == "assistant"][-1]
         envelope = envelope_of(reply)
     if envelope is None:
         raise UnreadableError("the request failed, or its reply is in no known shape")

@@ -25,7 +25,7 @@ from muc_score.formats.answers import (
 )
 from muc_score.formats.completions import Shape, UnreadableError, holds_json
 from muc_score.formats.json_file import Record, field_key
-from muc_score.formats.replies import envelope_of
+from muc_score.formats.replies import envelope_of, role_of
 from muc_score.formats.words import (
     BESIDE_CHATS,
     IDS,
@@ -104,7 +104,7 @@ class NestedLayout:
         """A list at the top is many messages, unless it is a chat or the root is such a list."""
         own, expected = self._expected.item_fields, self._expected
         if not self._is_key and envelope_of(items, self.shape.own_paths):
-            return any(turn["role"] != "assistant" for turn in items)
+            return any(role_of(turn) != "assistant" for turn in items)
         if own is None:
             return False
         if expected.has_rows:
@@ -344,7 +344,7 @@ class NestedLayout:
 
     def _is_chat(self, name: str) -> bool:
         return all(
-            type(one) is list and envelope_of(one) and one[-1]["role"] == "assistant"
+            type(one) is list and envelope_of(one) and role_of(one[-1]) == "assistant"
             for one in self._values(name)
         )
 

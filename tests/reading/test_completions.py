@@ -174,3 +174,25 @@ def test_a_batch_with_a_failed_request(good, failed):
 
 def test_a_plain_answer_may_stand_in_tags_after_the_reasoning():
     assert reward_of("<reasoning>Not Rome.</reasoning>\n<answer>\nOslo\n</answer>", "Oslo") == 1
+
+
+@pytest.mark.parametrize(
+    "stored", [list, messages.messages_to_dict, load.dumpd], ids=["objects", "to_dict", "dumpd"]
+)
+def test_a_list_of_langchains_messages_is_a_chat(stored):
+    call = {"name": "look_up", "args": json.loads(WRONG), "id": "c"}
+    chat = [
+        messages.SystemMessage("List the people."),
+        messages.HumanMessage(WRONG),
+        messages.AIMessage("", tool_calls=[call]),
+        messages.ToolMessage(WRONG, tool_call_id="c"),
+        messages.AIMessage(RIGHT),
+    ]
+    assert reward_of(stored(chat)) == reward_of({"messages": stored(chat)}) == 1
+    assert muc_score.score([PEOPLE] * 2, [stored(chat)] * 2).perfect == 2
+    assert muc_score.score([PEOPLE] * 2, stored([chat[-1]] * 2)).perfect == 2
+
+
+def test_the_golds_own_speakers_are_no_chat():
+    turns = [{"type": "human", "content": "Hello"}, {"type": "ai", "content": "Good day"}]
+    assert muc_score.Metric()(turns, turns[::-1]).score == 1
