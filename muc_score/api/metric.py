@@ -11,6 +11,7 @@ from muc_score.api.key import with_schema_read
 from muc_score.engine.tables import slot_table
 from muc_score.engine.tally import Tally
 from muc_score.errors import InputError
+from muc_score.formats.thoughts import inside_a_thought
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import Paired
 
@@ -58,12 +59,17 @@ class Metric:
     Args:
         schema: As for ``Scorer``. Without one, it is inferred from each ``expected``, and a setting
             that fits no slot of a pair is passed over.
+        starts_in_thought: The chat template opens a thought, so a completion that never closes one
+            was cut off, and is unreadable.
         settings: Those of ``Scorer``, but for the ones that say where records keep things.
     """
 
     __name__ = "muc_score"
 
-    def __init__(self, schema: Any = None, **settings: Any) -> None:
+    def __init__(
+        self, schema: Any = None, *, starts_in_thought: bool = False, **settings: Any
+    ) -> None:
+        self._starts_in_thought = starts_in_thought
         for name in settings.keys() & _OF_RECORDS:
             raise InputError(f"a Metric takes whole answers, so it has no {name}")
         merged = with_schema_read(Settings.merged(schema=schema, **settings))
@@ -87,4 +93,6 @@ class Metric:
         Raises:
             InputError: ``expected`` can't be read.
         """
+        if self._starts_in_thought:
+            output = inside_a_thought(output)
         return PairResult(self._paired(expected, output))

@@ -6,7 +6,11 @@ from typing import Any
 from muc_score.api.metric import Metric
 from muc_score.api.scorer import Scorer
 from muc_score.errors import InputError, unknown
-from muc_score.formats.completions import open_thought
+from muc_score.formats.thoughts import (
+    closes_an_unopened_thought,
+    ends_by_opening_a_thought,
+    inside_a_thought,
+)
 from muc_score.formats.words import IDS, UNIQUE_IDS, among
 
 # Far more than any model writes for one message, and little enough to score in a moment.
@@ -22,12 +26,19 @@ class Reward(Scorer):
     since under ``muc4`` an answer can earn credit without naming anything in the text.
 
     Without a key, ``key_field`` names the column that has each completion's gold.
+
+    ``starts_in_thought`` says whether the chat template opens a thought, so that a completion which
+    never closes one earns 0. By default that is assumed for any batch in which some completion
+    closes a thought that it didn't open.
     """
 
     __name__ = "muc_score"
     _is_for_training = True
 
-    def __init__(self, key: Any = None, **settings: Any) -> None:
+    def __init__(
+        self, key: Any = None, *, starts_in_thought: bool | None = None, **settings: Any
+    ) -> None:
+        self._starts_in_thought = starts_in_thought
         self._metric, self._column = None, settings.get("key_field")
         if key is not None:
             super().__init__(key, **settings)
@@ -58,10 +69,22 @@ class Reward(Scorer):
             raise InputError(
                 f"there are {len(completions)} completions but {len(wanted)} ids or golds"
             )
-        prompts = list(columns.get("prompts") or ())
-        if len(prompts) == len(completions):
-            completions = list(map(_continued, prompts, completions))
+        completions = self._with_open_thoughts(completions, list(columns.get("prompts") or ()))
         return list(map(self._reward, wanted, completions))
+
+    def _with_open_thoughts(self, completions: list[Any], prompts: list[Any]) -> list[Any]:
+        """Return the completions, with those marked that were cut off in the template's thought."""
+        starts_in_thought = self._starts_in_thought
+        if starts_in_thought is None and any(map(closes_an_unopened_thought, completions)):
+            starts_in_thought = True
+        if starts_in_thought:
+            return list(map(inside_a_thought, completions))
+        if len(prompts) != len(completions):
+            return completions
+        return [
+            inside_a_thought(completion) if ends_by_opening_a_thought(prompt) else completion
+            for prompt, completion in zip(prompts, completions, strict=True)
+        ]
 
     def _ids(self, given: Iterable[Any] | None, columns: dict[str, Any]) -> list[Any]:
         if given is None:
@@ -83,16 +106,3 @@ class Reward(Scorer):
             # An InputError is a ValueError, and so is the refusal to spell out a huge integer.
             return 0.0
         return self._metric(wanted, completion).score
-
-
-def _continued(prompt: Any, completion: Any) -> Any:
-    """The completion, after whatever opens a thought at the end of its prompt."""
-    opener = open_thought(_last_text(prompt) or "")
-    text = _last_text(completion)
-    return opener + text if opener and text is not None else completion
-
-
-def _last_text(chat: Any) -> str | None:
-    if type(chat) is list and chat and type(chat[-1]) is dict:
-        chat = chat[-1].get("content")
-    return chat if isinstance(chat, str) else None

@@ -23,8 +23,8 @@ THOUGHTS = {
     # gpt-oss, and what is left of its marks once special tokens are skipped.
     "<|channel|>analysis": r"<\|channel\|>(?:final|commentary).{0,99}?<\|message\|>|assistantfinal",
 }
-_START_OF_THOUGHT = re.compile("|".join(map(re.escape, THOUGHTS)), re.IGNORECASE)
-_END_OF_THOUGHT = re.compile("|".join(THOUGHTS.values()), re.IGNORECASE)
+START_OF_THOUGHT = re.compile("|".join(map(re.escape, THOUGHTS)), re.IGNORECASE)
+END_OF_THOUGHT = re.compile("|".join(THOUGHTS.values()), re.IGNORECASE)
 _CALL = re.compile(r"<tool_call>(.*?)(?:</tool_call>|\Z)", re.DOTALL)
 _FENCED = re.compile(r"```(?:[\w+-]*+[^\S\n]*+\n)?(.*?)\s*+```", re.DOTALL)
 _TAGGED_ANSWER = re.compile(r"<answer>(.*)</answer>", re.DOTALL | re.IGNORECASE)
@@ -102,12 +102,6 @@ def holds_json(value: Any) -> bool:
     )
 
 
-def open_thought(prompt: str) -> str:
-    """What opens a thought at the very end of a prompt, if anything does."""
-    end = prompt.rstrip().removesuffix("<|message|>")
-    return next((opener for opener in THOUGHTS if end.endswith(opener)), "")
-
-
 def answer_in(said: Said, shape: Shape) -> Found:
     """All the calls that fit or else, outside the model's thoughts, the last value that does."""
     whole = parsed(said.text)
@@ -172,8 +166,8 @@ def without_thoughts(text: str) -> str:
     kept: list[str] = []
     position = 0
     while True:
-        end = _END_OF_THOUGHT.search(text, position)
-        start = _START_OF_THOUGHT.search(text, position, end.end() if end else len(text))
+        end = END_OF_THOUGHT.search(text, position)
+        start = START_OF_THOUGHT.search(text, position, end.end() if end else len(text))
         if start:
             kept.append(text[position : start.start()])
         elif end:
