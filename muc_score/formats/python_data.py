@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from enum import Enum
+from functools import lru_cache
 from math import isfinite
 from typing import Any, get_args
 
@@ -140,7 +141,9 @@ class Converter:
             self._classes.add(type(value))
             self.spellings += spellings_in(type(value))
         if hasattr(value, "model_dump"):
-            return value.model_dump(by_alias=True, warnings=False)
+            # A round trip leaves out the computed fields, which nothing extracts.
+            round_trip = _has_computed_fields(value.__class__)
+            return value.model_dump(by_alias=True, warnings=False, round_trip=round_trip)
         if names := _field_names(value):
             return {name: getattr(value, name) for name in names}
         return dict(value) if isinstance(value, Mapping) else self._from_library(value)
@@ -213,21 +216,37 @@ def refuse_pydantic_1(cls: type) -> None:
         raise InputError(f"{cls.__name__} is a model of Pydantic 1; use Pydantic 2, or its .dict()")
 
 
-def spellings_in(hint: Any, seen: set[type] | None = None) -> list[list[str]]:
-    """The names of each field that has several, in a class and in the models that it holds."""
-    seen = set() if seen is None else seen
-    found = [names for inner in get_args(hint) for names in spellings_in(inner, seen)]
-    if not isinstance(hint, type) or hint in seen:
-        return found
-    seen.add(hint)
-    renamed = (getattr(hint, f"__struct_{one}fields__", ()) for one in ("", "encode_"))
-    found += map(list, zip(*renamed, strict=True))
-    for name, field in getattr(hint, "__pydantic_fields__", {}).items():
-        choices = getattr(field.validation_alias, "choices", [field.validation_alias])
-        aliases = [field.alias, field.serialization_alias, *choices]
-        found.append([name, *(alias for alias in aliases if isinstance(alias, str))])
-        found += spellings_in(field.annotation, seen)
+def spellings_in(hint: Any) -> list[list[str]]:
+    """Return the names of each field that has several, in a class and the models that it holds."""
+    found: list[list[str]] = []
+    for cls in _classes_in(hint):
+        renamed = (getattr(cls, f"__struct_{prefix}fields__", ()) for prefix in ("", "encode_"))
+        found += map(list, zip(*renamed, strict=True))
+        for name, field in getattr(cls, "__pydantic_fields__", {}).items():
+            choices = getattr(field.validation_alias, "choices", [field.validation_alias])
+            aliases = [field.alias, field.serialization_alias, *choices]
+            found.append([name, *(alias for alias in aliases if isinstance(alias, str))])
     return [list(dict.fromkeys(names)) for names in found if len(set(names)) > 1]
+
+
+@lru_cache(256)
+def _has_computed_fields(model: type) -> bool:
+    """Whether a Pydantic model, or one that it holds, has a ``computed_field``."""
+    decorators = (getattr(cls, "__pydantic_decorators__", None) for cls in _classes_in(model))
+    return any(found and found.computed_fields for found in decorators)
+
+
+def _classes_in(hint: Any) -> list[type]:
+    """Return the classes in a hint, and those in the fields of any Pydantic model among them."""
+    classes: dict[type, None] = {}
+    waiting = [hint]
+    for inner in waiting:
+        waiting += get_args(inner)
+        if isinstance(inner, type) and inner not in classes:
+            classes[inner] = None
+            fields = getattr(inner, "__pydantic_fields__", {})
+            waiting += [field.annotation for field in fields.values()]
+    return list(classes)
 
 
 def _field_names(value: Any) -> list[str]:
