@@ -32,6 +32,14 @@ _ALWAYS = "[s]kip  [u]ndo  [q]uit"
     "--ask", metavar="MODEL", help="Send the pairs to a chat model, and record its verdicts."
 )
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="Send at most N questions.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=120,
+    show_default=True,
+    metavar="SECONDS",
+    help="With --ask, wait this long for the reply to one question.",
+)
 @options.texts_option
 @options.scorer_options()
 @options.verbose_option
@@ -42,6 +50,7 @@ def command(
     yes: bool,
     ask: str | None,
     limit: int | None,
+    timeout: float,
     texts: tuple[str, ...] | None,
     verbose: bool,
     **settings: Any,
@@ -59,7 +68,7 @@ def command(
     say(_standing(review))
     try:
         if ask:
-            _ask_a_model(review, ask, limit)
+            _ask_a_model(review, ask, limit, timeout)
         elif yes:
             review.record_proposals()
         else:
@@ -79,10 +88,10 @@ def _standing(review: Review) -> str:
     return f"F is {', '.join(percent(f1, 2) for f1 in review.scores())}."
 
 
-def _ask_a_model(review: Review, model: str, limit: int | None) -> None:
+def _ask_a_model(review: Review, model: str, limit: int | None, timeout: float) -> None:
     from muc_score.api.asking import ask
 
-    if failures := ask(review, model, limit, say):
+    if failures := ask(review, model, limit, timeout, say):
         reasons = ", ".join(f"{reason} ({count})" for reason, count in failures.most_common())
         cause = f"{failures.total()} question(s) got no verdict: {reasons}. A rerun asks them again"
         if not review.made:

@@ -154,10 +154,15 @@ class Stub(BaseHTTPRequestHandler):
             answer.set()
             self.server.closing.wait(20)
             return
+        answer, code = answer if isinstance(answer, tuple) else (answer, None)
         status = answer if isinstance(answer, int) else 200
         message = answer if isinstance(answer, dict) else {"content": answer}
         reply = {"choices": [{"message": message, "finish_reason": "stop"}]}
-        reply = reply if status == 200 else {"error": {"message": self.headers["Authorization"]}}
+        reply = (
+            reply
+            if status == 200
+            else {"error": {"message": self.headers["Authorization"], "code": code}}
+        )
         content = answer if isinstance(answer, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         for header in (("Content-Type", "application/json"), ("retry-after-ms", "1")):
@@ -233,6 +238,30 @@ def test_a_refused_key_stops_at_once_and_is_not_shown(review, history, server):
     done = review("", "--ask", "tiny", status=2)
     assert "status 401" in done.stderr
     assert (SECRET in done.output, rulings(history), len(server.asked) <= 4) == (False, [], True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause", "most_questions"),
+    [
+        (402, "status 402", 4),
+        ((429, "insufficient_quota"), "the quota is used up", 4),
+        (400, "5 questions in a row got status 400", 8),
+        (threading.Event(), "5 questions in a row got no reply within --timeout", 9),
+    ],
+)
+def test_ask_stops_when_no_question_can_succeed(answer, cause, most_questions, review, server):
+    server.answers["*"] = answer
+    timeout = 0.3 if isinstance(answer, threading.Event) else 60
+    done = review("", "--ask", "tiny", "--timeout", timeout, status=2)
+    assert cause in done.stderr
+    assert len(set(map(str, server.asked))) <= most_questions
+
+
+def test_one_slow_question_does_not_hold_up_the_rest(review, history, server):
+    server.answers["wire"] = threading.Event()
+    done = review("", "--ask", "tiny", "--timeout", 2)
+    assert "1 question(s) got no verdict: no reply within --timeout" in done.stderr
+    assert len(rulings(history)) == 9
 
 
 def test_only_ask_sends_anything_and_not_for_muc_4(review, server, tmp_path, run):
