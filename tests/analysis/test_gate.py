@@ -1,6 +1,7 @@
 """A gate that a team can leave on: slots, noise, and a key that changes."""
 
 import json
+import math
 import random
 from itertools import product
 
@@ -163,3 +164,12 @@ def test_on_cord_noise_passes_and_a_real_fall_does_not(nested):
     fields = gate.frequent_fields()
     assert gate.failures(10, 0.03) <= 0.1
     assert gate.failures(3, 0.1) == gate.failures(len(fields), 0.03, fields) == 1
+
+
+def test_a_sampled_p_is_close_to_the_exact_one(check):
+    """Thirty documents changed, too many to try every shuffle: 18 got worse and 12 better."""
+    runs = records(40), records(40, range(12)), records(40, range(12, 30))
+    one_field = ([{"id": one["id"], "rare": one["rare"]} for one in run] for run in runs)
+    (slot,) = check(*one_field).slots
+    exact = sum(math.comb(30, worse) for worse in range(18, 31)) / 2**30
+    assert slot.p_value == pytest.approx(exact, abs=0.04)

@@ -246,3 +246,12 @@ def test_a_declared_choice_is_not_offered_as_a_placeholder():
     schema = {"properties": {"a": {"enum": ["none", "some"]}, "b": {"type": "string"}}}
     result = muc_score.score([{"a": "none", "b": "none"}], [{"a": None}], schema=schema)
     assert [one.slots for one in muc_score.near_misses(result)] == [{"b": 1}]
+
+
+@pytest.mark.parametrize("length", [6, 7, 13, 14, 22, 30])
+def test_the_index_finds_as_many_typos_as_the_group_allows(length):
+    rng, typos = random.Random(length), (length + 2) // 8
+    names = ["".join(rng.choices("bcdfghjklmnp", k=length)) for _ in range(200)]
+    misspelt = ["z" * typos + name[typos:] for name in names]
+    result = muc_score.score([{"names": names}], [{"names": misspelt}], accept=["typo"])
+    assert result.overall.f1 == 1

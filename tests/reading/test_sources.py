@@ -69,3 +69,14 @@ def test_any_file_of_json_in_a_folder_is_named_after_its_document(suffix, tmp_pa
         assert result.perfect == 2
     (tmp_path / f"yard{suffix}").write_text('{"shop": "B')
     assert muc_score.score(records, tmp_path).unreadable_messages == ("yard",)
+
+
+@pytest.mark.parametrize(("quoting", "is_text"), [(1, False), (2, False), (3, True)])
+def test_a_text_must_hold_another_value_in_most_documents(quoting, is_text):
+    texts = ["Mira sailed"] * quoting + ["It rained"] * (4 - quoting)
+    key = [{"text": text, "person": "Mira"} for text in texts]
+    if is_text:
+        assert muc_score.score(key, [{"person": "Mira"}] * 4).perfect == 4
+    else:
+        with pytest.raises(InputError, match="--text-field text"):
+            muc_score.Scorer(key)
