@@ -5,26 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from muc_score.schema.groups import GROUPS
-from tests.reading.support import cases_in
-
-SAFE = list(GROUPS)[:7]
-
-
-def is_correct(key, response, **settings):
-    sides = ([{"id": 1, "anchor": "x", "v": value}] for value in (key, response))
-    return muc_score.score(*sides, **settings).overall.f1 == 1
+from tests.reading.support import cases_in, check_case, is_correct
 
 
 @cases_in("values")
-def test_cases(case):
-    one, other = case["pair"]
-    assert is_correct(one, other) == is_correct(other, one) == (case["verdict"] == "correct")
-    for pair in ((one, other), (other, one)):
-        if case["verdict"] == "wrong":
-            assert not is_correct(*pair, accept=SAFE)
-        elif case["verdict"] in GROUPS:
-            assert is_correct(*pair, accept=[case["verdict"]])
+def test_cases(case, tmp_path):
+    check_case(case, tmp_path)
 
 
 RANGES = [

@@ -1,4 +1,4 @@
-"""Running a case: a key and a response as files, and the figures that they must give."""
+"""Running the cases in ``cases/``: two files, a completion or a pair, and what they must score."""
 
 import json
 from pathlib import Path
@@ -6,7 +6,11 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import muc_score
 from muc_score.cli import cli
+from muc_score.schema.groups import GROUPS, RISKY
+
+SAFE = [group for group in GROUPS if group not in RISKY]
 
 
 def cases_in(name):
@@ -28,7 +32,37 @@ def written(folder, name, content):
     return str(path)
 
 
+def is_correct(key, response, **settings):
+    sides = ([{"id": 1, "anchor": "x", "v": value}] for value in (key, response))
+    return muc_score.score(*sides, **settings).overall.f1 == 1
+
+
+def reward_of(completion, answer, other=None, **columns):
+    key = [{"id": "a", "data": answer}, {"id": "b", "data": other or answer}]
+    return round(muc_score.Reward(key)([completion], message_id=["a"], **columns)[0], 2)
+
+
 def check_case(case, folder):
+    if "pair" in case:
+        check_pair(*case["pair"], case["verdict"])
+    elif "completion" in case:
+        columns = {"prompts": [case["prompt"]]} if "prompt" in case else {}
+        earned = reward_of(case["completion"], case["answer"], case.get("other"), **columns)
+        assert earned == case["reward"]
+    else:
+        check_files(case, folder)
+
+
+def check_pair(first, second, verdict):
+    for pair in ((first, second), (second, first)):
+        assert is_correct(*pair) == (verdict == "correct")
+        if verdict == "wrong":
+            assert not is_correct(*pair, accept=SAFE)
+        elif verdict in GROUPS:
+            assert is_correct(*pair, accept=[verdict])
+
+
+def check_files(case, folder):
     """One that ``may_ask`` or ``may_refuse`` may exit 2, and one that ``asks`` must."""
     key = written(folder, "key", case["key"])
     response = written(folder, "response", case["response"]) if "response" in case else key

@@ -10,25 +10,20 @@ from google.genai import types as gemini
 from langchain_core import load, messages
 
 import muc_score
-from muc_score import Reward
-from tests.reading.support import cases_in
+from tests.reading import support
+from tests.reading.support import cases_in, check_case
 
 PEOPLE = {"people": ["Ann", "Bob"]}
 RIGHT, WRONG = json.dumps(PEOPLE), '{"people": ["Cy"]}'
 
 
 def reward_of(completion, answer=PEOPLE, other=None, **columns):
-    key = [{"id": "a", "data": answer}, {"id": "b", "data": other or answer}]
-    return round(Reward(key)([completion], message_id=["a"], **columns)[0], 2)
+    return support.reward_of(completion, answer, other, **columns)
 
 
 @cases_in("completions")
-def test_cases(case):
-    columns = {"prompts": [case["prompt"]]} if "prompt" in case else {}
-    assert (
-        reward_of(case["completion"], case["answer"], case.get("other"), **columns)
-        == case["reward"]
-    )
+def test_cases(case, tmp_path):
+    check_case(case, tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ import pytest
 
 import muc_score
 from muc_score import InputError
+from tests.reading.support import cases_in, check_case
 
 KEY = [{"id": 1, "size": 1}, {"id": 2, "size": 2}, {"id": 3, "size": 3}]
 LINES = list(map(json.dumps, KEY))
@@ -82,3 +83,8 @@ def test_an_undeclared_date_with_two_readings_is_noted_once_and_for_the_key():
     records = [{"day": "03/04/2026"}, {"day": "05/06/2026"}]
     notes = muc_score.score(records, [dict(one) for one in records]).notes
     assert sum("two readings" in note for note in notes) == 1
+
+
+@cases_in("faults")
+def test_cases(case, tmp_path):
+    check_case(case, tmp_path)
