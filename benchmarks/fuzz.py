@@ -121,7 +121,7 @@ def exercise_own_schemas(path):
 def exercise_tables_and_rulings(path):
     """The file as a table, as a history, and against near misses of every group."""
     import muc_score
-    from muc_score.schema.groups import GROUPS
+    from muc_score.values.groups import GROUPS
 
     key, table = INVOICES / "key.jsonl", path.with_suffix(".csv")
     table.write_bytes(path.read_bytes())

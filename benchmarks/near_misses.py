@@ -14,7 +14,7 @@ from tabulate import tabulate
 
 import muc_score
 from benchmarks import data
-from muc_score.schema.groups import GROUPS, RISKY
+from muc_score.values.groups import GROUPS, RISKY
 
 
 def verdicts(path):

@@ -16,7 +16,7 @@ from tabulate import tabulate
 import muc_score
 from benchmarks import constants, data
 from muc_score.muc4.formats.object_data import story_data
-from muc_score.schema.groups import GROUPS
+from muc_score.values.groups import GROUPS
 
 TYPES = ["attack", "bombing", "kidnapping", "arson"]
 USUAL = {"stage": "accomplished", "category": "terrorist act", "location": "El Salvador"}

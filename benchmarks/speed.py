@@ -34,7 +34,7 @@ from benchmarks.timing import (
 )
 from muc_score import Scorer, ceaf, convert
 from muc_score.muc4.objects.roles import MUC_ROLES
-from muc_score.schema.groups import GROUPS
+from muc_score.values.groups import GROUPS
 
 RELEASED = "333ef5e"
 

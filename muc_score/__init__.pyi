@@ -17,8 +17,12 @@ from .api.reward import Reward as Reward
 from .api.scorer import Scorer as Scorer
 from .api.scorer import json_schema as json_schema
 from .api.scorer import score as score
+from .core.errors import InputError as InputError
+from .core.nodes import Fill as Fill
+from .core.types import Slot as Slot
+from .core.verdicts import Grade as Grade
+from .core.verdicts import Verdict as Verdict
 from .engine.tally import Tally as Tally
-from .errors import InputError as InputError
 from .muc4.condition import CONDITIONS as CONDITIONS
 from .muc4.condition import Condition as Condition
 from .muc4.formats.download import fetch as fetch
@@ -45,9 +49,5 @@ from .muc4.templates.history import merge_histories as merge_histories
 from .muc4.templates.template import Template as Template
 from .muc4.templates.values import make_fill as make_fill
 from .nested.scored import Scored as Scored
-from .schema.node import Fill as Fill
-from .schema.types import Slot as Slot
-from .schema.verdict import Grade as Grade
-from .schema.verdict import Verdict as Verdict
 from .scoring.judges import Judge as Judge
 from .version import __version__ as __version__

@@ -6,6 +6,7 @@ from typing import Any
 from lxml import etree
 from lxml.builder import ElementMaker
 
+from muc_score.core.types import Slot
 from muc_score.formats.files import write_file
 from muc_score.formats.stored import json_lines
 from muc_score.muc4.formats.object_data import FORMAT_VERSION
@@ -14,7 +15,6 @@ from muc_score.muc4.templates.slots import INCIDENT, SLOTS_OF, TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.nested.declaration import JsonSchema
 from muc_score.nested.export import closed_object, list_of
-from muc_score.schema.types import Slot
 
 _TITLE = f"muc-score object file, format version {FORMAT_VERSION}"
 _BY_KIND = {

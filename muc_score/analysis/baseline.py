@@ -8,8 +8,8 @@ from typing import Any
 from attrs import Factory, astuple, frozen
 
 from muc_score.analysis.measurement import Detail, Measurement
+from muc_score.core.errors import InputError, Note
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note
 from muc_score.formats.files import PathLike, has_content, write_file
 from muc_score.formats.stored import json_lines, read_versioned
 

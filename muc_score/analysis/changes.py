@@ -6,11 +6,11 @@ from itertools import zip_longest
 
 from attrs import frozen
 
+from muc_score.core.errors import InputError
+from muc_score.core.jobs import collector_paused
+from muc_score.core.nodes import Forms
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.message import MessageResult
-from muc_score.errors import InputError
-from muc_score.jobs import collector_paused
-from muc_score.schema.node import Forms
 from muc_score.scoring.scores import Scores
 
 # From best to worst. An optional fill that is left out is as good as a right one, and a wrong

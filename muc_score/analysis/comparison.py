@@ -21,9 +21,9 @@ from muc_score.analysis.significance import (
     resampled_f1,
     sampled_p_values,
 )
+from muc_score.core.errors import InputError, Note, unknown
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note, unknown
 
 _ROUND = 10_000
 _MOST_SHUFFLES = 10**6

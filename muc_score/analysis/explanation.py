@@ -8,14 +8,14 @@ from attrs import frozen
 
 from muc_score.analysis.passages import Passages
 from muc_score.analysis.reasons import Refusal, reasons, refusals
+from muc_score.core.jobs import collector_paused
+from muc_score.core.nodes import Fill
+from muc_score.core.types import Arrangement
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
 from muc_score.formats.completions import where_broken
-from muc_score.jobs import collector_paused
-from muc_score.schema.node import Fill
-from muc_score.schema.types import Arrangement
 from muc_score.scoring.scores import Scores
 
 # A match that is yet to be listed, its depth, and why it has no partner.

@@ -7,12 +7,12 @@ from typing import Any
 
 from attrs import Factory, evolve, frozen
 
+from muc_score.core.errors import InputError, Note, excerpt
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note, excerpt
 from muc_score.formats.answers import value_at
 from muc_score.formats.json_file import Record
-from muc_score.schema.kinds import written
 from muc_score.scoring.signature import signature
+from muc_score.values.kinds import written
 
 _NO_VALUE = "(none)"
 

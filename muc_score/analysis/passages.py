@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import cached_property
 
-from muc_score.errors import plain
-from muc_score.schema.groups import default_form
-from muc_score.schema.kinds import DAY, TIME, amount_of
-from muc_score.schema.node import Fill
-from muc_score.schema.spelling import amount_in, tightened
+from muc_score.core.errors import plain
+from muc_score.core.nodes import Fill
+from muc_score.values.groups import default_form
+from muc_score.values.kinds import DAY, TIME, amount_of
+from muc_score.values.spelling import amount_in, tightened
 
 # Chinese, Japanese and Thai have no spaces, so there each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3041-\u9fff"

@@ -6,9 +6,9 @@ from itertools import product
 
 from attrs import frozen
 
+from muc_score.core.nodes import Node
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
-from muc_score.schema.node import Node
 
 # Past this many pairs in one list, looking at each would take longer than scoring did.
 _MOST_PAIRS = 2500

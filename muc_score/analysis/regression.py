@@ -8,8 +8,8 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from muc_score.analysis.measurement import Measurement
+from muc_score.core.errors import InputError, Note
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note
 
 OVERALL = "overall"
 

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 
 from muc_score.api.review import Review
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
+from muc_score.core.verdicts import Grade
 from muc_score.formats.completions import without_thoughts
-from muc_score.schema.verdict import Grade
 from muc_score.scoring.review import Pair, Question
 
 try:

@@ -10,10 +10,10 @@ from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, wr
 from muc_score.analysis.measurement import Measurement
 from muc_score.analysis.regression import CheckResult, Gate, NotCompared, checked
 from muc_score.api.metrics import measure
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
+from muc_score.core.jobs import Progress, collector_paused, quietly
 from muc_score.formats.files import PathLike
 from muc_score.formats.sources import as_response
-from muc_score.jobs import Progress, collector_paused, quietly
 from muc_score.muc4.formats.sniffing import load_muc4
 
 # The fields of a signature that follow from the key's messages.

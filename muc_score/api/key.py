@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.api.result import Result
-from muc_score.errors import InputError, listed, question
+from muc_score.core.errors import InputError, listed, question
 from muc_score.formats.answers import WHOLE
 from muc_score.formats.python_data import as_data
 from muc_score.formats.sources import Input, as_response

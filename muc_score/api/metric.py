@@ -8,9 +8,9 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.api.key import with_schema_read
+from muc_score.core.errors import InputError
 from muc_score.engine.tables import slot_table
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError
 from muc_score.formats.thoughts import inside_a_thought
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import Paired

@@ -7,17 +7,17 @@ from typing import Any
 from muc_score.analysis.measurement import Detail, Measurement, by_field, by_value, grouped
 from muc_score.api.key import Key
 from muc_score.api.result import Result
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.jobs import Progress
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Node
+from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.matches import cells_of, walk
 from muc_score.engine.message import Counted
 from muc_score.engine.tables import TOTAL, Cell, ratios_of
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, unknown
 from muc_score.formats.sources import as_response
-from muc_score.jobs import Progress
-from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.formats.sniffing import load_muc4
-from muc_score.schema.node import Node
-from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.settings import Settings
 
 _OBJECT_METRICS = ("overall", "flat", "whole")

@@ -8,8 +8,9 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.api.key import Key
+from muc_score.core.errors import InputError
+from muc_score.core.verdicts import Grade
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError
 from muc_score.formats.files import PathLike, locked, refuse_read_only
 from muc_score.formats.sources import as_response
 from muc_score.muc4.formats.archive import is_data_set
@@ -19,7 +20,6 @@ from muc_score.muc4.scoring.docket import Muc4Docket
 from muc_score.muc4.scoring.task import Muc4Task
 from muc_score.nested.docket import NestedDocket
 from muc_score.nested.history import History, rulings_in, stored_text
-from muc_score.schema.verdict import Grade
 from muc_score.scoring.review import Docket, Question
 from muc_score.scoring.scores import Scores
 from muc_score.scoring.settings import Settings

@@ -5,7 +5,7 @@ from typing import Any
 
 from muc_score.api.metric import Metric
 from muc_score.api.scorer import Scorer
-from muc_score.errors import InputError, unknown
+from muc_score.core.errors import InputError, unknown
 from muc_score.formats.thoughts import (
     closes_an_unopened_thought,
     ends_by_opening_a_thought,

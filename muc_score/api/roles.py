@@ -7,6 +7,8 @@ from collections.abc import Collection
 
 from attrs import evolve
 
+from muc_score.core.data import ALTERNATIVES
+from muc_score.core.nodes import Message
 from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.json_answers import read_json_answers
@@ -16,8 +18,6 @@ from muc_score.nested.reading import Reader
 from muc_score.nested.scored import KEYWORD
 from muc_score.nested.shape import RootShape
 from muc_score.nested.task import NestedTask
-from muc_score.schema.data import ALTERNATIVES
-from muc_score.schema.node import Message
 from muc_score.scoring.settings import Settings
 
 _TYPE = "incident_type"

@@ -5,10 +5,10 @@ from typing import Any
 
 from muc_score.api.key import Key, with_schema_read
 from muc_score.api.result import Result
-from muc_score.errors import Note
+from muc_score.core.errors import Note
+from muc_score.core.jobs import collector_paused
+from muc_score.core.types import AnyCondition
 from muc_score.formats.sources import Input
-from muc_score.jobs import collector_paused
-from muc_score.schema.types import AnyCondition
 from muc_score.scoring.judges import Judge
 from muc_score.scoring.settings import ConfigSource, Settings
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import filterfalse
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.objects.roles import Entity, RoleTemplate, type_labels
 from muc_score.muc4.templates.words import as_typed
 

@@ -15,8 +15,8 @@ from muc_score.ceaf.entities import (
     fits,
     is_compatible,
 )
+from muc_score.core.limits import Limit
 from muc_score.engine.assignment import Assignment, assign
-from muc_score.limits import Limit
 from muc_score.muc4.objects.roles import RoleTemplate
 
 # What a pair adds to p_num and to r_num.

@@ -22,12 +22,12 @@ from muc_score.ceaf.entities import (
 from muc_score.ceaf.gtt import gtt
 from muc_score.ceaf.ree import grit, ree, rme_phi3, rme_subset
 from muc_score.ceaf.sources import RoleSource, grounded_gold, load_roles, reduce_document
+from muc_score.core.errors import InputError, Note, excerpt, unknown
+from muc_score.core.jobs import collector_paused
 from muc_score.engine.assignment import best_total
 from muc_score.engine.tally import Ratios
-from muc_score.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.answers import Options
 from muc_score.formats.sources import Input, as_response, paths_in
-from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.role_files import RoleFile, role_file

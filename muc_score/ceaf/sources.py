@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from muc_score.ceaf.entities import pooled
-from muc_score.errors import InputError, some_messages
+from muc_score.core.errors import InputError, some_messages
+from muc_score.core.jobs import collector_paused
 from muc_score.formats.answers import Answer, Options
-from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.field_names import role_key
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.json_documents import json_document, shape_of

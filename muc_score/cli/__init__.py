@@ -8,7 +8,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from muc_score.errors import InputError, plain
+from muc_score.core.errors import InputError, plain
 from muc_score.formats.files import protecting_files
 from muc_score.version import __version__
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
-from muc_score.errors import InputError, Note, plain
+from muc_score.core.errors import InputError, Note, plain
+from muc_score.core.jobs import Step
 from muc_score.formats.files import STANDARD_STREAM, write_file
-from muc_score.jobs import Step
 from muc_score.reports.caveats import abridged
 
 _SECONDS_BEFORE_PROGRESS = 0.5

@@ -6,7 +6,7 @@ import click
 
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import Note
+from muc_score.core.errors import Note
 from muc_score.muc4.formats.reading import read
 from muc_score.muc4.formats.writing import OBJECT_FORMATS, flat_losses, format_of, serialize, tree
 from muc_score.muc4.objects.document import stories_of

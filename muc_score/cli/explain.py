@@ -11,7 +11,7 @@ from muc_score.analysis.explanation import Explanation, explain_message
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes, show_pieces
-from muc_score.errors import Note
+from muc_score.core.errors import Note
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.explain import diagnosis_report, explain_data, message_report
 from muc_score.reports.render import MARKUP_FORMATS, Code, render

@@ -4,7 +4,7 @@ import click
 
 from muc_score.cli import options
 from muc_score.cli.console import say, show
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 
 
 @click.command("fetch")

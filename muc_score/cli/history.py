@@ -9,7 +9,7 @@ from attrs import evolve
 
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import InputError, Note, plain
+from muc_score.core.errors import InputError, Note, plain
 from muc_score.formats.files import TextFile, has_content, locked, read_text
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history import history_in, stored_history, write_history

@@ -10,10 +10,10 @@ from muc_score.analysis.passages import Passages
 from muc_score.api.review import Review
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
-from muc_score.errors import InputError, plain
+from muc_score.core.errors import InputError, plain
+from muc_score.core.verdicts import Grade
 from muc_score.muc4.formats.texts import texts_for
 from muc_score.reports.render import WIDTH, percent
-from muc_score.schema.verdict import Grade
 from muc_score.scoring.review import Question
 
 _GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT, "n": Grade.INCORRECT}

@@ -7,7 +7,7 @@ import click
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, show, show_notes
-from muc_score.jobs import quietly
+from muc_score.core.jobs import quietly
 from muc_score.reports.data import render_csv, render_json
 from muc_score.reports.render import render
 from muc_score.reports.score import conditions_report, score_data, score_records, score_report

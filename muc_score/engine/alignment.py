@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from muc_score import limits
+from muc_score.core import limits
+from muc_score.core.errors import InputError
+from muc_score.core.nodes import Node
+from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.assignment import Assignment, assign, assign_in_order
 from muc_score.engine.fills import FillAligner
 from muc_score.engine.matches import Match, missing, spurious
 from muc_score.engine.protocols import Gate, Referee
 from muc_score.engine.weights import LEAST_CREDIT, PAIR, POS, has_credit, is_bulk, parts_of
-from muc_score.errors import InputError
-from muc_score.schema.node import Node
-from muc_score.schema.types import Arrangement, Schema
 
 Nodes = Sequence[Node]
 _Gains = dict[tuple[int, int], int]

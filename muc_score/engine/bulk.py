@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from muc_score import limits
+from muc_score.core import limits
+from muc_score.core.limits import Limit
+from muc_score.core.nodes import Fill, Node
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.dense import Integers, assign_dense, assign_dense_in_order
 from muc_score.engine.protocols import Needs, Referee
 from muc_score.engine.weights import parts_of
-from muc_score.limits import Limit
-from muc_score.schema.node import Fill, Node
 
 _MOST_WEIGHT = 2**61
 # A table of up to so many pairs is kept, and a larger one is worked out again as it is needed.

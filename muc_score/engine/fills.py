@@ -8,15 +8,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
+from muc_score.core.errors import at
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Forms, Node
+from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.assignment import assign, assign_in_order
 from muc_score.engine.protocols import Referee
 from muc_score.engine.tables import Cell, CellsByRow, slot_cell
 from muc_score.engine.tally import Tally
 from muc_score.engine.weights import GAIN, PAIR, POS, is_bulk
-from muc_score.errors import at
-from muc_score.limits import CACHE_SIZE
-from muc_score.schema.node import NO_CHILDREN, Fill, Fills, Forms, Node
-from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 
 GradedPairs = list[tuple[int, int, Verdict]]
 

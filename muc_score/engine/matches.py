@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from muc_score.core.nodes import Fill, Node
 from muc_score.engine.fills import FillAligner, FillMatch, alone
 from muc_score.engine.tables import Cell, CellsByRow, object_cell, slot_cell
-from muc_score.schema.node import Fill, Node
 
 _ALIGNED = CellsByRow(lambda name: object_cell(name, "cor"))
 _SPURIOUS = CellsByRow(lambda name: object_cell(name, "spu"))

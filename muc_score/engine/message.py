@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from muc_score.core.errors import InputError
+from muc_score.core.nodes import NO_CHILDREN, Message, Node
+from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.matches import Match, cells_of, missing, spurious, walk
 from muc_score.engine.tables import Cell, ratios_of, tally_of
 from muc_score.engine.tally import Ratios, Tally
 from muc_score.engine.whole import whole_cells
-from muc_score.errors import InputError
-from muc_score.schema.node import NO_CHILDREN, Message, Node
-from muc_score.schema.types import Arrangement
 
 Alignment = Literal["nested", "floating", "flat"]
 # The fills of an alignment, or whole objects.

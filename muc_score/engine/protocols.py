@@ -3,10 +3,10 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar
 
-from muc_score import limits
+from muc_score.core import limits
+from muc_score.core.nodes import Fill, Fills, Node
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.assignment import Assignment
-from muc_score.schema.node import Fill, Fills, Node
-from muc_score.schema.verdict import Grade, Verdict
 
 # The positions of some key fills and some response fills, and the most that any two can earn.
 Link = tuple[Sequence[int], Sequence[int], Grade]

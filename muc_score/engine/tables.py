@@ -8,9 +8,9 @@ from operator import attrgetter
 from attrs import astuple
 from msgspec import Struct
 
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.types import Schema
 from muc_score.engine.tally import Ratios, Tally
-from muc_score.limits import CACHE_SIZE
-from muc_score.schema.types import Schema
 
 Table = dict[str, Tally]
 

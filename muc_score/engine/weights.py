@@ -6,7 +6,7 @@ Each weight is worth more than all those after it can add up to in a file of the
 
 from collections.abc import Sequence
 
-from muc_score.schema.node import Fill, Node
+from muc_score.core.nodes import Fill, Node
 
 COR = 1
 POS = COR << 29

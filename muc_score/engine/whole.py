@@ -4,15 +4,15 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
-from muc_score import limits
+from muc_score.core import limits
+from muc_score.core.errors import InputError
+from muc_score.core.nodes import Fill, Node
+from muc_score.core.verdicts import Grade
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.assignment import extend_pairs
 from muc_score.engine.matches import Match
 from muc_score.engine.protocols import Referee
 from muc_score.engine.tables import Cell, whole_cell
-from muc_score.errors import InputError
-from muc_score.schema.node import Fill, Node
-from muc_score.schema.verdict import Grade
 
 _FEW_PAIRS = 400
 

@@ -8,7 +8,7 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from attrs import Factory, define, frozen
 from msgspec import Struct
 
-from muc_score.errors import InputError, Note, excerpt, unknown
+from muc_score.core.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.completions import Said, Shape, UnreadableError, answer_in
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in

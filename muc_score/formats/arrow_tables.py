@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from muc_score.errors import InputError, excerpt
+from muc_score.core.errors import InputError, excerpt
 from muc_score.formats.column_types import ColumnType, Transposed, arrow_type, feature_type
 from muc_score.formats.words import usual_id_field
 

@@ -4,7 +4,7 @@ import os
 import sys
 from typing import Any
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.files import protect
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from muc_score import limits
+from muc_score.core import limits
 from muc_score.formats.json_file import decode_json, without_nan
 from muc_score.formats.words import ASIDES, CORRECTIONS, words_of
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import dropwhile
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.files import read_text
 from muc_score.formats.table_rows import Grid, Row
 

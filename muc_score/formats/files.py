@@ -10,8 +10,8 @@ from typing import BinaryIO, NamedTuple
 
 from charset_normalizer import from_bytes
 
-from muc_score import limits
-from muc_score.errors import InputError, Note
+from muc_score.core import limits
+from muc_score.core.errors import InputError, Note
 
 PathLike = str | os.PathLike[str]
 

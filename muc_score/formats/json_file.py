@@ -12,8 +12,8 @@ from attrs import Factory, define
 from jiter import from_json
 from msgspec import Raw, Struct
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt
+from muc_score.core import limits
+from muc_score.core.errors import InputError, excerpt
 from muc_score.formats.files import TextFile
 
 _FIELDS = msgspec.json.Decoder(dict[str, Raw])

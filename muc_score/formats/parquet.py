@@ -1,7 +1,7 @@
 """Reading the rows of a Parquet file."""
 
-from muc_score import limits
-from muc_score.errors import InputError
+from muc_score.core import limits
+from muc_score.core.errors import InputError
 from muc_score.formats.files import read_bytes
 from muc_score.formats.python_data import Converter, transposed_notes
 from muc_score.formats.table_rows import Grid, Row, optional_library

@@ -2,7 +2,7 @@
 
 import re
 
-from muc_score.errors import InputError, Note, excerpt
+from muc_score.core.errors import InputError, Note, excerpt
 from muc_score.formats.files import TextFile
 
 _JSON_START = re.compile(

@@ -10,8 +10,8 @@ from functools import lru_cache
 from math import isfinite
 from typing import Any, get_args
 
-from muc_score import limits
-from muc_score.errors import InputError, Note, listed
+from muc_score.core import limits
+from muc_score.core.errors import InputError, Note, listed
 from muc_score.formats.arrow_tables import arrow_rows, is_arrow_table
 from muc_score.formats.column_types import (
     ColumnType,
@@ -22,7 +22,7 @@ from muc_score.formats.column_types import (
     type_called,
 )
 from muc_score.formats.words import usual_id_field
-from muc_score.schema.kinds import written
+from muc_score.values.kinds import written
 
 # Python refuses to spell out a longer one.
 _MOST_DIGITS = 4000

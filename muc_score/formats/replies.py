@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import frozen
 
-from muc_score.errors import excerpt
+from muc_score.core.errors import excerpt
 from muc_score.formats.completions import Said, UnreadableError, holds_json
 from muc_score.formats.stop_reasons import REFUSED, fault_of_stop
 

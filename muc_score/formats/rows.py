@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt
+from muc_score.core import limits
+from muc_score.core.errors import InputError, excerpt
 from muc_score.formats.json_file import Record
 from muc_score.formats.table_rows import cell_error
 from muc_score.formats.words import IDS, TEXTS, UNIQUE_IDS, among, is_wrapper, side_of, words_of
-from muc_score.schema.kinds import Auto
+from muc_score.values.kinds import Auto
 
 # The columns under some prefix, by the next step of their names.
 _Tree = dict[str, "str | _Tree"]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, evolve, frozen
 
-from muc_score.errors import InputError, Note, listed
+from muc_score.core.errors import InputError, Note, listed
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import has_json, json_in

@@ -6,7 +6,7 @@ the reply unreadable.
 
 import re
 
-from muc_score.errors import excerpt
+from muc_score.core.errors import excerpt
 from muc_score.formats.completions import CUT_OFF
 
 REFUSED = "the model refused"

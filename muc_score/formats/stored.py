@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from muc_score.errors import InputError, at, excerpt
+from muc_score.core.errors import InputError, at, excerpt
 from muc_score.formats.files import PathLike, read_text
 from muc_score.formats.json_file import converted, decoding
 

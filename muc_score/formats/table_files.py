@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from typing import Any
 
-from muc_score.errors import InputError, Note, at, excerpt
+from muc_score.core.errors import InputError, Note, at, excerpt
 from muc_score.formats.completions import parsed
 from muc_score.formats.delimited import read_delimited
 from muc_score.formats.files import PathLike, TextFile

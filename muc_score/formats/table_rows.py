@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, define
 
-from muc_score.errors import InputError, Note, excerpt
+from muc_score.core.errors import InputError, Note, excerpt
 
 
 class Row(NamedTuple):

@@ -14,7 +14,7 @@ from zipfile import ZipFile, is_zipfile
 from attrs import Factory, define
 from lxml import etree
 
-from muc_score import limits
+from muc_score.core import limits
 
 Position = tuple[int, int]
 

@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 
 from lxml.etree import XMLSyntaxError
 
-from muc_score.errors import InputError, Note, excerpt, listed
+from muc_score.core.errors import InputError, Note, excerpt, listed
 from muc_score.formats.files import read_bytes
 from muc_score.formats.python_data import as_data
 from muc_score.formats.table_rows import Grid, Row, optional_library

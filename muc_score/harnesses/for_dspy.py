@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any, Self
 
 from muc_score.api.metric import Metric
-from muc_score.errors import InputError, listed
+from muc_score.core.errors import InputError, listed
 from muc_score.formats.python_data import as_data
 
 # DSPy's own modules add these to the outputs of a signature.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from attrs import field, frozen
 
-from muc_score.errors import InputError, unknown
+from muc_score.core.errors import InputError, unknown
 from muc_score.muc4.templates.slots import HUMAN_TARGET, PART_KINDS, PHYSICAL_TARGET, TYPE_SLOT
 
 _SCOPES = {

@@ -1,9 +1,9 @@
 """MUC-4 as a schema: a story holds incidents, and an incident holds four kinds of object."""
 
+from muc_score.core.types import ObjectType, Schema
 from muc_score.muc4.condition import CONDITIONS
 from muc_score.muc4.templates.slots import ID_SLOTS, INCIDENT, SLOTS, SLOTS_OF
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.types import ObjectType, Schema
 
 STORY = "story"
 TEMPLATE = "template"

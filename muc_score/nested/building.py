@@ -8,8 +8,12 @@ from typing import Any
 from attrs import evolve
 from msgspec.structs import replace
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt
+from muc_score.core import limits
+from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
+from muc_score.core.errors import InputError, excerpt
+from muc_score.core.nodes import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
+from muc_score.core.types import Arrangement
+from muc_score.core.verdicts import Grade
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.inference import by_position
@@ -17,19 +21,15 @@ from muc_score.nested.overrides import Overrides
 from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
 from muc_score.nested.planner import Planner, is_object, respelt
 from muc_score.nested.shape import RootShape
-from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
-from muc_score.schema.groups import is_placeholder
-from muc_score.schema.kinds import Doubtful, Kind, Text, Unquoted, written
-from muc_score.schema.node import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
-from muc_score.schema.types import Arrangement
-from muc_score.schema.verdict import Grade
+from muc_score.values.groups import is_placeholder
+from muc_score.values.kinds import Doubtful, Exact, Text, Unquoted, written
 
 _forms = attrgetter("forms")
 
 _Slots = dict[str, Fills]
 _Children = dict[str, list[Node]]
 
-_EXACT, _TEXT = Kind(), Text()
+_EXACT, _TEXT = Exact(), Text()
 
 
 class Builder:

@@ -5,12 +5,12 @@ from functools import cached_property
 from itertools import cycle
 from typing import NamedTuple
 
+from muc_score.core.nodes import Node
+from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match, walk
 from muc_score.engine.message import MessageResult
 from muc_score.nested.misplaced import Misplaced
-from muc_score.schema.node import Node
-from muc_score.schema.types import Arrangement, Schema
 
 ERROR_CLASSES = {
     "missed-object": "the response has nothing like this object",

@@ -5,10 +5,10 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
-from muc_score.errors import InputError, at, excerpt, unknown
+from muc_score.core.data import as_list
+from muc_score.core.errors import InputError, at, excerpt, unknown
 from muc_score.formats.json_file import converted
 from muc_score.nested.scored import AS_DECLARED, KEYWORD, Scored
-from muc_score.schema.data import as_list
 
 JsonSchema = dict[str, Any]
 

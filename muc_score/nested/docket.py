@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
+from muc_score.core.errors import listed
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.message import MessageResult
-from muc_score.errors import listed
 from muc_score.formats.files import PathLike
 from muc_score.nested.history import History, Ruling, stored_text, subject_of, write_lines
 from muc_score.nested.mismatches import Mismatch, Mismatches, by_group, near_miss
 from muc_score.nested.plan import leaves_of
 from muc_score.nested.task import NestedTask
-from muc_score.schema.verdict import Grade, Verdict
 from muc_score.scoring.judges import Verdicts
 from muc_score.scoring.review import Docket, Pair, Question
 from muc_score.scoring.scores import Scores

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from muc_score.core.data import have_one_shape
 from muc_score.formats.completions import holds_json
-from muc_score.schema.data import have_one_shape
-from muc_score.schema.kinds import written
+from muc_score.values.kinds import written
 
 _LIKE_AN_ID = re.compile(r"\d|\.\w{2,4}\Z")
 # Chinese, Japanese and Thai have no spaces, so there any character may end a word.

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.nested.declaration import (
     COMPLETE_SETTING,
     OPEN_SETTING,
@@ -13,7 +13,7 @@ from muc_score.nested.declaration import (
 )
 from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
 from muc_score.nested.scored import KEYWORD
-from muc_score.schema.kinds import written
+from muc_score.values.kinds import written
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"
 # OpenAI's limits on a strict schema, which are the narrowest of the vendors'.

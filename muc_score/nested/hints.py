@@ -14,7 +14,7 @@ from typing import Annotated, Any, ForwardRef, Literal, get_args, get_origin, ge
 import attrs
 import msgspec
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.python_data import refuse_pydantic_1, spellings_in
 from muc_score.nested.declaration import SPELLINGS_SETTING, JsonSchema
 from muc_score.nested.scored import KEYWORD, Scored

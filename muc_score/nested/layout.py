@@ -10,7 +10,8 @@ from typing import Any
 
 from attrs import Factory, frozen
 
-from muc_score.errors import InputError, excerpt, listed, question
+from muc_score.core.data import is_blank
+from muc_score.core.errors import InputError, excerpt, listed, question
 from muc_score.formats.answers import (
     ABSENT,
     ANY_DATA,
@@ -39,7 +40,6 @@ from muc_score.formats.words import (
     stem_of,
 )
 from muc_score.nested.evidence import as_text, is_mapping_of_ids, is_text, quotes_any
-from muc_score.schema.data import is_blank
 
 NO_ID, NO_TEXT = '--id-field ""', '--text-field ""'
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from muc_score.core.nodes import Fill
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.protocols import Link, by_token
 from muc_score.nested.history import History, subject_of
 from muc_score.nested.plan import Leaf
-from muc_score.schema import near_misses
-from muc_score.schema.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
-from muc_score.schema.kinds import NUMBER, Auto
-from muc_score.schema.near_misses import digits_of
-from muc_score.schema.node import Fill
-from muc_score.schema.verdict import Grade, Verdict
+from muc_score.values import near_misses
+from muc_score.values.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
+from muc_score.values.kinds import NUMBER, Auto
+from muc_score.values.near_misses import digits_of
 
 
 class Leniency:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
+from muc_score.core.nodes import HEDGED, Fill, Node
+from muc_score.core.types import Arrangement
+from muc_score.core.verdicts import DIFFERENT, Verdict
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
@@ -14,12 +17,9 @@ from muc_score.engine.weights import parts_of
 from muc_score.nested.history import History, subject_of
 from muc_score.nested.leniency import allowed_groups
 from muc_score.nested.plan import Leaf
-from muc_score.schema.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
-from muc_score.schema.near_misses import candidates, digits_of, needed_for
-from muc_score.schema.node import HEDGED, Fill, Node
-from muc_score.schema.types import Arrangement
-from muc_score.schema.verdict import DIFFERENT, Verdict
 from muc_score.scoring.review import NearMiss
+from muc_score.values.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
+from muc_score.values.near_misses import candidates, digits_of, needed_for
 
 # Past this many pairs in one list, finding the nearest would take longer than scoring did.
 _MOST_PAIRS = 4_000_000

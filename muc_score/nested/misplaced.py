@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from muc_score.core.types import Schema
 from muc_score.engine.matches import Match, walk
-from muc_score.schema.types import Schema
 
 _INDEXES = re.compile(r"(?:\[\d+\])+\Z")
 

@@ -3,17 +3,17 @@
 import shlex
 from collections.abc import Iterator, Mapping
 
+from muc_score.core.errors import InputError, Note, excerpt, listed, unknown
+from muc_score.core.nodes import Message
+from muc_score.core.types import Schema, Slot
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, Note, excerpt, listed, unknown
 from muc_score.formats.answers import WHOLE, Answer, Sheet
 from muc_score.formats.words import is_wrapper, side_of
 from muc_score.nested.building import Builder
 from muc_score.nested.plan import BARE, Branch
 from muc_score.nested.planner import Planner
 from muc_score.nested.references import References
-from muc_score.schema.node import Message
-from muc_score.schema.types import Schema, Slot
 
 
 def unused_settings(root: Branch, planner: Planner, schema_name: str) -> Iterator[Note]:

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from muc_score.errors import InputError, question
+from muc_score.core.errors import InputError, question
+from muc_score.core.nodes import Message
 from muc_score.formats.answers import Answer, Answers, Sheet
 from muc_score.nested.layout import NO_ID
-from muc_score.schema.node import Message
 
 # A slot, and the form of a value in it.
 _Value = tuple[str, str]

@@ -4,8 +4,10 @@ from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from muc_score.core.errors import InputError, Note
+from muc_score.core.nodes import Message, Node
+from muc_score.core.types import Schema
 from muc_score.engine.message import MessageResult
-from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Answers, AnyData, Options
 from muc_score.formats.completions import holds_json
 from muc_score.formats.python_data import Converter
@@ -20,8 +22,6 @@ from muc_score.nested.reading import Reader
 from muc_score.nested.references import may_be_label
 from muc_score.nested.shape import RootShape
 from muc_score.nested.task import NestedTask
-from muc_score.schema.node import Message, Node
-from muc_score.schema.types import Schema
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import ONLY_MESSAGE, Paired
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from attrs import Factory, define
 
+from muc_score.core.kind import Kind
+from muc_score.core.nodes import Fills
+from muc_score.core.types import Arrangement, ObjectType, Schema, Slot
+from muc_score.core.verdicts import Grade
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.overrides import Setting
 from muc_score.nested.scored import Scored
-from muc_score.schema.groups import PLACEHOLDERS, is_placeholder
-from muc_score.schema.kinds import Kind
-from muc_score.schema.node import Fills
-from muc_score.schema.types import Arrangement, ObjectType, Schema, Slot
-from muc_score.schema.verdict import Grade
+from muc_score.values.groups import PLACEHOLDERS, is_placeholder
 
 ROOT = "record"
 # The field that holds a record or a map's entry which is not an object, such as a list.

@@ -4,8 +4,10 @@ import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from muc_score import limits
-from muc_score.errors import at
+from muc_score.core import limits
+from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
+from muc_score.core.errors import at
+from muc_score.core.types import Arrangement
 from muc_score.nested.declaration import Declaration
 from muc_score.nested.inference import (
     Sample,
@@ -20,9 +22,7 @@ from muc_score.nested.inference import (
 from muc_score.nested.overrides import Chooser, Overrides, Setting
 from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.scored import AS_DECLARED, Scored
-from muc_score.schema.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
-from muc_score.schema.kinds import Auto, Kind
-from muc_score.schema.types import Arrangement
+from muc_score.values.kinds import Auto, Exact
 
 # The tables and `check` have rows of these names.
 _RESERVED_ROWS = (ROOT, "total", "overall")
@@ -166,7 +166,7 @@ class Planner:
                 path, settings, types, sample.values, owner.holder is not None
             )
             kind = (
-                Kind()
+                Exact()
                 if self.overrides.exact
                 else scored.make_kind(element.kind if element else Auto.name)
             )

@@ -3,7 +3,9 @@
 from collections.abc import Collection, Iterator
 from typing import Any
 
-from muc_score.errors import InputError, Note, listed, question
+from muc_score.core.data import is_blank
+from muc_score.core.errors import InputError, Note, listed, question
+from muc_score.core.nodes import Message
 from muc_score.formats.answers import WHOLE, Answer, Answers, Options, Sheet, value_at
 from muc_score.formats.json_file import field_key
 from muc_score.formats.sources import Input, json_files_of
@@ -15,8 +17,6 @@ from muc_score.nested.pairing import by_id, by_number, check_lengths, have_ids, 
 from muc_score.nested.plan import BARE
 from muc_score.nested.planner import spellings_by_name
 from muc_score.nested.shape import RootShape
-from muc_score.schema.data import is_blank
-from muc_score.schema.node import Message
 
 BY_POSITION = "by position"
 

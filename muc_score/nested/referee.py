@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 
 from attrs import frozen
 
+from muc_score.core.errors import listed
+from muc_score.core.nodes import HEDGED, Fill, Fills, Forms, Node
+from muc_score.core.types import Schema
+from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.assignment import Assignment
 from muc_score.engine.protocols import Link, Needs, by_token, every_link
-from muc_score.errors import listed
-from muc_score.schema.kinds import WITHIN_TOLERANCE
-from muc_score.schema.node import HEDGED, Fill, Fills, Forms, Node
-from muc_score.schema.types import Schema
-from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.scoring.judges import Verdicts
+from muc_score.values.kinds import WITHIN_TOLERANCE
 
 if TYPE_CHECKING:
     from muc_score.nested.leniency import Leniency

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.nodes import HEDGED, NO_CHILDREN, Fill, Fills, Node
+from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
-from muc_score.errors import InputError, unknown
 from muc_score.formats.words import LABELS, REFERRING, words_of
 from muc_score.nested.plan import Branch, Leaf, leaves_of
-from muc_score.schema.node import HEDGED, NO_CHILDREN, Fill, Fills, Node
-from muc_score.schema.spelling import folded
-from muc_score.schema.types import Arrangement
+from muc_score.values.spelling import folded
 
 _COUNTER = re.compile(r"(\D{0,30}?)(\d{1,9})")
 _POSITION = re.compile(r"\[(\d+)\]\Z")

@@ -5,13 +5,16 @@ from typing import Any
 
 from attrs import asdict, evolve, field, fields, frozen
 
-from muc_score.errors import InputError, unknown
-from muc_score.schema.groups import checked
-from muc_score.schema.kinds import Auto, Boolean, Choice, Date, Kind, Number, Similar, Text
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.kind import Kind
+from muc_score.values.groups import checked
+from muc_score.values.kinds import Auto, Boolean, Choice, Date, Exact, Number, Similar, Text
 
 KEYWORD = "x-muc-score"
 
-_KINDS = {kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Kind, Similar)}
+_KINDS: dict[str, type[Kind]] = {
+    kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Exact, Similar)
+}
 _FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single")
 _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
-from muc_score.errors import InputError, at
+from muc_score.core.errors import InputError, at
 from muc_score.formats.code import is_reference, load_reference
 from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
@@ -15,8 +15,8 @@ from muc_score.nested.history import History, read_rulings
 from muc_score.nested.overrides import Overrides
 from muc_score.nested.paths import without_indexes
 from muc_score.nested.scored import Scored
-from muc_score.schema.groups import checked
 from muc_score.scoring.settings import Settings
+from muc_score.values.groups import checked
 
 
 class GivenSchema(NamedTuple):

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from muc_score.errors import InputError, Note, at
+from muc_score.core.errors import InputError, Note, at
+from muc_score.core.nodes import Message, Node
 from muc_score.formats.answers import Answer, Answers, Sheet
 from muc_score.formats.python_data import as_data
 from muc_score.nested.building import Builder
-from muc_score.schema.node import Message, Node
 
 
 def refuse_too_deep(read: Answers) -> None:

@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Any, Self
 from attrs import evolve
 from msgspec.structs import replace
 
+from muc_score.core.data import is_blank
+from muc_score.core.errors import InputError, Note, at, listed, unknown
+from muc_score.core.nodes import NO_CHILDREN, Message, Node
+from muc_score.core.types import Arrangement, ObjectType, Schema
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Ratios, Tally
-from muc_score.errors import InputError, Note, at, listed, unknown
 from muc_score.formats.answers import Options, Sheet
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
@@ -34,9 +37,6 @@ from muc_score.nested.references import References, infer_references
 from muc_score.nested.settings import chosen_overrides, declared_schema, given_schema
 from muc_score.nested.shape import RootShape
 from muc_score.nested.sheets import refuse_too_deep, sheet_of
-from muc_score.schema.data import is_blank
-from muc_score.schema.node import NO_CHILDREN, Message, Node
-from muc_score.schema.types import Arrangement, ObjectType, Schema
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from muc_score.core.jobs import Progress, collector_paused, quietly
 from muc_score.formats.files import PathLike
-from muc_score.jobs import Progress, collector_paused, quietly
 from muc_score.muc4.formats.texts import without_dateline
 from muc_score.muc4.templates.words import as_typed
 from muc_score.relevancy import clauses

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from muc_score.core.errors import InputError, some_messages
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, some_messages
 from muc_score.formats.answers import Options
 from muc_score.formats.files import PathLike
 from muc_score.muc4.formats.reading import as_document

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import msgspec
 from attrs import Factory, frozen
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.files import PathLike, write_file
 from muc_score.formats.stored import json_lines, read_versioned
 from muc_score.relevancy.nodes import ConceptNode, Signature, Triple

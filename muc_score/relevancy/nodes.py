@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from muc_score.errors import at, plain
+from muc_score.core.errors import at, plain
 from muc_score.formats.files import PathLike, read_text, write_file
 from muc_score.formats.json_file import converted
 from muc_score.formats.sources import plain_records

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import asdict
 
+from muc_score.core.errors import InputError, plain
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, plain
 from muc_score.relevancy.model import Decision, Model, Thresholds
 from muc_score.relevancy.search import Point, frontier
 from muc_score.reports.data import Data

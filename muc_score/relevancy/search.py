@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from attrs import evolve, frozen
 
+from muc_score.core.errors import InputError
+from muc_score.core.jobs import Progress
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError
-from muc_score.jobs import Progress
 from muc_score.relevancy import signatures
 from muc_score.relevancy.labels import Flags, Labels
 from muc_score.relevancy.model import Estimate, Method, Model, Thresholds

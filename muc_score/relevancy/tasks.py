@@ -6,9 +6,9 @@ from typing import get_args
 import numpy as np
 from attrs import evolve
 
+from muc_score.core.errors import InputError, some_messages, unknown
+from muc_score.core.jobs import Progress, quietly
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, some_messages, unknown
-from muc_score.jobs import Progress, quietly
 from muc_score.muc4.formats.reading import Source, as_document
 from muc_score.muc4.formats.texts import TextSource, read_texts
 from muc_score.muc4.objects.document import Document

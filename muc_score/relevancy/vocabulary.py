@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from attrs import Factory, frozen
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.files import PathLike, read_text
 
 _DATA = os.path.join(os.path.dirname(__file__), "data")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import simplemma
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.templates import vocabularies
 
 

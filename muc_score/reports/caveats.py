@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from muc_score.errors import Note, some_messages
+from muc_score.core.errors import Note, some_messages
 
 _MOST_IDS = 10
 _NOTES_PER_FILE = 8

@@ -3,7 +3,7 @@
 from attrs import asdict
 
 from muc_score.analysis.regression import Change, CheckResult
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.data import Data
 from muc_score.reports.render import UNDEFINED, Block, Code, Paragraph, Table

@@ -6,8 +6,8 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from muc_score.core.errors import plain
 from muc_score.engine.tally import Ratios, Tally
-from muc_score.errors import plain
 
 FORMAT_VERSION = 1
 

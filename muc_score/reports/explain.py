@@ -12,14 +12,14 @@ from muc_score.analysis.explanation import (
     Explanation,
     UnreadableAnswer,
 )
+from muc_score.core.errors import listed
+from muc_score.core.nodes import Fill
+from muc_score.core.types import Schema
 from muc_score.engine.tally import Tally
-from muc_score.errors import listed
 from muc_score.reports.caveats import unreadable_data
 from muc_score.reports.data import Data, tally_data
 from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.reports.score import caveats, headline, tally_table
-from muc_score.schema.node import Fill
-from muc_score.schema.types import Schema
 from muc_score.scoring.review import NearMiss
 from muc_score.scoring.scores import Scores
 

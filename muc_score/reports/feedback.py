@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from muc_score.core.errors import plain
+from muc_score.core.nodes import Fill
+from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match, cells_of, walk
 from muc_score.engine.tables import ratios_of
-from muc_score.errors import plain
-from muc_score.schema.kinds import Unquoted
-from muc_score.schema.node import Fill
-from muc_score.schema.types import Arrangement, Schema
 from muc_score.scoring.task import ONLY_MESSAGE, Paired
+from muc_score.values.kinds import Unquoted
 
 _MOST_LINES, _MOST_VALUES, _LONGEST_VALUE = 8, 6, 100
 

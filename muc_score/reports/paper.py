@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from muc_score.analysis.comparison import Comparison, Spread
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.render import Code, Paragraph, escape_latex, escape_markdown, percent, render
 

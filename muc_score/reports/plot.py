@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from muc_score.analysis.comparison import Comparison
-from muc_score.errors import InputError, plain, unknown
+from muc_score.core.errors import InputError, plain, unknown
 
 _FORMATS = ("png", "svg", "pdf")
 _COLOUR = "#2b5cad"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 
 WIDTH = 80
 MARKUP_FORMATS = ("text", "markdown", "latex")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from muc_score.errors import InputError, Note, some_messages
+from muc_score.core.errors import InputError, Note, some_messages
+from muc_score.core.types import Schema
 from muc_score.formats.answers import Sheet, Unreadable
-from muc_score.schema.types import Schema
 
 
 class Coverage(NamedTuple):

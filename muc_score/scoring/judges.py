@@ -4,11 +4,11 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from muc_score.errors import InputError, unknown
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.types import Slot
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.formats.code import is_reference, load_reference
-from muc_score.limits import CACHE_SIZE
-from muc_score.schema.types import Slot
-from muc_score.schema.verdict import Grade, Verdict
 from muc_score.scoring.settings import Settings
 
 _OUR_NAMES = re.compile(r"(guidelines|literal|exact)(-\d+)?", re.IGNORECASE)

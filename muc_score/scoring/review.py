@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
+from muc_score.core.errors import Note
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.message import MessageResult
-from muc_score.errors import Note
 from muc_score.formats.files import PathLike
-from muc_score.schema.verdict import Grade, Verdict
 
 
 @frozen

@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.jobs import Progress, collector_paused, quietly
+from muc_score.core.types import AnyCondition
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.message import Counted, MessageResult
 from muc_score.engine.tables import (
@@ -17,9 +20,6 @@ from muc_score.engine.tables import (
     whole_table,
 )
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, unknown
-from muc_score.jobs import Progress, collector_paused, quietly
-from muc_score.schema.types import AnyCondition
 from muc_score.scoring.coverage import Coverage
 from muc_score.scoring.signature import signature, subset_field
 from muc_score.scoring.task import Task

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from attrs import evolve, field, fields, frozen
 
-from muc_score.errors import InputError, Note, unknown
+from muc_score.core.errors import InputError, Note, unknown
 from muc_score.formats.answers import Options
 from muc_score.formats.code import is_reference
 from muc_score.formats.files import PathLike, TextFile, read_text

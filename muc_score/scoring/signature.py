@@ -4,7 +4,7 @@ import json
 from collections.abc import Collection, Mapping
 from hashlib import sha256
 
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 from muc_score.version import __version__
 
 _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))

@@ -6,16 +6,16 @@ from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
+from muc_score.core.errors import InputError, unknown
+from muc_score.core.jobs import collector_paused
+from muc_score.core.types import AnyCondition, Schema
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, Counted, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, unknown
 from muc_score.formats.answers import Sheet
-from muc_score.jobs import collector_paused
-from muc_score.schema.types import AnyCondition, Schema
 from muc_score.scoring.judges import Verdicts
 
 if TYPE_CHECKING:

@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 import muc_score
 from benchmarks import generate
-from muc_score import limits
+from muc_score.core import limits
 from muc_score.engine import bulk
 from tests.support import counts, document, treat_lists_as_long
 

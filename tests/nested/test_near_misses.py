@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
-from muc_score.schema.groups import GROUPS
+from muc_score.values.groups import GROUPS
 from tests.nested.test_values import score
 from tests.reading.support import SAFE, is_correct
 from tests.support import EXAMPLES, KEY, RESPONSE, counts, treat_lists_as_long

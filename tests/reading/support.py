@@ -8,7 +8,7 @@ from click.testing import CliRunner
 
 import muc_score
 from muc_score.cli import cli
-from muc_score.schema.groups import GROUPS, RISKY
+from muc_score.values.groups import GROUPS, RISKY
 
 SAFE = [group for group in GROUPS if group not in RISKY]
 

@@ -4,7 +4,7 @@ import os
 from glob import glob
 from typing import Literal
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.files import PathLike
 
 DATA_VARIABLE = "MUC_SCORE_DATA"

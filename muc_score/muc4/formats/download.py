@@ -13,8 +13,8 @@ from urllib.request import url2pathname
 import ncompress
 import pooch
 
-from muc_score import limits
-from muc_score.errors import InputError
+from muc_score.core import limits
+from muc_score.core.errors import InputError
 from muc_score.formats.files import PathLike
 from muc_score.muc4.formats.archive import ARCHIVE_FOLDER, data_folder
 

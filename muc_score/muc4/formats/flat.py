@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from attrs import Factory, define
 
-from muc_score import limits
-from muc_score.errors import InputError, Note, excerpt, plain
+from muc_score.core import limits
+from muc_score.core.errors import InputError, Note, excerpt, plain
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill
 from muc_score.formats.files import TextFile
-from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.formats.flat_layout import Spacing
 from muc_score.muc4.objects.document import Document
 from muc_score.muc4.templates.notation import format_fill, parse_fill, unquote
@@ -24,7 +25,6 @@ from muc_score.muc4.templates.template import (
 )
 from muc_score.muc4.templates.values import BLANKS, Ambiguity
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.node import Fill
 
 _SLOT_IDS = ("message-id", "template-id", *SLOTS)
 _LAST_SLOT = len(LABELS) - 1

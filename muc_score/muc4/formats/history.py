@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator
 
-from muc_score.errors import InputError, at, plain, unknown
+from muc_score.core.errors import InputError, at, plain, unknown
+from muc_score.core.jobs import collector_paused
+from muc_score.core.verdicts import Grade
 from muc_score.formats.files import PathLike, TextFile, has_content, read_text, write_file
-from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history_fills import NIL, fill_expression, read_fill
 from muc_score.muc4.formats.lisp import Parenthesized, Symbol, read_lisp, unexpected, write_lisp
 from muc_score.muc4.templates.history import Expression, History, Pin, Ruling
 from muc_score.muc4.templates.slots import SLOTS
-from muc_score.schema.verdict import Grade
 
 _MAP = ":MAP"
 _GRADE_NAMES = {Grade.INCORRECT: "fail", Grade.PARTIAL: "partial", Grade.CORRECT: "match"}

@@ -5,14 +5,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill
 from muc_score.muc4.formats.lisp import Symbol, unexpected
 from muc_score.muc4.templates.dates import read_period, spell_day
 from muc_score.muc4.templates.history import Expression
 from muc_score.muc4.templates.notation import quote, unquote
 from muc_score.muc4.templates.slots import NAME, SLOTS
 from muc_score.muc4.templates.values import NULL_TAG, read_values
-from muc_score.schema.node import Fill
 
 NIL = Symbol("nil")
 

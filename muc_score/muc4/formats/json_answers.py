@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from muc_score.errors import Note, at, excerpt, unknown
+from muc_score.core.errors import Note, at, excerpt, unknown
+from muc_score.core.limits import Limit
+from muc_score.core.nodes import Fill
 from muc_score.formats.answers import WHOLE, Answer, Answers, Options, at_path, id_in, part_of
 from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import Record, check_structure, field_key, opens_with
 from muc_score.formats.sources import Input
 from muc_score.formats.stored import check_version
 from muc_score.formats.words import IDS, TEXTS, Side, is_wrapper, usual_id_field
-from muc_score.limits import Limit
 from muc_score.muc4.formats.field_names import is_known_field, is_standard_field
 from muc_score.muc4.formats.object_data import FORMAT_VERSION
 from muc_score.muc4.formats.recognising import CONTENT_NAME
 from muc_score.muc4.objects.model import Incident, Part
 from muc_score.muc4.templates.template import FILLS, TEMPLATES
-from muc_score.schema.node import Fill
 
 _SUGGESTED = ("incidents", "pred_templates", "pred_extracts", "templates", "extracts")
 _ASIDE = frozenset(map(field_key, (*IDS, *TEXTS, "format_version", "$schema")))

@@ -6,7 +6,10 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from muc_score.errors import InputError, plain
+from muc_score.core.data import as_list
+from muc_score.core.errors import InputError, plain
+from muc_score.core.nodes import Fill
+from muc_score.core.types import Slot
 from muc_score.formats.answers import WHOLE, Answer, Answers
 from muc_score.formats.json_file import field_key
 from muc_score.muc4.formats.field_names import (
@@ -33,9 +36,6 @@ from muc_score.muc4.templates.template import (
     message_key,
 )
 from muc_score.muc4.templates.values import BLANKS, read_values
-from muc_score.schema.data import as_list
-from muc_score.schema.node import Fill
-from muc_score.schema.types import Slot
 
 Shape = Literal["objects", "flat", "roles"]
 _FIELDS = {**SLOT_NAMED, "messageid": "message_id", "messagetemplate": "id", "id": "id"}

@@ -6,8 +6,8 @@ General readers can't tell the line of a list, which every error about a history
 import re
 from collections.abc import Iterator
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt
+from muc_score.core import limits
+from muc_score.core.errors import InputError, excerpt
 from muc_score.formats.files import TextFile
 from muc_score.muc4.templates.history import Expression
 from muc_score.muc4.templates.notation import quote

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from muc_score.errors import InputError, Note, excerpt, plain, unknown
+from muc_score.core.data import as_list
+from muc_score.core.errors import InputError, Note, excerpt, plain, unknown
+from muc_score.core.nodes import Fill, Fills
+from muc_score.core.types import Slot
 from muc_score.formats.json_file import field_key
 from muc_score.formats.python_data import as_data
 from muc_score.muc4.formats.field_names import misspelt
@@ -19,9 +22,6 @@ from muc_score.muc4.objects.model import (
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
 from muc_score.muc4.templates.template import FILLS, TEMPLATES
 from muc_score.muc4.templates.values import ODD_VALUE, Ambiguity, read_values
-from muc_score.schema.data import as_list
-from muc_score.schema.node import Fill, Fills
-from muc_score.schema.types import Slot
 
 FORMAT_VERSION = 1
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from muc_score import limits
-from muc_score.errors import InputError, Note, at, excerpt, plain
+from muc_score.core import limits
+from muc_score.core.errors import InputError, Note, at, excerpt, plain
 from muc_score.formats.files import TextFile
 from muc_score.formats.json_file import field_key
 from muc_score.formats.stored import check_version

@@ -5,12 +5,12 @@ from typing import Any
 
 from attrs import evolve
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
+from muc_score.core.jobs import collector_paused
 from muc_score.formats.answers import Options
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.sources import Input
 from muc_score.formats.words import Side
-from muc_score.jobs import collector_paused
 from muc_score.muc4.formats.flat import read_flat
 from muc_score.muc4.formats.sniffing import is_json, known_syntax, load_muc4, xml_in
 from muc_score.muc4.objects.document import Document, joined, stories_of

@@ -3,12 +3,12 @@
 import re
 from typing import Any
 
+from muc_score.core.nodes import Fill
 from muc_score.formats.json_file import Record, field_key, json_values
 from muc_score.formats.prose import has_json, json_in
 from muc_score.formats.python_data import as_data
 from muc_score.formats.sources import Input, has_json_suffix
 from muc_score.muc4.formats.sniffing import syntax_of
-from muc_score.schema.node import Fill
 
 CONTENT_NAME = re.compile("(gold.*|pred.*)?(templates|extracts|incidents)")
 

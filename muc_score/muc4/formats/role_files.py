@@ -4,7 +4,7 @@ import json
 
 from attrs import Factory, define
 
-from muc_score.errors import InputError, Note, at, excerpt, plain
+from muc_score.core.errors import InputError, Note, at, excerpt, plain
 from muc_score.formats.answers import Answer, Answers, Sheet
 from muc_score.muc4.formats.json_answers import items_of
 from muc_score.muc4.formats.role_templates import TemplateReader

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt, plain, unknown
+from muc_score.core import limits
+from muc_score.core.errors import InputError, excerpt, plain, unknown
 from muc_score.formats.json_file import field_key
 from muc_score.formats.python_data import as_data
 from muc_score.muc4.formats.field_names import SLOT_NAMED, TYPE_FIELDS, misspelt, role_key

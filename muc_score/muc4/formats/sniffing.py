@@ -3,7 +3,7 @@
 import re
 from typing import Any, Literal
 
-from muc_score.errors import Note
+from muc_score.core.errors import Note
 from muc_score.formats.files import TextFile
 from muc_score.formats.prose import not_data, peeled
 from muc_score.formats.sources import Input, has_json_suffix, load

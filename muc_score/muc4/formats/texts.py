@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from muc_score.errors import InputError, Note, plain, some_messages
+from muc_score.core.errors import InputError, Note, plain, some_messages
 from muc_score.formats.files import PathLike, TextFile, read_text
 from muc_score.formats.sources import plain_records, read_folder
 from muc_score.formats.words import TEXTS, usual_id_field

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from muc_score.errors import InputError, plain, unknown
+from muc_score.core.errors import InputError, plain, unknown
+from muc_score.core.nodes import Forms
 from muc_score.formats.files import PathLike, TextFile, write_file
 from muc_score.muc4.formats.flat import read_flat, write_flat
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, story_data
@@ -16,7 +17,6 @@ from muc_score.muc4.objects.document import Document, flatten, stories_of
 from muc_score.muc4.objects.model import Incident, Repair, SlotHolder, Story
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import SLOTS
-from muc_score.schema.node import Forms
 
 OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
 

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill, Fills, Forms
+from muc_score.core.types import Slot
 from muc_score.muc4.objects.gathering import Gatherer, Recorder, Referent
 from muc_score.muc4.objects.model import PART_CLASSES, PART_FIELDS, Incident, Part, Repair, Story
 from muc_score.muc4.templates.slots import ID_SLOTS, INCIDENT, SLOTS
 from muc_score.muc4.templates.template import NO_INCIDENT, Template
 from muc_score.muc4.templates.values import NULL_TAG
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS, VOCABULARIES
-from muc_score.schema.node import Fill, Fills, Forms
-from muc_score.schema.types import Slot
 
 # What is true of a referent is true of each group that it is split into.
 _SHARED_FIELDS = frozenset({"name", "description", "individual", "organization", "type", "nation"})

@@ -5,10 +5,10 @@ from functools import cached_property
 
 from attrs import field, frozen
 
-from muc_score.errors import InputError, Note
+from muc_score.core.errors import InputError, Note
+from muc_score.core.jobs import collector_paused
 from muc_score.formats.answers import Sheet, Unreadable
 from muc_score.formats.json_file import Record
-from muc_score.jobs import collector_paused
 from muc_score.muc4.objects.convert import convert_message, flatten_story
 from muc_score.muc4.objects.model import Incident, Story
 from muc_score.muc4.templates.template import NO_INCIDENT, Slots, Template, message_key

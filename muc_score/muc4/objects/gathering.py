@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable
 
 from attrs import Factory, define
 
+from muc_score.core.nodes import Fill, Forms
+from muc_score.core.types import Slot
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import CONFIDENCE, DESCRIPTION, INDIVIDUAL, NAME, ORGANIZATION
 from muc_score.muc4.templates.words import content_words, without_premodifiers
-from muc_score.schema.node import Fill, Forms
-from muc_score.schema.types import Slot
 
 # Records a repair: its kind, the fill that needed it, and what was done.
 Recorder = Callable[[str, Fill, str], None]

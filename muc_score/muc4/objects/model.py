@@ -6,11 +6,11 @@ from typing import Any, ClassVar, Self
 
 from attrs import field, frozen
 
+from muc_score.core.nodes import Fill, Fills
 from muc_score.formats.python_data import as_data
 from muc_score.muc4.templates import slots
 from muc_score.muc4.templates.template import Slots
 from muc_score.muc4.templates.values import make_fill
-from muc_score.schema.node import Fill, Fills
 
 
 @cache

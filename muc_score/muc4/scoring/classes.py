@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import cast
 
+from muc_score.core.nodes import Fill
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
@@ -10,7 +11,6 @@ from muc_score.muc4.scoring.gates import ObjectGate
 from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.templates.slots import HUMAN_TARGET, INCIDENT, PHYSICAL_TARGET, SLOTS, TYPE
 from muc_score.muc4.templates.words import content_words
-from muc_score.schema.node import Fill
 
 INCIDENT_CLASSES = {
     "missed-incident": "the response has nothing like this incident",

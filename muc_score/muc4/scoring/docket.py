@@ -6,6 +6,8 @@ from typing import cast
 
 from attrs import evolve, frozen
 
+from muc_score.core.nodes import Fill
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.formats.files import PathLike
@@ -18,8 +20,6 @@ from muc_score.muc4.templates.history import History, Ruling
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.node import Fill
-from muc_score.schema.verdict import Grade, Verdict
 from muc_score.scoring.review import Docket, Question
 from muc_score.scoring.scores import Scores
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
+from muc_score.core.nodes import Fill, Fills
+from muc_score.core.types import Slot
+from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.referee import RULED, Muc4Referee
 from muc_score.muc4.scoring.rulings import grade_for_fill, names, rulings_on
 from muc_score.muc4.templates.slots import DESCRIPTION, NAME, SLOTS
-from muc_score.schema.node import Fill, Fills
-from muc_score.schema.types import Slot
-from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 
 _CORRECT, _PARTIAL = Grade.CORRECT, Grade.PARTIAL
 _WRONG_TAG = Verdict(Grade.INCORRECT, "wrong-tag")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill, Forms
 from muc_score.engine.assignment import Assignment
-from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.condition import CONDITIONS, Condition, checks
 from muc_score.muc4.scoring.nodes import Muc4Node
 from muc_score.muc4.scoring.referee import Muc4Referee
@@ -17,7 +18,6 @@ from muc_score.muc4.templates.slots import (
     TYPE_SLOT,
 )
 from muc_score.muc4.templates.words import content_words
-from muc_score.schema.node import Fill, Forms
 
 TYPES_DIFFER = "their incident types don't match"
 

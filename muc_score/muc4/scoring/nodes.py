@@ -5,13 +5,13 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from muc_score.core.nodes import Message, Node
 from muc_score.muc4.objects.document import Content
 from muc_score.muc4.objects.model import PART_FIELDS, Incident, Part
 from muc_score.muc4.schema import STORY, TEMPLATE
 from muc_score.muc4.scoring.rulings import TemplateRulings
 from muc_score.muc4.templates.slots import INCIDENT, NAME
 from muc_score.muc4.templates.template import Slots, Template
-from muc_score.schema.node import Message, Node
 
 _KEY_FILL_CONTENT = attrgetter("forms", "tag_forms", "optional")
 _RESPONSE_FILL_CONTENT = attrgetter("forms", "tag_forms")

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import evolve
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.reading import as_document
 from muc_score.muc4.scoring.task import Muc4Task

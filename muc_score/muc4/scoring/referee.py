@@ -6,9 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from operator import itemgetter
 
-from muc_score import limits
+from muc_score.core import limits
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill, Fills, Forms
+from muc_score.core.types import Slot
+from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, links_among
-from muc_score.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
 from muc_score.muc4.scoring.guidelines.strings import clues_of
 from muc_score.muc4.scoring.nodes import Muc4Node, names_of
@@ -19,9 +22,6 @@ from muc_score.muc4.templates.locations import steps_of
 from muc_score.muc4.templates.slots import DESCRIPTION, HUMAN_TARGET, NAME, SLOTS
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.muc4.templates.words import without_premodifiers
-from muc_score.schema.node import Fill, Fills, Forms
-from muc_score.schema.types import Slot
-from muc_score.schema.verdict import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 
 RULED = {grade: Verdict(grade, "ruling", judged=True) for grade in Grade}

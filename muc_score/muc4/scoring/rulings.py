@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from muc_score.core.nodes import Fill, Forms
+from muc_score.core.verdicts import Grade
 from muc_score.muc4.templates.history import History, Pin, Ruling
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.node import Fill, Forms
-from muc_score.schema.verdict import Grade
 
 # The rulings for one key template: by slot, then by the value of the response fill.
 TemplateRulings = Mapping[str, Mapping[Forms, list[Ruling]]]

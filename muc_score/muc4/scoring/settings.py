@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from muc_score.errors import InputError, Note, unknown
+from muc_score.core.errors import InputError, Note, unknown
 from muc_score.muc4.condition import CONDITIONS, Condition
 from muc_score.muc4.objects.document import Content, Document
 from muc_score.muc4.objects.model import Incident

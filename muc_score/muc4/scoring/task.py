@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, Self, cast
 
+from muc_score.core.errors import InputError, Note
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match, cells_of
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tables import Table, slot_table
 from muc_score.engine.tally import Tally
-from muc_score.errors import InputError, Note
 from muc_score.formats.answers import Sheet
 from muc_score.muc4.condition import CONDITIONS, Condition
 from muc_score.muc4.formats.history import read_history

@@ -5,8 +5,8 @@ from datetime import date
 from functools import lru_cache
 from typing import NamedTuple
 
-from muc_score.errors import excerpt
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.errors import excerpt
+from muc_score.core.limits import CACHE_SIZE
 
 MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 MONTH = (

@@ -2,7 +2,7 @@
 
 import re
 
-from muc_score import limits
+from muc_score.core import limits
 
 _PARENTHESIS = re.compile(r"([()])")
 _STRUCTURE = re.compile(r"[()/:]")

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
+from muc_score.core.nodes import Fill, Forms
+from muc_score.core.verdicts import Grade
 from muc_score.muc4.templates.template import message_key
-from muc_score.schema.node import Fill, Forms
-from muc_score.schema.verdict import Grade
 
 # A fill, in the notation of the file that it came from.
 Expression = str | tuple["Expression", ...]

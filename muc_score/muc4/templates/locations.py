@@ -4,7 +4,7 @@ import re
 from itertools import product
 from math import prod
 
-from muc_score import limits
+from muc_score.core import limits
 from muc_score.muc4.templates.grouping import alternatives, balanced, split_outside
 
 _KIND = re.compile(r"\(([^()]*)\)")

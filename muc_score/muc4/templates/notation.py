@@ -3,15 +3,15 @@
 import re
 from functools import lru_cache
 
-from muc_score import limits
-from muc_score.errors import excerpt, plain
-from muc_score.limits import CACHE_SIZE
+from muc_score.core import limits
+from muc_score.core.errors import excerpt, plain
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill
 from muc_score.muc4.templates.grouping import alternatives, balanced, split_outside
 from muc_score.muc4.templates.slots import NAME, SLOTS
 from muc_score.muc4.templates.spellings import BLANK_WORDS
 from muc_score.muc4.templates.values import NULL_TAG, read_values
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.node import Fill
 
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')
 # One value and at most one tag, as nine fills in ten have, need no splitting.

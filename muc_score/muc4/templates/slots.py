@@ -1,7 +1,7 @@
 """The 23 scored slots of a MUC-4 template, and where each goes in the objects."""
 
+from muc_score.core.types import Slot
 from muc_score.muc4.templates.vocabularies import VOCABULARY_SIZES
-from muc_score.schema.types import Slot
 
 INCIDENT = "incident"
 INSTRUMENT = "instrument"

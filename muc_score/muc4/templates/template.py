@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from attrs import field, frozen
 
-from muc_score.limits import CACHE_SIZE, Limit
+from muc_score.core.limits import CACHE_SIZE, Limit
+from muc_score.core.nodes import Fill
 from muc_score.muc4.templates.words import as_typed
-from muc_score.schema.node import Fill
 
 NO_INCIDENT = "*"
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from muc_score import limits
-from muc_score.errors import InputError, excerpt, plain
-from muc_score.limits import CACHE_SIZE
+from muc_score.core import limits
+from muc_score.core.errors import InputError, excerpt, plain
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.nodes import Fill, Forms
 from muc_score.muc4.templates.dates import ambiguity_in, read_period
 from muc_score.muc4.templates.locations import read_locations
 from muc_score.muc4.templates.slots import SLOTS
@@ -20,7 +21,6 @@ from muc_score.muc4.templates.spellings import (
 )
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.muc4.templates.words import as_typed, form_of
-from muc_score.schema.node import Fill, Forms
 
 BLANKS = frozenset({"", "-", "*"})
 NULL_TAG = ("-",)

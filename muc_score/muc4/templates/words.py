@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.templates.vocabularies import FUNCTION_WORDS
 
 _TOKEN = re.compile(r"\w+|[^\w\s]")

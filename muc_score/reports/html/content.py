@@ -9,7 +9,8 @@ import msgspec
 
 from muc_score.analysis.diagnosis import Findings
 from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
-from muc_score.errors import plain, printable
+from muc_score.core.errors import plain, printable
+from muc_score.core.nodes import Fill
 from muc_score.reports.explain import (
     emptiness,
     grouped,
@@ -18,9 +19,8 @@ from muc_score.reports.explain import (
     unreadable_parts,
     why,
 )
-from muc_score.schema.kinds import Unquoted
-from muc_score.schema.node import Fill
 from muc_score.scoring.scores import ABSENCES, Scores
+from muc_score.values.kinds import Unquoted
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _MOST_CONFUSIONS = 12

@@ -13,7 +13,7 @@ from lxml.builder import E
 
 from muc_score.analysis.diagnosis import Findings
 from muc_score.analysis.explanation import Explanation
-from muc_score.errors import Note, plain
+from muc_score.core.errors import Note, plain
 from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.explain import changes_headline, run_caveats, shift_table
 from muc_score.reports.html.content import content_json

@@ -6,7 +6,7 @@ from typing import Any
 from lxml import html
 from lxml.builder import E
 
-from muc_score.errors import plain
+from muc_score.core.errors import plain
 from muc_score.reports.render import Table
 from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table, wholly_right
 from muc_score.scoring.scores import Scores

@@ -1,11 +1,11 @@
 """The ``guidelines`` judge: what the people who judged MUC-4 were told to do, as named rules."""
 
+from muc_score.core.types import Slot
+from muc_score.core.verdicts import Verdict
 from muc_score.muc4.scoring.guidelines.strings import compare_strings
 from muc_score.muc4.scoring.guidelines.values import RULES_BY_KIND
 from muc_score.muc4.templates.slots import DESCRIPTION
 from muc_score.muc4.templates.vocabularies import PREMODIFIERS
-from muc_score.schema.types import Slot
-from muc_score.schema.verdict import Verdict
 
 
 class GuidelinesJudge:

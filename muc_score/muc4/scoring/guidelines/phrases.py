@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.scoring.guidelines.spelling import letters_of, without_accents
 from muc_score.muc4.scoring.guidelines.wordlists import (
     ADJECTIVE_ENDINGS,

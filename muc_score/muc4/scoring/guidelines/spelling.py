@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.templates.words import words_of
 
 # Only Latin and Greek are commonly typed without their marks. Elsewhere a mark makes another word.

@@ -8,7 +8,8 @@ from collections import Counter
 from functools import lru_cache
 from itertools import pairwise
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.muc4.scoring.guidelines.phrases import (
     LIST_MARK,
     Phrase,
@@ -29,7 +30,6 @@ from muc_score.muc4.templates.vocabularies import (
     RELATIVES,
 )
 from muc_score.muc4.templates.words import without_premodifiers
-from muc_score.schema.verdict import Grade, Verdict
 
 _INESSENTIAL_MODIFIERS = Verdict(Grade.CORRECT, "inessential-modifiers")
 _NAME_AND_ACRONYM = Verdict(Grade.CORRECT, "name-and-acronym")

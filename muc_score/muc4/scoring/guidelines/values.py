@@ -5,12 +5,12 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import lru_cache
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
+from muc_score.core.verdicts import Grade, Verdict
 from muc_score.muc4.scoring.guidelines.spelling import letters_of
 from muc_score.muc4.scoring.guidelines.wordlists import NEAR_KINDS_OF_PLACE
 from muc_score.muc4.templates.dates import read_period
 from muc_score.muc4.templates.locations import steps_of
-from muc_score.schema.verdict import Grade, Verdict
 
 SPELLING = Verdict(Grade.CORRECT, "spelling")
 _INSIDE_RANGE = Verdict(Grade.PARTIAL, "inside-range")

@@ -3,16 +3,18 @@
 import json
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterator
 from datetime import time
 from decimal import Decimal
 from functools import lru_cache
 
 from attrs import frozen
 
-from muc_score import limits
-from muc_score.schema.dates import MAY_BE_A_DATE, Moment, readings_of
-from muc_score.schema.spelling import (
+from muc_score.core import limits
+from muc_score.core.kind import FormGroup, Kind, Value
+from muc_score.core.verdicts import DIFFERENT, Grade, Verdict
+from muc_score.values.dates import MAY_BE_A_DATE, Moment, readings_of
+from muc_score.values.spelling import (
     Amount,
     amount_in,
     differ_by_negation,
@@ -21,13 +23,9 @@ from muc_score.schema.spelling import (
     tightened,
     with_plain_marks,
 )
-from muc_score.schema.verdict import DIFFERENT, Grade, Verdict
 
-Value = str | int | float | bool | Decimal
 # The name of a rule, and what two values must share for it to hold.
 Clue = tuple[str, Hashable]
-# Some forms of the key, and some of the response.
-Group = tuple[list[str], list[str]]
 
 # Text is folded to lower case, so a capital can start the form of anything else.
 NUMBER, DAY, TIME = "N", "D", "T"
@@ -66,32 +64,15 @@ def written(value: Value) -> str:
 
 
 @frozen
-class Kind:
-    """What it takes for two values of a slot to be the same answer. This one is ``exact``.
-
-    Each value is brought to a *form*, and values with equal forms are correct. A kind that can
-    credit unequal forms too says so with ``is_graded``, and grades them in ``compare``.
-    """
+class Exact(Kind):
+    """Equal as JSON: 15 is 15.0, but not "15"."""
 
     name = "exact"
 
     def form(self, value: Value) -> str:
-        """Empty for a value that is blank."""
         if type(value) is Decimal:
             return spelt_number(value)
         return f'"{value}' if type(value) is str else written(value)
-
-    def is_graded(self, initials: Collection[str]) -> bool:
-        """Whether unequal forms could earn credit, given the characters that they start with."""
-        return False
-
-    def compare(self, key: str, response: str) -> Verdict:
-        """Grade two forms that differ."""
-        return DIFFERENT
-
-    def near(self, keys: list[str], responses: list[str]) -> Iterable[Group]:
-        """Groups that hold every pair which ``compare`` credits. All in one have one grade."""
-        return ()
 
 
 @frozen
@@ -133,8 +114,8 @@ class Auto(Kind):
                     return Verdict(Grade.CORRECT, clue[0].partition(":")[0])
         return DIFFERENT
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
-        groups: dict[Clue, Group] = {}
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
+        groups: dict[Clue, FormGroup] = {}
         for side, (forms, clues_of) in enumerate(((keys, _accepted), (responses, _offered))):
             for form in forms:
                 for clue in clues_of(form):
@@ -197,7 +178,7 @@ class Number(Auto):
         relative = Decimal(str(self.relative_tolerance)) * abs(wanted.value)
         return max(Decimal(str(self.tolerance)), relative)
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
         yield from super().near(keys, responses)
         given = sorted((one.value, form) for form in responses if (one := amount_of(form)))
         values, count = [value for value, _ in given], 0
@@ -234,7 +215,7 @@ class Similar(Auto):
         )
         return _SIMILAR if is_close else DIFFERENT
 
-    def near(self, keys: list[str], responses: list[str]) -> Iterator[Group]:
+    def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
         from rapidfuzz.distance import Indel
         from rapidfuzz.process import extract_iter
 

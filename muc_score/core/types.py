@@ -7,7 +7,7 @@ from typing import Protocol
 
 from attrs import field, frozen
 
-from muc_score.schema.kinds import Kind
+from muc_score.core.kind import Kind
 
 
 @frozen

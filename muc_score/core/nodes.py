@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from muc_score.schema.types import Arrangement, Schema
+from muc_score.core.types import Arrangement, Schema
 
 # Values as they are compared: in the normal form of their kind.
 Forms = tuple[str, ...]

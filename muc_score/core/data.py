@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from muc_score import limits
+from muc_score.core import limits
 
 ALTERNATIVES = "$alternatives"
 OPTIONAL = "$optional"

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from muc_score.limits import CACHE_SIZE
+from muc_score.core.limits import CACHE_SIZE
 
 CURRENCY = "$\u00a2-\u00a5\u0e3f\u20a0-\u20c0"
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import MAX_PREC, Context
 
-from muc_score.schema.spelling import CURRENCY, amount_in, spelt_number, tightened
+from muc_score.values.spelling import CURRENCY, amount_in, spelt_number, tightened
 
 _ALL_DIGITS = Context(prec=MAX_PREC)
 _FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,']\d+| \d{3}(?!\d))*|(?<![\w.,])\.\d+")

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 
-from muc_score import limits
-from muc_score.errors import InputError, unknown
-from muc_score.schema.kinds import Auto, Unquoted
-from muc_score.schema.spelling import folded, with_plain_marks
+from muc_score.core import limits
+from muc_score.core.errors import InputError, unknown
+from muc_score.values.kinds import Auto, Unquoted
+from muc_score.values.spelling import folded, with_plain_marks
 
 NUMBER_FORMAT, UNITS, PUNCTUATION = "number-format", "units", "punctuation"
 WORD_ORDER, PLACEHOLDERS, TYPO, EXTRA_WORDS = "word-order", "placeholders", "typo", "extra-words"

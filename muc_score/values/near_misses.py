@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
-from muc_score import limits
-from muc_score.schema import loosening
-from muc_score.schema.groups import (
+from muc_score.core import limits
+from muc_score.values import loosening
+from muc_score.values.groups import (
     EXTRA_WORDS,
     NUMBER_FORMAT,
     PLACEHOLDERS,
@@ -21,8 +21,8 @@ from muc_score.schema.groups import (
     default_form,
     is_placeholder,
 )
-from muc_score.schema.kinds import DAY, NUMBER, TIME, Auto
-from muc_score.schema.spelling import (
+from muc_score.values.kinds import DAY, NUMBER, TIME, Auto
+from muc_score.values.spelling import (
     differ_by_negation,
     folded,
     has_negation,

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from muc_score.errors import InputError
+from muc_score.core.errors import InputError
 
 
 @frozen

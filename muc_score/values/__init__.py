@@ -1,0 +1,1 @@
+"""Comparing two single values: their kinds, spellings, dates and near misses."""
