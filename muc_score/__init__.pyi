@@ -48,6 +48,6 @@ from .muc4.templates.history import History as History
 from .muc4.templates.history import merge_histories as merge_histories
 from .muc4.templates.template import Template as Template
 from .muc4.templates.values import make_fill as make_fill
-from .nested.scored import Scored as Scored
+from .nested.planning.scored import Scored as Scored
 from .scoring.judges import Judge as Judge
 from .version import __version__ as __version__

@@ -9,7 +9,7 @@ from attrs import evolve
 from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, write_baseline
 from muc_score.analysis.measurement import Measurement
 from muc_score.analysis.regression import CheckResult, Gate, NotCompared, checked
-from muc_score.api.metrics import measure
+from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
 from muc_score.core.jobs import Progress, collector_paused, quietly
 from muc_score.formats.files import PathLike

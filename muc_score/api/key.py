@@ -117,7 +117,7 @@ def with_schema_read(settings: Settings) -> Settings:
     if settings.schema in (None, "muc4", "infer"):
         return settings
     from muc_score.muc4.prompt import shipped_schema
-    from muc_score.nested.settings import given_schema
+    from muc_score.nested.planning.settings import given_schema
 
     given = given_schema(settings)
     is_ours = given.document in (shipped_schema(is_strict=False), shipped_schema(is_strict=True))

@@ -78,11 +78,11 @@ class Metric:
         merged = evolve(merged, response_field=settings.get("response_field"))
         self.fields: Collection[str]
         if merged.schema == "muc4":
-            from muc_score.muc4.scoring.pairs import Muc4Pairs
+            from muc_score.muc4.scoring.single_pair import Muc4Pairs
 
             self._paired, self.fields = Muc4Pairs(merged).paired, ["incidents"]
         else:
-            from muc_score.nested.pairs import Pairs
+            from muc_score.nested.single_pair import Pairs
 
             pairs = Pairs(merged)
             self._paired, self.fields = pairs.paired, pairs.fields

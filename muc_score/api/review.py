@@ -16,10 +16,10 @@ from muc_score.formats.sources import as_response
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history
 from muc_score.muc4.formats.sniffing import load_muc4
-from muc_score.muc4.scoring.docket import Muc4Docket
+from muc_score.muc4.scoring.queue import Muc4Docket
 from muc_score.muc4.scoring.task import Muc4Task
-from muc_score.nested.docket import NestedDocket
-from muc_score.nested.history import History, rulings_in, stored_text
+from muc_score.nested.review.history import History, rulings_in, stored_text
+from muc_score.nested.review.queue import NestedDocket
 from muc_score.scoring.review import Docket, Question
 from muc_score.scoring.scores import Scores
 from muc_score.scoring.settings import Settings

@@ -13,10 +13,10 @@ from muc_score.formats.answers import Answer, Answers, Options, Sheet
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.role_files import RoleFile, role_file
-from muc_score.nested.declaration import OPEN_SETTING, Declaration
-from muc_score.nested.reading import Reader
-from muc_score.nested.scored import KEYWORD
-from muc_score.nested.shape import RootShape
+from muc_score.nested.planning.declaration import OPEN_SETTING, Declaration
+from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.planning.scored import KEYWORD
+from muc_score.nested.reading.reader import Reader
 from muc_score.nested.task import NestedTask
 from muc_score.scoring.settings import Settings
 

@@ -15,7 +15,7 @@ from muc_score.muc4.formats.archive import locate
 from muc_score.muc4.formats.history import history_in, stored_history, write_history
 from muc_score.muc4.templates.history import Ruling, merge_histories
 from muc_score.muc4.templates.notation import format_fill
-from muc_score.nested import history as lines
+from muc_score.nested.review import history as lines
 
 _WOULD_DISCARD = "leaving out the conflicts would discard rulings in this file; give another -o"
 

@@ -12,8 +12,8 @@ from inspect_ai.scorer import SampleScore, Score, metric, scorer
 
 from muc_score.api.metric import Metric
 from muc_score.engine.tally import Ratios
-from muc_score.nested.scored import Scored
-from muc_score.nested.settings import given_schema
+from muc_score.nested.planning.scored import Scored
+from muc_score.nested.planning.settings import given_schema
 from muc_score.scoring.settings import Settings
 
 

@@ -10,10 +10,10 @@ from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.formats.answers import WHOLE, Answer, Sheet
 from muc_score.formats.words import is_wrapper, side_of
-from muc_score.nested.building import Builder
-from muc_score.nested.plan import BARE, Branch
-from muc_score.nested.planner import Planner
-from muc_score.nested.references import References
+from muc_score.nested.planning.plan import BARE, Branch
+from muc_score.nested.planning.planner import Planner
+from muc_score.nested.scoring.building import Builder
+from muc_score.nested.scoring.references import References
 
 
 def unused_settings(root: Branch, planner: Planner, schema_name: str) -> Iterator[Note]:

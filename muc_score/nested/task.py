@@ -22,28 +22,29 @@ from muc_score.engine.tally import Ratios, Tally
 from muc_score.formats.answers import Options, Sheet
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
-from muc_score.nested.building import Builder
-from muc_score.nested.classes import ERROR_CLASSES, Classifier
-from muc_score.nested.declaration import Declaration
-from muc_score.nested.digests import RULES_REVISION, message_digest, settings_digest
-from muc_score.nested.inference import common_slots
-from muc_score.nested.misplaced import Misplaced, misplaced
-from muc_score.nested.pairing import check_order
-from muc_score.nested.plan import Branch, Field, leaves_of, schema_of
-from muc_score.nested.planner import Planner, spellings_by_name
-from muc_score.nested.reading import BY_POSITION, Reader
-from muc_score.nested.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
-from muc_score.nested.references import References, infer_references
-from muc_score.nested.settings import chosen_overrides, declared_schema, given_schema
-from muc_score.nested.shape import RootShape
-from muc_score.nested.sheets import refuse_too_deep, sheet_of
+from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.planning.inference import common_slots
+from muc_score.nested.planning.plan import Branch, Field, leaves_of, schema_of
+from muc_score.nested.planning.planner import Planner, spellings_by_name
+from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.planning.settings import chosen_overrides, declared_schema, given_schema
+from muc_score.nested.reading.pairing import check_order
+from muc_score.nested.reading.reader import BY_POSITION, Reader
+from muc_score.nested.review.history import History, chosen_history
+from muc_score.nested.scoring.building import Builder
+from muc_score.nested.scoring.digests import RULES_REVISION, message_digest, settings_digest
+from muc_score.nested.scoring.error_classes import ERROR_CLASSES, Classifier
+from muc_score.nested.scoring.misplaced import Misplaced, misplaced
+from muc_score.nested.scoring.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
+from muc_score.nested.scoring.references import References, infer_references
+from muc_score.nested.scoring.trees import refuse_too_deep, sheet_of
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
 from muc_score.scoring.task import Task
 
 if TYPE_CHECKING:
-    from muc_score.nested.leniency import Leniency
+    from muc_score.nested.review.leniency import Leniency
     from muc_score.scoring.review import NearMiss
 
 _GAIN_WORTH_ADVICE = 0.05
@@ -57,9 +58,9 @@ class NestedTask(Task):
     condition: NestedCondition
 
     def __init__(self, source: Input, settings: Settings) -> None:
-        self._overrides = overrides = chosen_overrides(settings)
+        overrides, self.history = chosen_overrides(settings), chosen_history(settings)
+        self._overrides = overrides = evolve(overrides, ruled_groups=self.history.credited_groups)
         self._options = settings.response_options
-        self.history = overrides.history
         declaration, schema_name = declared_schema(settings)
         self._given_schema = declaration and given_schema(settings).document
         condition, verdicts = _condition(settings), Verdicts(settings, {"literal": LiteralJudge()})
@@ -197,6 +198,10 @@ class NestedTask(Task):
             and schema.kinds[slot].is_graded(own | self._initials.get(slot, set()))
         )
 
+    def with_history(self, history: History) -> Self:
+        """Return the same task under other rulings on pairs."""
+        return self.varied(history=history)
+
     def aligned(self, name: str, response: Sheet[Message]) -> MessageResult:
         given = response.contents.get(name) or Message(
             name, Node(self.root.name, "", {}, NO_CHILDREN)
@@ -227,7 +232,7 @@ class NestedTask(Task):
         slots = [one for one in leaves_of(self.root) if not (one.refers_to or one.is_label)]
         if not self.history.rulings and not any(one.accepted for one in slots):
             return {}
-        from muc_score.nested.leniency import Leniency
+        from muc_score.nested.review.leniency import Leniency
 
         return {one.id: found for one in slots if (found := Leniency(one, self.history))}
 
@@ -257,7 +262,7 @@ class NestedTask(Task):
         return notes.absent_fields(self.root, by_slot)
 
     def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list["NearMiss"]:
-        from muc_score.nested.mismatches import Mismatches, by_group, near_miss
+        from muc_score.nested.review.mismatches import Mismatches, by_group, near_miss
 
         finder = Mismatches(leaves_of(self.root), self.history)
         found = by_group(one for message in messages for one in finder.of(message, near_only=True))
@@ -289,7 +294,7 @@ class NestedTask(Task):
         return {"condition": self.condition.name, "judge": judge, **accept}
 
     def settled_schema(self) -> tuple[dict[str, Any] | None, str]:
-        from muc_score.nested.export import editable_schema
+        from muc_score.nested.planning.export import editable_schema
 
         fields = {path: one.settings() for path, one in self._overrides.fields.items()}
         given = [self._given_schema, fields, sorted(self._overrides.ignore)]

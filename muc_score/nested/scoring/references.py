@@ -12,7 +12,7 @@ from muc_score.core.nodes import HEDGED, NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
 from muc_score.formats.words import LABELS, REFERRING, words_of
-from muc_score.nested.plan import Branch, Leaf, leaves_of
+from muc_score.nested.planning.plan import Branch, Leaf, leaves_of
 from muc_score.values.spelling import folded
 
 _COUNTER = re.compile(r"(\D{0,30}?)(\d{1,9})")

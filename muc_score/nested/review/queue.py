@@ -3,21 +3,36 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import Protocol, Self, cast
 
 from muc_score.core.errors import listed
+from muc_score.core.types import Schema
 from muc_score.core.verdicts import Grade, Verdict
-from muc_score.engine.message import MessageResult
+from muc_score.engine.message import Aligners, MessageResult
 from muc_score.formats.files import PathLike
-from muc_score.nested.history import History, Ruling, stored_text, subject_of, write_lines
-from muc_score.nested.mismatches import Mismatch, Mismatches, by_group, near_miss
-from muc_score.nested.plan import leaves_of
-from muc_score.nested.task import NestedTask
+from muc_score.nested.planning.plan import Branch, leaves_of
+from muc_score.nested.review.history import History, Ruling, stored_text, subject_of, write_lines
+from muc_score.nested.review.mismatches import Mismatch, Mismatches, by_group, near_miss
 from muc_score.scoring.judges import Verdicts
 from muc_score.scoring.review import Docket, Pair, Question
 from muc_score.scoring.scores import Scores
 
 _ACCEPT = Verdict(Grade.CORRECT, "accept")
 _Asked = tuple[str, tuple[str, str]]
+
+
+class _ReviewedTask(Protocol):
+    """What the queue needs of a ``NestedTask``."""
+
+    schema: Schema
+
+    @property
+    def root(self) -> Branch: ...
+
+    @property
+    def aligners(self) -> Aligners: ...
+
+    def with_history(self, history: History) -> Self: ...
 
 
 class NestedDocket(Docket):
@@ -41,7 +56,7 @@ class NestedDocket(Docket):
         self.notes = [note for result in results for note in result.notes]
         self.texts = results[0].texts
         self.runs = [list(result.messages) for result in results]
-        self._tasks = [one.task for one in results if isinstance(one.task, NestedTask)]
+        self._tasks = [cast(_ReviewedTask, result.task) for result in results]
         self._leaves = {one.id: one for one in leaves_of(self._tasks[0].root)}
         finder = Mismatches(self._leaves.values(), self._history)
         self._found = [list(map(finder.of, run)) for run in self.runs]
@@ -74,7 +89,7 @@ class NestedDocket(Docket):
         if any(isinstance(one.subject, str) for one in changed):
             self._score_afresh()
             return
-        self._tasks = [task.varied(history=self._history) for task in self._tasks]
+        self._tasks = [task.with_history(self._history) for task in self._tasks]
         finder = Mismatches(self._leaves.values(), self._history)
         for number, position in {
             at for one in changed for at in self._holding[one.slot, one.subject[1]]

@@ -10,13 +10,13 @@ from muc_score.formats.answers import WHOLE, Answer, Answers, Options, Sheet, va
 from muc_score.formats.json_file import field_key
 from muc_score.formats.sources import Input, json_files_of
 from muc_score.formats.words import LIKELY_SIDES, among, side_of, stem_of
-from muc_score.nested.declaration import Declaration
-from muc_score.nested.evidence import as_text
-from muc_score.nested.layout import NO_ID, NO_TEXT, Expected, NestedLayout
-from muc_score.nested.pairing import by_id, by_number, check_lengths, have_ids, named
-from muc_score.nested.plan import BARE
-from muc_score.nested.planner import spellings_by_name
-from muc_score.nested.shape import RootShape
+from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.planning.plan import BARE
+from muc_score.nested.planning.planner import spellings_by_name
+from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.reading.evidence import as_text
+from muc_score.nested.reading.layout import NO_ID, NO_TEXT, Expected, NestedLayout
+from muc_score.nested.reading.pairing import by_id, by_number, check_lengths, have_ids, named
 
 BY_POSITION = "by position"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from muc_score.core.nodes import Fill
 from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.protocols import Link, by_token
-from muc_score.nested.history import History, subject_of
-from muc_score.nested.plan import Leaf
+from muc_score.nested.planning.plan import Leaf
+from muc_score.nested.review.history import History, subject_of
 from muc_score.values import near_misses
 from muc_score.values.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
 from muc_score.values.kinds import NUMBER, Auto

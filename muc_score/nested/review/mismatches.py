@@ -14,9 +14,9 @@ from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.weights import parts_of
-from muc_score.nested.history import History, subject_of
-from muc_score.nested.leniency import allowed_groups
-from muc_score.nested.plan import Leaf
+from muc_score.nested.planning.plan import Leaf
+from muc_score.nested.review.history import History, subject_of
+from muc_score.nested.review.leniency import allowed_groups
 from muc_score.scoring.review import NearMiss
 from muc_score.values.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
 from muc_score.values.near_misses import candidates, digits_of, needed_for

@@ -8,7 +8,7 @@ from msgspec.json import Encoder
 
 from muc_score.core.nodes import Fill, Node
 from muc_score.core.types import Arrangement, Schema
-from muc_score.nested.plan import Branch, leaves_of
+from muc_score.nested.planning.plan import Branch, leaves_of
 from muc_score.scoring.signature import digest
 
 # This goes up whenever some key and response would score differently under the same settings.

@@ -1,7 +1,7 @@
 """The gate and referee for a user's schema."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from attrs import frozen
 
@@ -14,8 +14,21 @@ from muc_score.engine.protocols import Link, Needs, by_token, every_link
 from muc_score.scoring.judges import Verdicts
 from muc_score.values.kinds import WITHIN_TOLERANCE
 
-if TYPE_CHECKING:
-    from muc_score.nested.leniency import Leniency
+
+class SlotLeniency(Protocol):
+    """What a user has decided about one slot's near misses. ``review/leniency.py`` provides it."""
+
+    def passes_over(self, key: Fill, response: Fill) -> bool:
+        """Whether it is certain that no ruling and no group is about this pair."""
+
+    def ruled(self, key: str, response: str) -> Verdict | None:
+        """Return the verdict of a ruling on this very pair, if there is one."""
+
+    def accepted(self, key: str, response: str) -> Verdict | None:
+        """Return the verdict of an accepted group that takes this pair, if there is one."""
+
+    def links(self, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
+        """Yield every pair that a ruling or a group might credit."""
 
 
 @frozen
@@ -46,7 +59,7 @@ class KindReferee:
     shares_fills = True
 
     def __init__(
-        self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, "Leniency"]
+        self, schema: Schema, verdicts: Verdicts, lenient: Mapping[str, SlotLeniency]
     ) -> None:
         self._lenient = lenient
         self._schema = schema

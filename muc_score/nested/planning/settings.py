@@ -10,11 +10,10 @@ from muc_score.formats.code import is_reference, load_reference
 from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
-from muc_score.nested.declaration import Declaration, root_declaration
-from muc_score.nested.history import History, read_rulings
-from muc_score.nested.overrides import Overrides
-from muc_score.nested.paths import without_indexes
-from muc_score.nested.scored import Scored
+from muc_score.nested.planning.declaration import Declaration, root_declaration
+from muc_score.nested.planning.overrides import Overrides
+from muc_score.nested.planning.paths import without_indexes
+from muc_score.nested.planning.scored import Scored
 from muc_score.scoring.settings import Settings
 from muc_score.values.groups import checked
 
@@ -41,7 +40,7 @@ def given_schema(settings: Settings) -> GivenSchema:
             return GivenSchema(values[0].decoded(values[0].value), name)
         if isinstance(schema, Mapping):
             return GivenSchema(dict(schema), name)
-        from muc_score.nested.hints import json_schema_of
+        from muc_score.nested.planning.type_hints import json_schema_of
 
         return GivenSchema(json_schema_of(schema), name)
 
@@ -67,13 +66,11 @@ def chosen_overrides(settings: Settings) -> Overrides:
             fields[without_indexes(path)] = Scored.from_table(table)
     with settings.blame("accept"):
         accept = checked(name for each in _listed(settings.accept) for name in each.split(","))
-    history = settings.located("history") or []
     return Overrides(
         bool(settings.exact),
         fields,
         frozenset(map(without_indexes, _listed(settings.ignore))),
         accept,
-        history if isinstance(history, History) else History(read_rulings(history)),
     )
 
 

@@ -16,11 +16,11 @@ from muc_score.core.types import Arrangement
 from muc_score.core.verdicts import Grade
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
-from muc_score.nested.inference import by_position
-from muc_score.nested.overrides import Overrides
-from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
-from muc_score.nested.planner import Planner, is_object, respelt
-from muc_score.nested.shape import RootShape
+from muc_score.nested.planning.inference import by_position
+from muc_score.nested.planning.overrides import Overrides
+from muc_score.nested.planning.plan import BARE, MIXED, Branch, Field, Leaf
+from muc_score.nested.planning.planner import Planner, is_object, respelt
+from muc_score.nested.planning.root_shape import RootShape
 from muc_score.values.groups import is_placeholder
 from muc_score.values.kinds import Doubtful, Exact, Text, Unquoted, written
 

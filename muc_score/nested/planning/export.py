@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from muc_score.core.errors import InputError
-from muc_score.nested.declaration import (
+from muc_score.nested.planning.declaration import (
     COMPLETE_SETTING,
     OPEN_SETTING,
     SPELLINGS_SETTING,
     JsonSchema,
     root_declaration,
 )
-from muc_score.nested.plan import BARE, MIXED, Branch, Field, Leaf
-from muc_score.nested.scored import KEYWORD
+from muc_score.nested.planning.plan import BARE, MIXED, Branch, Field, Leaf
+from muc_score.nested.planning.scored import KEYWORD
 from muc_score.values.kinds import written
 
 _DRAFT = "https://json-schema.org/draft/2020-12/schema"

@@ -12,15 +12,15 @@ from muc_score.formats.answers import Answers, AnyData, Options
 from muc_score.formats.completions import holds_json
 from muc_score.formats.python_data import Converter
 from muc_score.formats.sources import Input
-from muc_score.nested.building import Builder
-from muc_score.nested.declaration import Declaration
-from muc_score.nested.inference import FEWEST_FILLS
-from muc_score.nested.layout import Expected, NestedLayout
-from muc_score.nested.plan import leaves_of
-from muc_score.nested.planner import Planner, spellings_by_name
-from muc_score.nested.reading import Reader
-from muc_score.nested.references import may_be_label
-from muc_score.nested.shape import RootShape
+from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.planning.inference import FEWEST_FILLS
+from muc_score.nested.planning.plan import leaves_of
+from muc_score.nested.planning.planner import Planner, spellings_by_name
+from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.reading.layout import Expected, NestedLayout
+from muc_score.nested.reading.reader import Reader
+from muc_score.nested.scoring.building import Builder
+from muc_score.nested.scoring.references import may_be_label
 from muc_score.nested.task import NestedTask
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import ONLY_MESSAGE, Paired

@@ -6,7 +6,7 @@ from muc_score.core.errors import InputError, Note, at
 from muc_score.core.nodes import Message, Node
 from muc_score.formats.answers import Answer, Answers, Sheet
 from muc_score.formats.python_data import as_data
-from muc_score.nested.building import Builder
+from muc_score.nested.scoring.building import Builder
 
 
 def refuse_too_deep(read: Answers) -> None:

@@ -1,14 +1,13 @@
 """Which settings reach which field: by declaration, by path, or from an object around it."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
 from muc_score.core.verdicts import Grade
-from muc_score.nested.history import History
-from muc_score.nested.paths import is_pattern, path_matches
-from muc_score.nested.scored import AS_DECLARED, Scored
+from muc_score.nested.planning.paths import is_pattern, path_matches
+from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.values.kinds import DAY, TIME, Auto, amount_of
 
 # These are about a field as a whole. The others are about single values.
@@ -27,18 +26,20 @@ class Setting(NamedTuple):
 
 @frozen
 class Overrides:
-    """What a user has chosen, apart from the schema. A path may have ``*``."""
+    """What a user has chosen, apart from the schema. A path may have ``*``.
+
+    ``ruled_groups`` gives the groups of near misses that a history credits at a path.
+    """
 
     exact: bool = False
     fields: Mapping[str, Scored] = Factory(dict)
     ignore: Collection[str] = ()
     accept: Collection[str] = ()
-    history: History = Factory(History)
+    ruled_groups: Callable[[str], Mapping[str, Grade]] | None = None
 
     def accepted(self, path: str, scored: Scored) -> dict[str, Grade]:
         """The groups of near misses that earn credit in a slot, and how much."""
-        rulings = self.history.on(path).items()
-        ruled = {name: one.grade for name, one in rulings if isinstance(name, str) and one.grade}
+        ruled = dict(self.ruled_groups(path)) if self.ruled_groups else {}
         return ruled | dict.fromkeys((*self.accept, *scored.groups), Grade.CORRECT)
 
     def settings_for(self, path: str) -> list[Setting]:

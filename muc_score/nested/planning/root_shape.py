@@ -6,8 +6,8 @@ from typing import Any
 from muc_score.core.data import as_list
 from muc_score.formats.completions import parsed
 from muc_score.formats.words import IDS, TEXTS, among, is_wrapper
-from muc_score.nested.plan import BARE, Branch, Field
-from muc_score.nested.planner import Spellings, is_object, unwrapped_list
+from muc_score.nested.planning.plan import BARE, Branch, Field
+from muc_score.nested.planning.planner import Spellings, is_object, unwrapped_list
 
 
 class RootShape:

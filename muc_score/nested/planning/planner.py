@@ -8,8 +8,8 @@ from muc_score.core import limits
 from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.core.errors import at
 from muc_score.core.types import Arrangement
-from muc_score.nested.declaration import Declaration
-from muc_score.nested.inference import (
+from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.planning.inference import (
     Sample,
     are_number_tuples,
     are_tuples,
@@ -19,9 +19,9 @@ from muc_score.nested.inference import (
     json_types_of,
     sample_of,
 )
-from muc_score.nested.overrides import Chooser, Overrides, Setting
-from muc_score.nested.plan import BARE, ROOT, Branch, Field, Leaf
-from muc_score.nested.scored import AS_DECLARED, Scored
+from muc_score.nested.planning.overrides import Chooser, Overrides, Setting
+from muc_score.nested.planning.plan import BARE, ROOT, Branch, Field, Leaf
+from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.values.kinds import Auto, Exact
 
 # The tables and `check` have rows of these names.

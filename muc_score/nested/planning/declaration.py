@@ -8,7 +8,7 @@ from urllib.parse import unquote, urldefrag, urljoin
 from muc_score.core.data import as_list
 from muc_score.core.errors import InputError, at, excerpt, unknown
 from muc_score.formats.json_file import converted
-from muc_score.nested.scored import AS_DECLARED, KEYWORD, Scored
+from muc_score.nested.planning.scored import AS_DECLARED, KEYWORD, Scored
 
 JsonSchema = dict[str, Any]
 

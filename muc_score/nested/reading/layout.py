@@ -39,7 +39,7 @@ from muc_score.formats.words import (
     side_of,
     stem_of,
 )
-from muc_score.nested.evidence import as_text, is_mapping_of_ids, is_text, quotes_any
+from muc_score.nested.reading.evidence import as_text, is_mapping_of_ids, is_text, quotes_any
 
 NO_ID, NO_TEXT = '--id-field ""', '--text-field ""'
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic.json_schema import GenerateJsonSchema
 
-from muc_score.nested.declaration import JsonSchema
-from muc_score.nested.scored import KEYWORD
+from muc_score.nested.planning.declaration import JsonSchema
+from muc_score.nested.planning.scored import KEYWORD
 
 
 def model_schema(model: Any, ref_template: str) -> JsonSchema:

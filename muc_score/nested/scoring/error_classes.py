@@ -10,7 +10,7 @@ from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.matches import Match, walk
 from muc_score.engine.message import MessageResult
-from muc_score.nested.misplaced import Misplaced
+from muc_score.nested.scoring.misplaced import Misplaced
 
 ERROR_CLASSES = {
     "missed-object": "the response has nothing like this object",

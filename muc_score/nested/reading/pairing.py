@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from muc_score.core.errors import InputError, question
 from muc_score.core.nodes import Message
 from muc_score.formats.answers import Answer, Answers, Sheet
-from muc_score.nested.layout import NO_ID
+from muc_score.nested.reading.layout import NO_ID
 
 # A slot, and the form of a value in it.
 _Value = tuple[str, str]

@@ -16,8 +16,8 @@ import msgspec
 
 from muc_score.core.errors import InputError
 from muc_score.formats.python_data import refuse_pydantic_1, spellings_in
-from muc_score.nested.declaration import SPELLINGS_SETTING, JsonSchema
-from muc_score.nested.scored import KEYWORD, Scored
+from muc_score.nested.planning.declaration import SPELLINGS_SETTING, JsonSchema
+from muc_score.nested.planning.scored import KEYWORD, Scored
 from muc_score.scoring.signature import digest
 
 # What the type variables of a generic class or alias stand for.
@@ -117,7 +117,7 @@ class _HintWalker:
         """Describe a class with fields, whose definition is called ``name``."""
         self.spellings += spellings_in(cls)
         if hasattr(cls, "model_json_schema"):
-            from muc_score.nested.pydantic_models import model_schema
+            from muc_score.nested.planning.pydantic_models import model_schema
 
             return model_schema(cls, ref_template=f"#/$defs/{name}/$defs/{{model}}")
         hints = _field_hints(cls)

@@ -9,9 +9,9 @@ from muc_score.core.kind import Kind
 from muc_score.core.nodes import Fills
 from muc_score.core.types import Arrangement, ObjectType, Schema, Slot
 from muc_score.core.verdicts import Grade
-from muc_score.nested.declaration import Declaration
-from muc_score.nested.overrides import Setting
-from muc_score.nested.scored import Scored
+from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.planning.overrides import Setting
+from muc_score.nested.planning.scored import Scored
 from muc_score.values.groups import PLACEHOLDERS, is_placeholder
 
 ROOT = "record"

@@ -15,7 +15,8 @@ from muc_score.core.verdicts import Grade
 from muc_score.formats.files import PathLike, TextFile, has_content, read_text, write_file
 from muc_score.formats.json_file import converted, json_values
 from muc_score.formats.stored import check_version
-from muc_score.nested.paths import reaches, without_indexes
+from muc_score.nested.planning.paths import reaches, without_indexes
+from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
 from muc_score.values.groups import PLACEHOLDERS, checked, default_form
 from muc_score.values.kinds import NUMBER, Unquoted, written
@@ -113,6 +114,14 @@ class History:
             }
         return self._decided[path]
 
+    def credited_groups(self, path: str) -> dict[str, Grade]:
+        """Return the groups of near misses that earn credit in one slot, each with its grade."""
+        return {
+            subject: ruling.grade
+            for subject, ruling in self.on(path).items()
+            if isinstance(subject, str) and ruling.grade
+        }
+
     def notes(self, paths: Sequence[str]) -> Iterator[Note]:
         for slot, rulings in self._by_slot.items():
             if not any(reaches(slot, path) for path in paths):
@@ -132,6 +141,12 @@ class History:
         deciding = (one for each in self._by_slot.values() for one in each.values())
         said = [[one.slot, str(one.subject), one.grade, one.automatic] for one in deciding]
         return digest(sorted(said))
+
+
+def chosen_history(settings: Settings) -> History:
+    """Return the history that the settings name, which is empty if they name none."""
+    given = settings.located("history") or []
+    return given if isinstance(given, History) else History(read_rulings(given))
 
 
 def is_json_lines(text: TextFile) -> bool:

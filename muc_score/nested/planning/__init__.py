@@ -1,0 +1,1 @@
+"""Deciding how each field is scored, from a declared schema, the user's settings and the gold."""

@@ -1,0 +1,1 @@
+"""Building trees by a plan, and the rules by which the engine pairs and grades them."""
