@@ -10,7 +10,7 @@ from muc_score.core.errors import plain
 from muc_score.core.nodes import Fill
 from muc_score.values.groups import default_form
 from muc_score.values.kinds import DAY, TIME, amount_of
-from muc_score.values.spelling import amount_in, tightened
+from muc_score.values.spelling import amount_in, without_spare_marks
 
 # Chinese, Japanese and Thai have no spaces, so there each character counts as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3041-\u9fff"
@@ -29,7 +29,7 @@ class Passages:
 
     @cached_property
     def _figures(self) -> set[Decimal]:
-        amounts = (amount_in(tightened(one)) for one in set(_FIGURE.findall(self.text)))
+        amounts = (amount_in(without_spare_marks(one)) for one in set(_FIGURE.findall(self.text)))
         return {one.value for one in amounts if one}
 
     def has(self, fill: Fill) -> bool | None:

@@ -24,7 +24,7 @@ _counts = attrgetter("p_num", "p_den", "r_num", "r_den")
 
 
 @frozen
-class Gate:
+class PassCriteria:
     """In points of F, and a level of significance."""
 
     max_drop: float
@@ -125,24 +125,26 @@ def _points(ratios: Ratios) -> float:
 def checked(
     current: Measurement,
     baseline: Measurement | None,
-    gate: Gate,
+    criteria: PassCriteria,
     total: Ratios | None = None,
     not_compared: NotCompared | None = None,
 ) -> CheckResult:
     """``total`` is the whole run's, if only some of its messages are compared."""
     rows, slots = _rows(current, baseline)
-    if gate.alpha and baseline:
-        _refuse_too_few(len(current.messages), len(rows) + len(slots), gate.alpha)
-        changes = _changes([*rows, *slots], gate.max_drop, gate.alpha, needs_significance=True)
+    if criteria.alpha and baseline:
+        _refuse_too_few(len(current.messages), len(rows) + len(slots), criteria.alpha)
+        changes = _changes(
+            [*rows, *slots], criteria.max_drop, criteria.alpha, needs_significance=True
+        )
     else:
-        changes = _changes(rows, gate.max_drop, _NOISE_LEVEL, needs_significance=False)
-        changes += _changes(slots, gate.max_drop, _SLOT_LEVEL, needs_significance=True)
+        changes = _changes(rows, criteria.max_drop, _NOISE_LEVEL, needs_significance=False)
+        changes += _changes(slots, criteria.max_drop, _SLOT_LEVEL, needs_significance=True)
     failures = [changes[0].failure, *(_more_absent(current, baseline) if baseline else ())]
-    if (points := _points(total or current.total)) < (gate.fail_under or 0) - _TOLERANCE:
-        failures.insert(1, f"F is {points:.2f}, under {gate.fail_under:g}")
+    if (points := _points(total or current.total)) < (criteria.fail_under or 0) - _TOLERANCE:
+        failures.insert(1, f"F is {points:.2f}, under {criteria.fail_under:g}")
     changes[0] = evolve(changes[0], failure="; ".join(filter(None, failures)) or None)
     notes = [*current.notes, *(baseline.notes if baseline else ())]
-    if baseline and gate.alpha and not baseline.detail:
+    if baseline and criteria.alpha and not baseline.detail:
         cause = "this baseline has no counts by slot, so only the overall F is tested"
         notes.append(Note(f"{cause}. Renew it with --update", baseline.name))
     fallen = [

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, write_baseline
 from muc_score.analysis.measurement import Measurement
-from muc_score.analysis.regression import CheckResult, Gate, NotCompared, checked
+from muc_score.analysis.regression import CheckResult, NotCompared, PassCriteria, checked
 from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
 from muc_score.core.jobs import Progress, collector_paused, quietly
@@ -50,7 +50,7 @@ def check(
     Raises:
         InputError: The baseline was made with another key or other settings.
     """
-    gate = Gate(max_drop, fail_under, alpha)
+    criteria = PassCriteria(max_drop, fail_under, alpha)
     if baseline is None and (update or fail_under is None):
         raise InputError("there is nothing to check against: give --baseline or --fail-under")
     # A pipe can be read only once, however often it is scored.
@@ -64,15 +64,15 @@ def check(
         cause = "the response is the key itself, so the check could never fail. If the file holds"
         raise InputError(f"{cause} both sides, give --key-field and --response-field", current.name)
     if baseline is None or update:
-        result = checked(current, None, gate)
+        result = checked(current, None, criteria)
         if baseline is not None and result.passed:
             write_baseline(current, baseline)
         return result
     stored, name = read_baseline(baseline), os.fspath(baseline)
     is_moved = any(stored.settings.get(one) != current.depends_on.get(one) for one in _OF_THE_KEY)
     if settings.get("shared_only") and stored.gold and is_moved:
-        return _on_unchanged_gold(stored, name, current, measured, gate)
-    return checked(current, as_measured(stored, name, current), gate)
+        return _on_unchanged_gold(stored, name, current, measured, criteria)
+    return checked(current, as_measured(stored, name, current), criteria)
 
 
 def _on_unchanged_gold(
@@ -80,7 +80,7 @@ def _on_unchanged_gold(
     name: str,
     whole: Measurement,
     measured: Callable[..., Measurement],
-    gate: Gate,
+    criteria: PassCriteria,
 ) -> CheckResult:
     """What is inferred from the key may have changed with it, so the baseline's schema is used."""
     assert whole.detail
@@ -102,4 +102,4 @@ def _on_unchanged_gold(
     now = evolve(current.on(compared), notes=whole.notes, depends_on=whole.depends_on)
     now = evolve(now, missing_messages=sum(one not in current.messages for one in kept))
     left_out = NotCompared(len(gold) - len(kept), len(kept) - len(same), len(before) - len(kept))
-    return checked(now, earlier.on(compared), gate, whole.total, left_out)
+    return checked(now, earlier.on(compared), criteria, whole.total, left_out)

@@ -16,11 +16,11 @@ from muc_score.formats.sources import as_response
 from muc_score.muc4.formats.archive import is_data_set
 from muc_score.muc4.formats.history import stored_history
 from muc_score.muc4.formats.sniffing import load_muc4
-from muc_score.muc4.scoring.queue import Muc4Docket
+from muc_score.muc4.scoring.queue import Muc4Queue
 from muc_score.muc4.scoring.task import Muc4Task
-from muc_score.nested.review.history import History, rulings_in, stored_text
-from muc_score.nested.review.queue import NestedDocket
-from muc_score.scoring.review import Docket, Question
+from muc_score.nested.review.history import NestedHistory, rulings_in, stored_text
+from muc_score.nested.review.queue import NestedQueue
+from muc_score.scoring.review import Question, ReviewQueue
 from muc_score.scoring.scores import Scores
 from muc_score.scoring.settings import Settings
 
@@ -42,13 +42,13 @@ class Review:
         task = Key(key, settings).task
         self.judge = task.verdicts
         self.is_muc4 = isinstance(task, Muc4Task)
-        self.docket: Docket
+        self.queue: ReviewQueue
         if self.is_muc4:
-            self.docket = Muc4Docket(score(settings, stored_history(path)), path)
+            self.queue = Muc4Queue(score(settings, stored_history(path)), path)
         else:
             unjudged = partial(score, evolve(settings, judge="literal"))
-            history = History(rulings_in(stored_text(path)))
-            self.docket = NestedDocket(unjudged, history, self.judge, path)
+            history = NestedHistory(rulings_in(stored_text(path)))
+            self.queue = NestedQueue(unjudged, history, self.judge, path)
         self.made = 0
         self._skipped: set[Hashable] = set()
         self._split: set[Hashable] = set()
@@ -59,7 +59,7 @@ class Review:
     def questions(self) -> list[Question]:
         """All that are open, skipped or not."""
         if self._questions is None:
-            self._questions = self.docket.questions()
+            self._questions = self.queue.questions()
         return self._questions
 
     def waiting(self) -> Iterator[Question]:
@@ -70,13 +70,13 @@ class Review:
     def scores(self) -> list[float | None]:
         """Each response's F under the rulings so far."""
         _ = self.questions
-        return [sum((one.ratios for one in run), Ratios()).f1 for run in self.docket.runs]
+        return [sum((one.ratios for one in run), Ratios()).f1 for run in self.queue.runs]
 
     def rule(self, question: Question, grade: Grade, by: str = "") -> None:
         """``by`` names the model or judge, if no person decided."""
         ruling = question.ruling(grade, by)
-        self._edit(self.docket.record, ruling, 1)
-        self._ways_back.append(partial(self._edit, self.docket.withdraw, ruling, -1))
+        self._edit(self.queue.record, ruling, 1)
+        self._ways_back.append(partial(self._edit, self.queue.withdraw, ruling, -1))
 
     def skip(self, question: Question) -> None:
         self._mark(self._skipped, question)
@@ -97,7 +97,7 @@ class Review:
         self._ways_back.append(partial(marked.discard, question.id))
 
     def _edit(self, edit: Callable[[Any], None], ruling: Any, change: int) -> None:
-        with locked(self.docket.path):
+        with locked(self.queue.path):
             edit(ruling)
         self.made += change
         self._questions = None

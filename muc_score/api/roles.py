@@ -9,7 +9,7 @@ from attrs import evolve
 
 from muc_score.core.data import ALTERNATIVES
 from muc_score.core.nodes import Message
-from muc_score.formats.answers import Answer, Answers, Options, Sheet
+from muc_score.formats.answers import Answer, Answers, Options, ParsedFile
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.role_files import RoleFile, role_file
@@ -52,7 +52,7 @@ class _RoleReader(Reader):
         return self._key.pop()
 
     def response(
-        self, source: Input, options: Options, shape: RootShape, key: Sheet[Message]
+        self, source: Input, options: Options, shape: RootShape, key: ParsedFile[Message]
     ) -> tuple[Answers, dict[str, Answer], str]:
         read = read_json_answers(source, options, self._roles)
         paired_by = f"by {options.id_field or 'docid'}" if source.message_id is None else ""

@@ -18,7 +18,7 @@ from muc_score.ceaf.entities import (
 from muc_score.engine.assignment import assign, best_total
 from muc_score.muc4.objects.roles import Entity, Roles, RoleTemplate, type_labels
 
-Cell = TypeVar("Cell")
+ByRole = TypeVar("ByRole")
 
 # More than any r_num, so that r_num only breaks ties.
 _P_NUM_WEIGHT = 1 << 32
@@ -96,16 +96,16 @@ def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
         found = (
             [holder[mention] for mention in one if mention in holder] for one in predicted[role]
         )
-        marks[role] = [holders[0] for holders in found if holders]
+        marks[role] = [owners[0] for owners in found if owners]
     return marks
 
 
 def _row(
     gold: RoleTemplate,
     predicted: Templates,
-    compare: Callable[[Roles, Roles], dict[str, Cell]],
-    worth: Callable[[dict[str, Cell]], int],
-) -> list[dict[str, Cell]]:
+    compare: Callable[[Roles, Roles], dict[str, ByRole]],
+    worth: Callable[[dict[str, ByRole]], int],
+) -> list[dict[str, ByRole]]:
     """A gold template against each prediction. A compound type takes its best label first."""
     rows = [
         [

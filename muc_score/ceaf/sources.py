@@ -44,18 +44,18 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
     """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
     spellings = {role_key(role): role for role in roles}
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
-    sheet = document.sheet()
+    parsed = document.parsed_file()
     contents = {
         name: [reduce_template(one, slots) for one in content.templates() if one.is_incident]
-        for name, content in sheet.contents.items()
+        for name, content in parsed.contents.items()
     }
     return RoleFile(
-        sheet.name,
+        parsed.name,
         contents,
-        sheet.ids,
-        sheet.records,
-        sheet.notes,
-        sheet.unreadable,
+        parsed.ids,
+        parsed.records,
+        parsed.notes,
+        parsed.unreadable,
         roles=[*slots],
     )
 

@@ -63,8 +63,8 @@ def command(
     if limit is not None and not ask:
         raise InputError("--limit is for --ask")
     review = Review(key, responses, history, **settings)
-    bodies, text_notes = texts_for(texts, [one.id for one in review.docket.runs[0]])
-    show_notes([*review.docket.notes, *text_notes], verbose)
+    bodies, text_notes = texts_for(texts, [one.id for one in review.queue.runs[0]])
+    show_notes([*review.queue.notes, *text_notes], verbose)
     say(_standing(review))
     try:
         if ask:
@@ -72,7 +72,7 @@ def command(
         elif yes:
             review.record_proposals()
         else:
-            bodies = {**review.docket.texts, **bodies}
+            bodies = {**review.queue.texts, **bodies}
             while (one := next(review.waiting(), None)) and _ask(
                 review, one, bodies.get(one.message_id)
             ):

@@ -111,17 +111,17 @@ class _SlotCeilings:
     ) -> None:
         self._owned = wanted.owned
         self._most = np.zeros(width, np.int32)
-        holders: list[list[int]] = [[] for _ in given.fills]
+        owners_by_fill: list[list[int]] = [[] for _ in given.fills]
         for owner, numbers in given.owned.items():
             for number in numbers:
-                holders[number].append(owner)
+                owners_by_fill[number].append(owner)
         self._most[list(given.owned)] = [2 * len(numbers) for numbers in given.owned.values()]
         self._links: list[list[tuple[Any, int]]] = [[] for _ in wanted.fills]
         # The better grade is written last.
         for rows, columns, grade in sorted(
             referee.links(slot, wanted.fills, given.fills), key=lambda link: link[2]
         ):
-            owners = [owner for column in columns for owner in holders[column]]
+            owners = [owner for column in columns for owner in owners_by_fill[column]]
             link = owners[0] if len(owners) == 1 else np.array(owners), int(grade)
             for row in rows:
                 self._links[row].append(link)

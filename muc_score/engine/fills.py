@@ -131,14 +131,14 @@ class FillAligner:
                 return False
         return others.keys() <= key.slots.keys()
 
-    def _cell(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> Cell | None:
+    def _cell(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> Cell | None:
         """Where forms are looked up, counting needs no pairs."""
         if not given and len(wanted) == 1:
             return (
                 None if wanted[0].optional else slot_cell(slot, len(wanted[0].forms), 0, 0, 0, 0, 1)
             )
         if not self._goes_by_form(slot, wanted, given):
-            return _cell(slot, wanted, given, self._pairs(slot, wanted, given, holder))
+            return _cell(slot, wanted, given, self._pairs(slot, wanted, given, key_node))
         left: dict[Forms, int] = {}
         for fill in given:
             left[fill.forms] = left.get(fill.forms, 0) + 1
@@ -179,16 +179,16 @@ class FillAligner:
                 matches += [alone(slot, fill, is_key=False) for fill in given]
         return matches
 
-    def _pairs(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
+    def _pairs(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> GradedPairs:
         if not wanted or not given:
             return []
         is_ordered = slot in self._ordered_slots
         if self._goes_by_form(slot, wanted, given):
             return _pairs_by_form(wanted, given)
-        copies = self._referee.spare_copies(slot, wanted, given, holder)
+        copies = self._referee.spare_copies(slot, wanted, given, key_node)
         if is_bulk(wanted, given) and not copies:
-            return self._pairs_in_bulk(slot, wanted, given, holder)
-        verdicts = [[self._verdict(slot, key, fill, holder) for fill in given] for key in wanted]
+            return self._pairs_in_bulk(slot, wanted, given, key_node)
+        verdicts = [[self._verdict(slot, key, fill, key_node) for fill in given] for key in wanted]
         weights = []
         for key, line in zip(wanted, verdicts, strict=True):
             base = PAIR - (POS if key.optional else 0)
@@ -205,19 +205,19 @@ class FillAligner:
             for row, column in (assign_in_order if is_ordered else assign)(weights)
         ]
 
-    def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, holder: Node) -> GradedPairs:
+    def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> GradedPairs:
         """Each fill stands as an object of its own."""
         from muc_score.engine.bulk import Problem, best_pairs
 
         def as_object(fill: Fill) -> Node:
-            return replace(holder, slots={slot: (fill,)}, children=NO_CHILDREN, optional=False)
+            return replace(key_node, slots={slot: (fill,)}, children=NO_CHILDREN, optional=False)
 
         keys, responses = list(map(as_object, wanted)), list(map(as_object, given))
         problem = Problem(keys, responses, self.gain, False, slot in self._ordered_slots)
         with at(about=slot):
             pairs, _ = best_pairs(problem, self._referee)
         return [
-            (row, column, self._verdict(slot, wanted[row], given[column], holder))
+            (row, column, self._verdict(slot, wanted[row], given[column], key_node))
             for row, column in pairs
         ]
 

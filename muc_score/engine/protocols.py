@@ -40,7 +40,7 @@ class Gate(Protocol[NodeT_contra]):
 
 
 class Referee(Protocol[NodeT_contra]):
-    """Gives the verdict on a pair of fills. ``holder`` is the key's object that they are in."""
+    """Gives the verdict on a pair of fills. ``key_node`` is the key's object that they are in."""
 
     @property
     def plain_slots(self) -> Collection[str]:
@@ -50,13 +50,15 @@ class Referee(Protocol[NodeT_contra]):
     def shares_fills(self) -> bool:
         """Whether a slot's fills that are one object on both sides are a plain, correct value."""
 
-    def verdict(self, slot: str, key: Fill, response: Fill, holder: NodeT_contra, /) -> Verdict: ...
+    def verdict(
+        self, slot: str, key: Fill, response: Fill, key_node: NodeT_contra, /
+    ) -> Verdict: ...
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterable[Link]:
         """Every pair of fills that might earn credit, found without trying all if possible."""
 
     def spare_copies(
-        self, slot: str, keys: Fills, responses: Fills, holder: NodeT_contra, /
+        self, slot: str, keys: Fills, responses: Fills, key_node: NodeT_contra, /
     ) -> Sequence[tuple[int, Collection[int]]]:
         """Each further time that a response fill may count, with the key fills it may count for."""
 

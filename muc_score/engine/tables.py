@@ -118,22 +118,22 @@ def slot_table(cells: Counter[Cell], schema: Schema, slots: Iterable[str]) -> Ta
             objects[cell.row] += cell.objects * times
         else:
             by_slot[cell.row][cell] = times
-    holders = {slot: objects[name] for name, one in schema.types.items() for slot in one.slots}
+    owners = {slot: objects[name] for name, one in schema.types.items() for slot in one.slots}
     return {
-        slot: _slot_tally(own, holders[slot], schema.slots[slot].vocabulary_size)
+        slot: _slot_tally(own, owners[slot], schema.slots[slot].vocabulary_size)
         for slot, own in by_slot.items()
     }
 
 
-def _slot_tally(cells: dict[Cell, int], holders: int, vocabulary_size: int) -> Tally:
+def _slot_tally(cells: dict[Cell, int], owners: int, vocabulary_size: int) -> Tally:
     cor, par, inc, spu, mis, icr, ipa, _ = _summed(cells)
     wrong = possible = 0
     if vocabulary_size:
-        blank_in_key = holders - sum(times for cell, times in cells.items() if cell.pos)
+        blank_in_key = owners - sum(times for cell, times in cells.items() if cell.pos)
         right = sum(cell.key_alternatives * times for cell, times in cells.items())
         wrong = inc + spu
         possible = max(0, (cor + par + inc + mis + blank_in_key) * vocabulary_size - right)
-    return Tally(cor, par, inc, spu, mis, icr, ipa, holders - sum(cells.values()), wrong, possible)
+    return Tally(cor, par, inc, spu, mis, icr, ipa, owners - sum(cells.values()), wrong, possible)
 
 
 def row_table(by_slot: Table, schema: Schema) -> Table:

@@ -100,7 +100,7 @@ def _shortlists(
     keys: Sequence[Node], responses: Sequence[Node], referee: Referee[Node]
 ) -> Callable[[Node], Collection[Node]]:
     """Finds, for a key's object, the response's that have something right for each of its fills."""
-    wanted, given = _holders(keys), _holders(responses)
+    wanted, given = _owners(keys), _owners(responses)
 
     @cache
     def holding(slot: str) -> dict[Fill, set[Node]]:
@@ -119,10 +119,10 @@ def _shortlists(
     return shortlist
 
 
-def _holders(nodes: Sequence[Node]) -> dict[str, dict[Fill, list[Node]]]:
-    holders: dict[str, dict[Fill, list[Node]]] = defaultdict(lambda: defaultdict(list))
+def _owners(nodes: Sequence[Node]) -> dict[str, dict[Fill, list[Node]]]:
+    owners: dict[str, dict[Fill, list[Node]]] = defaultdict(lambda: defaultdict(list))
     for node in nodes:
         for slot, fills in node.pooled().items():
             for fill in fills:
-                holders[slot][fill].append(node)
-    return holders
+                owners[slot][fill].append(node)
+    return owners

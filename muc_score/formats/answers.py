@@ -9,11 +9,11 @@ from attrs import Factory, define, frozen
 from msgspec import Struct
 
 from muc_score.core.errors import InputError, Note, excerpt, unknown
-from muc_score.formats.completions import Said, Shape, UnreadableError, answer_in
+from muc_score.formats.completions import ModelOutput, Shape, UnreadableError, answer_in
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
 from muc_score.formats.python_data import ById, Converter, encodable, transposed_notes
-from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, said_in
+from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, output_in
 from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
 
@@ -93,7 +93,7 @@ class Unreadable(NamedTuple):
 
 
 @define
-class Sheet(Generic[Content]):
+class ParsedFile(Generic[Content]):
     """A key or response that has been read. Each mapping is by ``message_key``, but ``texts``.
 
     ``ids`` are as written. ``records`` say where each message stands, and a key's have its value.
@@ -235,16 +235,16 @@ class Answers:
         if inner_field and inner_field != WHOLE:
             shape = _Inside(inner_field, shape)
         if type(content) is str and not (is_key and shape.is_plain):
-            said = Said(content)
+            output = ModelOutput(content)
         elif not is_key and (envelope := envelope_of(content, shape.own_paths)):
-            said = said_in(content, envelope)
+            output = output_in(content, envelope)
         else:
             answer.content = shape.inner(content) if isinstance(shape, _Inside) else content
             return
         try:
-            found = answer_in(said, shape)
+            found = answer_in(output, shape)
         except UnreadableError as error:
-            error.text = said.whole
+            error.text = output.whole
             raise
         answer.content = shape.inner(found.value) if isinstance(shape, _Inside) else found.value
         answer.is_completion = True
@@ -331,7 +331,7 @@ def at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
     for step in path.split("."):
         value = record.decoded(value)
         if type(value) is str:
-            value = answer_in(Said(value), ANY_DATA).value
+            value = answer_in(ModelOutput(value), ANY_DATA).value
         if type(value) is list and re.fullmatch(r"-?\d{1,9}", step):
             value = value[int(step)] if -len(value) <= int(step) < len(value) else ABSENT
         elif isinstance(value, Mapping) and step in value:

@@ -55,7 +55,7 @@ class ShortFloats(ColumnType):
 
 
 @frozen
-class Labels(ColumnType):
+class ClassLabels(ColumnType):
     """A ``ClassLabel``: numbers that stand for names. A negative one is a missing label."""
 
     names: Sequence[str]
@@ -166,7 +166,7 @@ def feature_type(feature: Any) -> ColumnType:
     if not isinstance(kind, str):
         return _objects_of_features({name: feature_type(inner) for name, inner in feature.items()})
     if kind == "ClassLabel":
-        return Labels(feature["names"])
+        return ClassLabels(feature["names"])
     if "feature" not in feature:
         return type_called(str(feature.get("dtype")))
     item = feature_type(feature["feature"])

@@ -72,7 +72,7 @@ class Shape(Protocol):
         """One answer with all that several values hold."""
 
 
-class Said(NamedTuple):
+class ModelOutput(NamedTuple):
     """A model's text, and the arguments of its tool calls as text or data."""
 
     text: str
@@ -102,13 +102,13 @@ def holds_json(value: Any) -> bool:
     )
 
 
-def answer_in(said: Said, shape: Shape) -> Found:
+def answer_in(output: ModelOutput, shape: Shape) -> Found:
     """All the calls that fit or else, outside the model's thoughts, the last value that does."""
-    whole = parsed(said.text)
-    if not said.calls and not whole.fault and shape.fits(whole.value):
+    whole = parsed(output.text)
+    if not output.calls and not whole.fault and shape.fits(whole.value):
         return whole
-    text = without_thoughts(said.text)
-    calls = [parsed(one) if type(one) is str else Found(one) for one in said.calls]
+    text = without_thoughts(output.text)
+    calls = [parsed(one) if type(one) is str else Found(one) for one in output.calls]
     calls += map(_arguments, _CALL.findall(text))
     for call in calls:
         if call.fault:

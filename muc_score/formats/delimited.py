@@ -9,7 +9,7 @@ from itertools import dropwhile
 
 from muc_score.core.errors import InputError
 from muc_score.formats.files import read_text
-from muc_score.formats.table_rows import Grid, Row
+from muc_score.formats.table_rows import RawTable, Row
 
 # Of two that split a file equally well, the earlier is taken. Headings and numbers often have
 # commas, as in "net, EUR" and "10,5", but seldom a tab or a semicolon in every line.
@@ -18,7 +18,7 @@ _CHARACTERS_TO_LOOK_AT = 100_000
 _QUOTED_CELL = re.compile(r' *"((?:[^"]|"")*+)" *')
 
 
-def read_delimited(name: str) -> Grid:
+def read_delimited(name: str) -> RawTable:
     """Return the rows of a text file, split on whichever delimiter it uses."""
     text = read_text(name)
     content = text.content
@@ -26,9 +26,9 @@ def read_delimited(name: str) -> Grid:
     lines = content.split("\n")
     if _have_equal_tabs(lines):
         rows = [Row(number, _tab_separated(line)) for number, line in enumerate(lines, 1)]
-        return Grid(rows, text.notes)
+        return RawTable(rows, text.notes)
     delimiter = max(_DELIMITERS, key=lambda delimiter: _even_rows(content, delimiter))
-    return Grid(list(_rows_with_quoting(content, delimiter)), text.notes)
+    return RawTable(list(_rows_with_quoting(content, delimiter)), text.notes)
 
 
 def _have_equal_tabs(lines: list[str]) -> bool:

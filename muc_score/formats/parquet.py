@@ -4,10 +4,10 @@ from muc_score.core import limits
 from muc_score.core.errors import InputError
 from muc_score.formats.files import read_bytes
 from muc_score.formats.python_data import Converter, transposed_notes
-from muc_score.formats.table_rows import Grid, Row, optional_library
+from muc_score.formats.table_rows import RawTable, Row, optional_library
 
 
-def read_parquet(name: str) -> Grid:
+def read_parquet(name: str) -> RawTable:
     """Return the rows of a file. The names count as row 1, as they would in a spreadsheet."""
     arrow, parquet = optional_library("pyarrow"), optional_library("pyarrow.parquet")
     try:
@@ -22,4 +22,4 @@ def read_parquet(name: str) -> Grid:
     records = converter.data(table)
     body = [Row(number, [*record.values()]) for number, record in enumerate(records, 2)]
     heading = Row(1, list(records[0]) if records else table.column_names)
-    return Grid([heading, *body], transposed_notes(converter, name))
+    return RawTable([heading, *body], transposed_notes(converter, name))

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import frozen
 
 from muc_score.core.errors import excerpt
-from muc_score.formats.completions import Said, UnreadableError, holds_json
+from muc_score.formats.completions import ModelOutput, UnreadableError, holds_json
 from muc_score.formats.stop_reasons import REFUSED, fault_of_stop
 
 
@@ -261,7 +261,7 @@ def _found(reply: Any, paths: str) -> list[Any]:
     return [one for path in paths.split() for one in _at(reply, path.split(".")) if one is not None]
 
 
-def said_in(reply: Any, envelope: Envelope | None) -> Said:
+def output_in(reply: Any, envelope: Envelope | None) -> ModelOutput:
     """The text and the tool calls of the last turn."""
     if type(reply) is list and envelope:
         reply = [turn for turn in reply if role_of(turn) == "assistant"][-1]
@@ -283,10 +283,10 @@ def said_in(reply: Any, envelope: Envelope | None) -> Said:
     return _content_of(reply, envelope)
 
 
-def _content_of(reply: Any, envelope: Envelope) -> Said:
+def _content_of(reply: Any, envelope: Envelope) -> ModelOutput:
     texts = [text for text in _found(reply, envelope.text) if type(text) is str]
     if texts or not envelope.inner:
-        return Said("".join(texts), _found(reply, envelope.calls))
+        return ModelOutput("".join(texts), _found(reply, envelope.calls))
     inner = next(iter(_found(reply, envelope.inner)), None)
     if (
         type(inner) is dict
@@ -294,4 +294,4 @@ def _content_of(reply: Any, envelope: Envelope) -> Said:
         and ("content" in inner or "tool_calls" in inner)
     ):
         inner = inner | {"role": "assistant"}
-    return said_in(inner, envelope_of(inner))
+    return output_in(inner, envelope_of(inner))

@@ -12,7 +12,7 @@ from muc_score.formats.delimited import read_delimited
 from muc_score.formats.files import PathLike, TextFile
 from muc_score.formats.parquet import read_parquet
 from muc_score.formats.python_literals import python_literal
-from muc_score.formats.table_rows import BrokenCell, Grid, Row, cell_error
+from muc_score.formats.table_rows import BrokenCell, RawTable, Row, cell_error
 from muc_score.formats.words import IDS, UNIQUE_IDS, among
 
 _INDEX = re.compile(r"|Unnamed: \d+|__index_level_\d+__")
@@ -23,8 +23,8 @@ def read_table(path: PathLike) -> tuple[TextFile, list[Note], list[BrokenCell]]:
     """Return a table as JSON Lines, notes on what was passed over, and its broken cells."""
     name = os.fspath(path)
     with at(name):
-        grid = _grid_of(name)
-        rows = [Row(number, list(map(_cell, cells))) for number, cells in grid.rows]
+        table = _raw_table(name)
+        rows = [Row(number, list(map(_cell, cells))) for number, cells in table.rows]
         rows = [row for row in rows if row.cells.count(None) < len(row.cells)]
         start = _header_in([row.cells for row in rows[:_ROWS_TO_LOOK_AT]])
         if all(row.cells == rows[start].cells for row in rows[start:]):
@@ -35,13 +35,13 @@ def read_table(path: PathLike) -> tuple[TextFile, list[Note], list[BrokenCell]]:
     titles = [Note("skipped this row, as a title", name, row.number) for row in rows[:start]]
     broken = [
         BrokenCell(columns[column], cell_error(cause, name, row + 1, columns[column]))
-        for (row, column), cause in sorted(grid.broken.items())
+        for (row, column), cause in sorted(table.broken.items())
         if column in columns and row + 1 >= header.number
     ]
-    return TextFile(name, _as_json_lines(body, columns)), grid.notes + titles, broken
+    return TextFile(name, _as_json_lines(body, columns)), table.notes + titles, broken
 
 
-def _grid_of(name: str) -> Grid:
+def _raw_table(name: str) -> RawTable:
     suffix = os.path.splitext(name)[1].lower()
     if suffix in (".csv", ".tsv"):
         return read_delimited(name)

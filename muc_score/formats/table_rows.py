@@ -16,7 +16,7 @@ class Row(NamedTuple):
 
 
 @define
-class Grid:
+class RawTable:
     """The rows of a table, before it is known which of them holds the headings.
 
     ``broken`` says what is wrong with each cell that has no value, by its row and column from 0.

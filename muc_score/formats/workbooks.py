@@ -10,15 +10,15 @@ from lxml.etree import XMLSyntaxError
 from muc_score.core.errors import InputError, Note, excerpt, listed
 from muc_score.formats.files import read_bytes
 from muc_score.formats.python_data import as_data
-from muc_score.formats.table_rows import Grid, Row, optional_library
+from muc_score.formats.table_rows import RawTable, Row, optional_library
 from muc_score.formats.workbook_xml import Position, refuse_too_large, sheet_details
 
 
-def read_workbook(name: str) -> Grid:
+def read_workbook(name: str) -> RawTable:
     """Return the rows of the first visible sheet that has any.
 
     A cell with an error or a formula that was never calculated holds that as text, and is listed
-    among the grid's ``broken`` cells.
+    among the table's ``broken`` cells.
     """
     calamine = optional_library("python_calamine")
     content = read_bytes(name)
@@ -36,7 +36,7 @@ def read_workbook(name: str) -> Grid:
     _fill_merged_cells(cells, details.merged)
     rows = [Row(number, list(map(_plain, as_data(row)))) for number, row in enumerate(cells, 1)]
     cause = f"only the sheet {excerpt(sheet.name)} is read, and not {listed(others)}"
-    return Grid(rows, [Note(cause, name)] if others else [], broken)
+    return RawTable(rows, [Note(cause, name)] if others else [], broken)
 
 
 def _first_visible_sheet(book: Any, calamine: Any) -> tuple[Any, list[str]]:

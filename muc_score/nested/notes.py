@@ -8,7 +8,7 @@ from muc_score.core.nodes import Message
 from muc_score.core.types import Schema, Slot
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
-from muc_score.formats.answers import WHOLE, Answer, Sheet
+from muc_score.formats.answers import WHOLE, Answer, ParsedFile
 from muc_score.formats.words import is_wrapper, side_of
 from muc_score.nested.planning.plan import BARE, Branch
 from muc_score.nested.planning.planner import Planner
@@ -20,9 +20,9 @@ def unused_settings(root: Branch, planner: Planner, schema_name: str) -> Iterato
     """A model's flags may be meant for another place where it is used, so they get a note."""
     paths = [field.path for one in root.walk() for field in one.fields.values()]
     for path, scored in planner.overrides.fields.items():
-        if path not in planner.chooser.paths and not scored.ignore:
+        if path not in planner.resolver.paths and not scored.ignore:
             raise InputError(unknown("field", path, paths))
-    for setting, name in planner.chooser.unused():
+    for setting, name in planner.resolver.unused():
         cause = f"'{name}' would do nothing at {setting.path or 'the root'}: it fits no slot"
         if not (setting.is_declared and getattr(setting.scored, name) is True):
             raise InputError(cause, schema_name * setting.is_declared)
@@ -38,14 +38,14 @@ def undeclared_fields(planner: Planner, file: str) -> Iterator[Note]:
 
 
 def reference_notes(
-    references: References, sheet: Sheet[Message], if_none: str, if_several: str
+    references: References, parsed: ParsedFile[Message], if_none: str, if_several: str
 ) -> Iterator[Note]:
-    for name, message in sheet.contents.items() if references else ():
+    for name, message in parsed.contents.items() if references else ():
         for reference, count in dict(references.faults(message.tree)).items():
             outcome = (
                 f"names {count} objects, {if_several}" if count else f"names nothing, {if_none}"
             )
-            error = sheet.records[name].error(
+            error = parsed.records[name].error(
                 f"{name}: the reference {excerpt(reference)} {outcome}"
             )
             yield Note(error.cause, error.file, error.line)
@@ -63,13 +63,13 @@ def extra_fields(schema: Schema, chosen: set[str], builder: Builder, file: str) 
     if builder.left_out:
         cause = f"not in the schema, and left out: {listed(sorted(builder.left_out))}"
         yield Note(f"{cause}. --ignore PATH does so without this note", file)
-    unused = set(builder.planner.overrides.ignore) - chosen - builder.planner.chooser.paths
+    unused = set(builder.planner.overrides.ignore) - chosen - builder.planner.resolver.paths
     if unused and file:
         yield Note(f"neither side has what --ignore names: {listed(sorted(unused))}", file)
 
 
 def refuse_strangers(
-    slots: Mapping[str, Slot], response: Sheet[Message], example: Answer, builder: Builder
+    slots: Mapping[str, Slot], response: ParsedFile[Message], example: Answer, builder: Builder
 ) -> None:
     nodes = (node for one in response.contents.values() for node in one.tree.walk())
     theirs: dict[str, object] = {}

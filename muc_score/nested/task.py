@@ -19,7 +19,7 @@ from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Ratios, Tally
-from muc_score.formats.answers import Options, Sheet
+from muc_score.formats.answers import Options, ParsedFile
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
 from muc_score.nested.planning.declaration import Declaration
@@ -30,14 +30,14 @@ from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.settings import chosen_overrides, declared_schema, given_schema
 from muc_score.nested.reading.pairing import check_order
 from muc_score.nested.reading.reader import BY_POSITION, Reader
-from muc_score.nested.review.history import History, chosen_history
+from muc_score.nested.review.history import NestedHistory, chosen_history
 from muc_score.nested.scoring.building import Builder
 from muc_score.nested.scoring.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.scoring.error_classes import ERROR_CLASSES, Classifier
 from muc_score.nested.scoring.misplaced import Misplaced, misplaced
 from muc_score.nested.scoring.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
 from muc_score.nested.scoring.references import References, infer_references
-from muc_score.nested.scoring.trees import refuse_too_deep, sheet_of
+from muc_score.nested.scoring.trees import refuse_too_deep, trees_of
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
@@ -80,14 +80,14 @@ class NestedTask(Task):
         except InputError as error:
             refuse_too_deep(read)
             raise error.placed(schema_name or read.name) from None
-        self._chosen = planner.chooser.paths
+        self._chosen = planner.resolver.paths
         for leaf in leaves_of(self.root):
             leaf.refers_to = leaf.scored.targets and self._targets(leaf.scored.targets)
         with at(schema_name):
             self._references = References(self.root, is_exact=overrides.exact)
         self.shape = RootShape(self.root, reader.wrapper, spellings)
         builder = Builder(self.shape, overrides, is_key=True)
-        key = sheet_of(read, answers, builder, {})
+        key = trees_of(read, answers, builder, {})
         key.texts, key.id_advice = reader.texts, reader.id_advice
         self._key_extra = list(builder.extra.values())
         self._initials = builder.initials
@@ -117,7 +117,7 @@ class NestedTask(Task):
             cause = "there is nothing to score in it: its records have no fields"
             raise InputError(cause, self.key.name, 1)
 
-    def _infer(self, planner: Planner, key: Sheet[Message]) -> Iterator[Note]:
+    def _infer(self, planner: Planner, key: ParsedFile[Message]) -> Iterator[Note]:
         """What the schema leaves unsaid of references and common slots, with one note on it all."""
         trees, is_exact = [one.tree for one in key.contents.values()], self._overrides.exact
         references = [] if planner.is_complete else infer_references(self.root, trees)
@@ -153,7 +153,7 @@ class NestedTask(Task):
     ) -> Reader:
         return Reader(source, options, declaration)
 
-    def read(self, source: Any) -> tuple[Self, Sheet[Message]]:
+    def read(self, source: Any) -> tuple[Self, ParsedFile[Message]]:
         source, shape = load(source), self.shape
         read, answers, paired_by = self._reader.response(source, self._options, shape, self.key)
         if read.converter.spellings:
@@ -165,21 +165,21 @@ class NestedTask(Task):
         example = next((one for one in answers.values() if not is_blank(one.content)), None)
         example = example and replace(example)
         builder = Builder(shape, self._overrides, is_key=False)
-        sheet = sheet_of(read, answers, builder, self.key.contents)
+        parsed = trees_of(read, answers, builder, self.key.contents)
         if example and (builder.extra or builder.left_out):
             is_lone = source.message_id is not None
             if not (is_lone and shape.fits(example.content)):
-                notes.refuse_strangers(self.schema.slots, sheet, example, builder)
+                notes.refuse_strangers(self.schema.slots, parsed, example, builder)
         if paired_by:
-            sheet.notes.insert(0, self._summary(paired_by))
-            sheet.is_the_key = self._reader.is_the_key(source, read, shape.own_fields)
+            parsed.notes.insert(0, self._summary(paired_by))
+            parsed.is_the_key = self._reader.is_the_key(source, read, shape.own_fields)
         if paired_by == BY_POSITION and self._options.id_field != "":
-            check_order(self.key, sheet)
-        sheet.notes += notes.extra_fields(self.schema, self._chosen, builder, read.name)
-        sheet.notes += notes.reference_notes(
-            self._references, sheet, "so it is wrong", "and is as good as the worst"
+            check_order(self.key, parsed)
+        parsed.notes += notes.extra_fields(self.schema, self._chosen, builder, read.name)
+        parsed.notes += notes.reference_notes(
+            self._references, parsed, "so it is wrong", "and is as good as the worst"
         )
-        return self._fitted(builder), sheet
+        return self._fitted(builder), parsed
 
     def _fitted(self, builder: Builder) -> Self:
         """A response may have more slots than the key, or values that need a closer look."""
@@ -198,11 +198,11 @@ class NestedTask(Task):
             and schema.kinds[slot].is_graded(own | self._initials.get(slot, set()))
         )
 
-    def with_history(self, history: History) -> Self:
+    def with_history(self, history: NestedHistory) -> Self:
         """Return the same task under other rulings on pairs."""
         return self.varied(history=history)
 
-    def aligned(self, name: str, response: Sheet[Message]) -> MessageResult:
+    def aligned(self, name: str, response: ParsedFile[Message]) -> MessageResult:
         given = response.contents.get(name) or Message(
             name, Node(self.root.name, "", {}, NO_CHILDREN)
         )

@@ -11,7 +11,7 @@ _COLUMNS = ("P", "R", "F")
 _ALL = "all"
 
 
-class Cell(NamedTuple):
+class PaperCell(NamedTuple):
     """A figure in percent. ``differs`` if the system's gap to the reference is significant."""
 
     spread: Spread | None
@@ -20,12 +20,12 @@ class Cell(NamedTuple):
     interval: str = ""
 
 
-class Row(NamedTuple):
+class PaperRow(NamedTuple):
     labels: list[str]
-    cells: list[Cell]
+    cells: list[PaperCell]
 
 
-def rows_of(comparison: Comparison) -> list[list[Row]]:
+def rows_of(comparison: Comparison) -> list[list[PaperRow]]:
     """For each group of the breakdown and then the whole, a row for each system as it was given."""
     metrics = list(comparison.metrics.values())
     groups = dict.fromkeys(name for one in metrics for name in one.systems[0].breakdown)
@@ -35,21 +35,21 @@ def rows_of(comparison: Comparison) -> list[list[Row]]:
         for given, place in enumerate(comparison.order):
             labels = [_ALL if group is None else group] if comparison.by else []
             cells = [cell for one in metrics for cell in _cells(one, one.order[given], group)]
-            rows.append(Row([*labels, comparison.systems[place].label], cells))
+            rows.append(PaperRow([*labels, comparison.systems[place].label], cells))
         blocks.append(rows)
     return blocks
 
 
-def _cells(comparison: Comparison, place: int, group: str | None) -> list[Cell]:
+def _cells(comparison: Comparison, place: int, group: str | None) -> list[PaperCell]:
     rivals = [one if group is None else one.breakdown.get(group) for one in comparison.systems]
     cells = []
     for ratio in ("precision", "recall", "f1"):
         spreads = [getattr(one, ratio) for one in rivals if one is not None]
         if not spreads:
-            return [Cell(None)] * len(_COLUMNS)
+            return [PaperCell(None)] * len(_COLUMNS)
         # Figures that print the same are equally good.
         shown = [round(100 * spread.mean, 1) for spread in spreads]
-        cells.append(Cell(spreads[place], len(shown) > 1 and shown[place] == max(shown) > 0))
+        cells.append(PaperCell(spreads[place], len(shown) > 1 and shown[place] == max(shown) > 0))
     if group is None:
         system, pair = comparison.systems[place], {place, comparison.reference or 0}
         differs = any(test.is_significant and set(test.ranks) == pair for test in comparison.tests)
@@ -113,7 +113,7 @@ def _latex_row(cells: list[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _latex_cell(cell: Cell) -> str:
+def _latex_cell(cell: PaperCell) -> str:
     if cell.spread is None:
         return "--"
     text = percent(cell.spread.mean)
@@ -147,7 +147,7 @@ def spread_text(spread: Spread, decimals: int = 1) -> str:
     return mean if spread.sd is None else f"{mean} \u00b1 {percent(spread.sd, decimals)}"
 
 
-def _markdown_cell(cell: Cell) -> str:
+def _markdown_cell(cell: PaperCell) -> str:
     if cell.spread is None:
         return "\u2013"
     mean, space, rest = spread_text(cell.spread).partition(" ")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from muc_score.core.errors import InputError, Note, some_messages
 from muc_score.core.types import Schema
-from muc_score.formats.answers import Sheet, Unreadable
+from muc_score.formats.answers import ParsedFile, Unreadable
 
 
 class Coverage(NamedTuple):
@@ -25,9 +25,9 @@ class Coverage(NamedTuple):
 
 
 def coverage(
-    key_sheet: Sheet[Any], given: Sheet[Any], schema: Schema, shared_only: bool
+    key_file: ParsedFile[Any], given: ParsedFile[Any], schema: Schema, shared_only: bool
 ) -> Coverage:
-    key = key_sheet.ids
+    key = key_file.ids
     # What looks like an id in a broken line may be something else.
     broken = {schema.message_key(one.id) for one in given.unreadable if one.id is not None}
     strays = {
@@ -41,7 +41,7 @@ def coverage(
             else "Are key and response swapped? To score only what both have, use --shared-only"
         )
         cause = (
-            f"not in the key: {some_messages(list(strays.values()))}. {advice}{key_sheet.id_advice}"
+            f"not in the key: {some_messages(list(strays.values()))}. {advice}{key_file.id_advice}"
         )
         first = given.records[next(iter(strays))]
         raise InputError(cause, first.file, first.line)

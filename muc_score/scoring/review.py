@@ -61,7 +61,7 @@ class Question:
     words: Sequence[str] = ()
 
 
-class Docket(ABC):
+class ReviewQueue(ABC):
     """A task's open questions about some responses, and the file that settles them."""
 
     path: PathLike

@@ -15,7 +15,7 @@ from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, Counted, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
-from muc_score.formats.answers import Sheet
+from muc_score.formats.answers import ParsedFile
 from muc_score.scoring.judges import Verdicts
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Task(ABC):
     by_type: Callable[[Sequence[Match]], list[tuple[str, Match]]] | None = None
 
     def __init__(
-        self, schema: Schema, key: Sheet[Any], condition: AnyCondition, verdicts: Verdicts
+        self, schema: Schema, key: ParsedFile[Any], condition: AnyCondition, verdicts: Verdicts
     ) -> None:
         self.schema = schema
         self.key = key
@@ -47,11 +47,11 @@ class Task(ABC):
         self._gold_digests: dict[str, str] = {}
 
     @abstractmethod
-    def read(self, source: Any) -> tuple[Self, Sheet[Any]]:
+    def read(self, source: Any) -> tuple[Self, ParsedFile[Any]]:
         """A response, and the variant that fits it: it may have more slots, or fewer."""
 
     @abstractmethod
-    def aligned(self, name: str, response: Sheet[Any]) -> MessageResult:
+    def aligned(self, name: str, response: ParsedFile[Any]) -> MessageResult:
         """The message with this ``message_key``. It is empty in a response that lacks it."""
 
     @abstractmethod

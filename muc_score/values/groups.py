@@ -7,7 +7,7 @@ from functools import lru_cache
 from muc_score.core import limits
 from muc_score.core.errors import InputError, unknown
 from muc_score.values.kinds import Auto, Unquoted
-from muc_score.values.spelling import folded, with_plain_marks
+from muc_score.values.spelling import plain_lower_case, with_plain_marks
 
 NUMBER_FORMAT, UNITS, PUNCTUATION = "number-format", "units", "punctuation"
 WORD_ORDER, PLACEHOLDERS, TYPO, EXTRA_WORDS = "word-order", "placeholders", "typo", "extra-words"
@@ -53,4 +53,7 @@ def default_form(value: str) -> str:
 
 
 def is_placeholder(value: str) -> bool:
-    return len(value) < 30 and with_plain_marks(folded(value)).strip("<>[](). ") in _PLACEHOLDERS
+    return (
+        len(value) < 30
+        and with_plain_marks(plain_lower_case(value)).strip("<>[](). ") in _PLACEHOLDERS
+    )

@@ -18,14 +18,14 @@ from muc_score.values.spelling import (
     Amount,
     amount_in,
     differ_by_negation,
-    folded,
+    plain_lower_case,
     spelt_number,
-    tightened,
     with_plain_marks,
+    without_spare_marks,
 )
 
 # The name of a rule, and what two values must share for it to hold.
-Clue = tuple[str, Hashable]
+MatchKey = tuple[str, Hashable]
 
 # Text is folded to lower case, so a capital can start the form of anything else.
 NUMBER, DAY, TIME = "N", "D", "T"
@@ -82,7 +82,7 @@ class Text(Kind):
     name = "text"
 
     def form(self, value: Value) -> str:
-        return folded(written(value))
+        return plain_lower_case(written(value))
 
 
 @frozen
@@ -98,8 +98,10 @@ class Auto(Kind):
         if isinstance(value, str):
             if _is_simple(value):
                 return value.lower().replace(",", "")
-            text = with_plain_marks(folded(value))
-            return (MAY_BE_A_DATE.search(text) and _date_form(text, False)) or tightened(text)
+            text = with_plain_marks(plain_lower_case(value))
+            return (MAY_BE_A_DATE.search(text) and _date_form(text, False)) or without_spare_marks(
+                text
+            )
         if type(value) is int:
             return f"{NUMBER}{value}"
         return written(value) if type(value) is bool else _number_form(str(value))
@@ -109,17 +111,17 @@ class Auto(Kind):
 
     def compare(self, key: str, response: str) -> Verdict:
         if key[0].isupper() or response[0].isupper():
-            for clue in _accepted(key):
-                if clue in _offered(response):
-                    return Verdict(Grade.CORRECT, clue[0].partition(":")[0])
+            for match_key in _accepted(key):
+                if match_key in _offered(response):
+                    return Verdict(Grade.CORRECT, match_key[0].partition(":")[0])
         return DIFFERENT
 
     def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
-        groups: dict[Clue, FormGroup] = {}
-        for side, (forms, clues_of) in enumerate(((keys, _accepted), (responses, _offered))):
+        groups: dict[MatchKey, FormGroup] = {}
+        for side, (forms, match_keys_of) in enumerate(((keys, _accepted), (responses, _offered))):
             for form in forms:
-                for clue in clues_of(form):
-                    groups.setdefault(clue, ([], []))[side].append(form)
+                for match_key in match_keys_of(form):
+                    groups.setdefault(match_key, ([], []))[side].append(form)
         return filter(all, groups.values())
 
 
@@ -145,7 +147,9 @@ class Date(Auto):
     name = "date"
 
     def form(self, value: Value) -> str:
-        return _date_form(with_plain_marks(folded(written(value))), True) or super().form(value)
+        return _date_form(with_plain_marks(plain_lower_case(written(value))), True) or super().form(
+            value
+        )
 
 
 @frozen
@@ -240,12 +244,12 @@ def _date_form(text: str, is_declared: bool) -> str:
     """Empty if the text is no date."""
     readings = readings_of(text, is_declared=is_declared)
     if len(readings) != 1:
-        return Doubtful(tightened(text)) if readings else ""
+        return Doubtful(without_spare_marks(text)) if readings else ""
     return f"{TIME if readings[0].clock else DAY}{readings[0]}"
 
 
 @lru_cache(limits.CACHE_SIZE)
-def _accepted(key: str) -> tuple[Clue, ...]:
+def _accepted(key: str) -> tuple[MatchKey, ...]:
     """A key's day accepts any time on it, and midnight with no zone is a day."""
     if key[0] == NUMBER:
         return ("same-number", key[1:]), ("same-number:as text", key[1:])
@@ -262,19 +266,19 @@ def _accepted(key: str) -> tuple[Clue, ...]:
 
 
 @lru_cache(limits.CACHE_SIZE)
-def _offered(response: str) -> tuple[Clue, ...]:
+def _offered(response: str) -> tuple[MatchKey, ...]:
     if response[0] == NUMBER:
         return (("same-number", response[1:]),)
     if response[0] not in (DAY, TIME):
         amount = amount_in(response)
         return (("same-number:as text", spelt_number(amount.value)),) if amount else ()
     moment = Moment.from_text(response[1:])
-    clues: list[Clue] = [("same-day", moment.day)]
+    match_keys: list[MatchKey] = [("same-day", moment.day)]
     if moment.clock is not None:
         clock = moment.day, moment.clock.replace(tzinfo=None)
-        clues.append(("same-time:any zone", clock))
+        match_keys.append(("same-time:any zone", clock))
         if moment.instant is not None:
-            clues.append(("same-time", moment.instant))
+            match_keys.append(("same-time", moment.instant))
         elif not moment.zone:
-            clues.append(("same-time:no zone", clock))
-    return tuple(clues)
+            match_keys.append(("same-time:no zone", clock))
+    return tuple(match_keys)

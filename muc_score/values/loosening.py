@@ -4,7 +4,7 @@ import re
 import unicodedata
 from decimal import MAX_PREC, Context
 
-from muc_score.values.spelling import CURRENCY, amount_in, spelt_number, tightened
+from muc_score.values.spelling import CURRENCY, amount_in, spelt_number, without_spare_marks
 
 _ALL_DIGITS = Context(prec=MAX_PREC)
 _FIGURE = re.compile(r"(?<![\d.,])\d+(?:[.,']\d+| \d{3}(?!\d))*|(?<![\w.,])\.\d+")
@@ -56,7 +56,7 @@ def with_plain_numbers(text: str) -> set[str]:
     def plain(figure: str, is_thousands: bool) -> str:
         if is_thousands and _THOUSANDS_WITH_A_STOP.fullmatch(figure):
             return figure.replace(".", "")
-        amount = amount_in(tightened(figure))
+        amount = amount_in(without_spare_marks(figure))
         return f"{amount.value.normalize(_ALL_DIGITS):f}" if amount else figure
 
     texts = {_FIGURE.sub(lambda found: plain(found[0], False), text)}
@@ -67,7 +67,7 @@ def with_plain_numbers(text: str) -> set[str]:
 
 def without_units(text: str) -> set[str]:
     """A lone number without some of its marker, currency and unit."""
-    found = _MARKED.fullmatch(tight := tightened(text))
+    found = _MARKED.fullmatch(tight := without_spare_marks(text))
     if not found or (found["unit"] in _NO_UNITS and not _is_metric(text)):
         return set()
     marker, sign, currency, number, unit = (part or "" for part in found.groups())
@@ -91,7 +91,7 @@ def tokens_of(text: str) -> list[str]:
     if text.replace(" ", "").isalpha():
         return text.split()
     return [
-        tightened(found[0])
+        without_spare_marks(found[0])
         for found in _TOKEN.finditer(text)
         if len(found[0]) > 1 or not _is_idle(found, text)
     ]

@@ -24,10 +24,10 @@ from muc_score.values.groups import (
 from muc_score.values.kinds import DAY, NUMBER, TIME, Auto
 from muc_score.values.spelling import (
     differ_by_negation,
-    folded,
     has_negation,
-    tightened,
+    plain_lower_case,
     with_plain_marks,
+    without_spare_marks,
 )
 
 Token = TypeVar("Token", bound=Hashable)
@@ -83,7 +83,7 @@ def first_group(key: str, response: str, accepted: Groups) -> str | None:
         return None
     if wanted.digits != given.digits or not accepted:
         return None
-    shared = _all_clues(wanted, accepted, True) & _all_clues(given, accepted, False)
+    shared = _all_match_keys(wanted, accepted, True) & _all_match_keys(given, accepted, False)
     group = min((group for group, _ in shared), key=accepted.index, default=None)
     for risky, before in _attempts(accepted) if not group and accepted[-1] in RISKY else ():
         test = {TYPO: _is_typo, EXTRA_WORDS: _has_extra_words}.get(risky)
@@ -130,9 +130,9 @@ def candidates(
 
 
 def _among(keys: list[_Value], responses: list[_Value], accepted: Groups) -> Iterator[Candidates]:
-    rows = _positions([_all_clues(one, accepted, True) for one in keys])
-    columns = _positions([_all_clues(one, accepted, False) for one in responses])
-    yield from ((rows[clue], columns[clue]) for clue in rows.keys() & columns.keys())
+    rows = _positions([_all_match_keys(one, accepted, True) for one in keys])
+    columns = _positions([_all_match_keys(one, accepted, False) for one in responses])
+    yield from ((rows[match_key], columns[match_key]) for match_key in rows.keys() & columns.keys())
     for group, before in _attempts(accepted):
         if group in RISKY:
             wanted, given = ([_words(one, before) for one in side] for side in (keys, responses))
@@ -152,7 +152,7 @@ def _value(value: str) -> _Value:
     initial = default_form(value)[:1]
     if initial in (DAY, TIME) or len(value) > _LONGEST:
         return _Value("")
-    return _Value(with_plain_marks(folded(value)), initial == NUMBER, digits_of(value))
+    return _Value(with_plain_marks(plain_lower_case(value)), initial == NUMBER, digits_of(value))
 
 
 @lru_cache(1024)
@@ -174,34 +174,38 @@ def _loosened(value: _Value, groups: Groups) -> frozenset[str]:
 
 
 @lru_cache(limits.CACHE_SIZE)
-def _all_clues(value: _Value, accepted: Groups, is_key: bool) -> frozenset[tuple[str, Hashable]]:
+def _all_match_keys(
+    value: _Value, accepted: Groups, is_key: bool
+) -> frozenset[tuple[str, Hashable]]:
     """A pair is in a group that has a form if its values have one of that group's in common."""
     has_figures = any(map(str.isdigit, value.text))
     return frozenset(
-        (group, clue)
+        (group, match_key)
         for group, before in _attempts(accepted)
         if value.text and group not in RISKY and (has_figures or group not in _FOR_FIGURES)
-        for clue in _clues(group, before, value, is_key)
+        for match_key in _match_keys(group, before, value, is_key)
     )
 
 
-def _clues(group: str, before: Groups, value: _Value, is_key: bool) -> Iterable[Hashable]:
+def _match_keys(group: str, before: Groups, value: _Value, is_key: bool) -> Iterable[Hashable]:
     if group == UNITS:
-        return _unit_clues(_loosened(value, before), value.is_number, is_key)
+        return _unit_match_keys(_loosened(value, before), value.is_number, is_key)
     if group == WORD_ORDER:
         return filter(None, map(_in_any_order, _loosened(value, before)))
     has_spaces = group != PUNCTUATION and PUNCTUATION not in before
-    return map(tightened if has_spaces else _without_spaces, _loosened(value, (*before, group)))
+    return map(
+        without_spare_marks if has_spaces else _without_spaces, _loosened(value, (*before, group))
+    )
 
 
 def _without_spaces(text: str) -> str:
     return _SPACE_OUTSIDE_NUMBERS.sub("", text)
 
 
-def _unit_clues(texts: Iterable[str], is_number: bool, is_key: bool) -> Iterator[Hashable]:
+def _unit_match_keys(texts: Iterable[str], is_number: bool, is_key: bool) -> Iterator[Hashable]:
     """One side must be whole, so that two different units never match."""
     for text in texts:
-        yield is_key, tightened(text)
+        yield is_key, without_spare_marks(text)
         if is_number:
             yield is_key, NUMBER + loosening.value_of(text)
         for bare in loosening.without_units(text):
@@ -289,12 +293,12 @@ def _near_wordings(
 ) -> Iterator[Candidates]:
     count = 0
     for shorter, longer in ((keys, responses), (responses, keys)):
-        holders: dict[str, set[int]] = defaultdict(set)
+        owners: dict[str, set[int]] = defaultdict(set)
         for position, words in enumerate(longer):
             for word in words:
-                holders[word].add(position)
+                owners[word].add(position)
         for position, words in enumerate(shorter):
-            sets = sorted((holders[word] for word in words), key=len)
+            sets = sorted((owners[word] for word in words), key=len)
             sharing = set.intersection(*sets) if sets else set()
             count += len(sharing)
             limits.WEIGHINGS.check(count)

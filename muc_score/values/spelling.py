@@ -53,7 +53,7 @@ class Amount(NamedTuple):
     mark: str = ""
 
 
-def folded(text: str) -> str:
+def plain_lower_case(text: str) -> str:
     """Without case, runs of white space, curly quotes or decomposed accents."""
     if text.isascii():
         return " ".join(text.lower().split())
@@ -74,7 +74,7 @@ def with_plain_marks(text: str) -> str:
     return " ".join(" ".join(words).split()) or text
 
 
-def tightened(text: str) -> str:
+def without_spare_marks(text: str) -> str:
     """Without idle spaces, thousands commas, or a final stop."""
     text = text.rstrip(".,; ") or text
     if "," in text:

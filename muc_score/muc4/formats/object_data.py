@@ -14,9 +14,9 @@ from muc_score.muc4.formats.field_names import misspelt
 from muc_score.muc4.objects.model import (
     PART_CLASSES,
     PART_FIELDS,
+    FilledObject,
     Incident,
     Part,
-    SlotHolder,
     Story,
 )
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS, SLOTS_OF
@@ -196,17 +196,17 @@ class StoryBuilder:
 def story_data(story: Story) -> Data:
     incidents = []
     for incident in story.incidents:
-        data = ({"id": incident.id} if incident.id else {}) | _holder_data(incident)
+        data = ({"id": incident.id} if incident.id else {}) | _object_data(incident)
         for name in PART_FIELDS.values():
             if parts := getattr(incident, name):
-                data[name] = [_holder_data(part) for part in parts]
+                data[name] = [_object_data(part) for part in parts]
         incidents.append(data)
     return {"message_id": story.message_id, "incidents": incidents}
 
 
-def _holder_data(holder: SlotHolder) -> Data:
-    data: Data = {"optional": True} if holder.optional else {}
-    for slot, fills in holder.slots.items():
+def _object_data(filled: FilledObject) -> Data:
+    data: Data = {"optional": True} if filled.optional else {}
+    for slot, fills in filled.slots.items():
         listed = [_fill_data(SLOTS[slot], fill) for fill in fills]
         data[SLOTS[slot].field] = listed[0] if len(listed) == 1 else listed
     return data

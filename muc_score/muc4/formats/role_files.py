@@ -5,7 +5,7 @@ import json
 from attrs import Factory, define
 
 from muc_score.core.errors import InputError, Note, at, excerpt, plain
-from muc_score.formats.answers import Answer, Answers, Sheet
+from muc_score.formats.answers import Answer, Answers, ParsedFile
 from muc_score.muc4.formats.json_answers import items_of
 from muc_score.muc4.formats.role_templates import TemplateReader
 from muc_score.muc4.objects.document import Document, flatten, stories_of
@@ -23,7 +23,7 @@ from muc_score.muc4.templates.values import read_values
 
 
 @define
-class RoleFile(Sheet[list[RoleTemplate]]):
+class RoleFile(ParsedFile[list[RoleTemplate]]):
     """Where ``is_pooled``, the file is GRIT's: each document has one template, without a type."""
 
     roles: list[str] = Factory(list)

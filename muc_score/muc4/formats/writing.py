@@ -14,7 +14,7 @@ from muc_score.muc4.formats.flat import read_flat, write_flat
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, story_data
 from muc_score.muc4.formats.reading import Source, convert
 from muc_score.muc4.objects.document import Document, flatten, stories_of
-from muc_score.muc4.objects.model import Incident, Repair, SlotHolder, Story
+from muc_score.muc4.objects.model import FilledObject, Incident, Repair, Story
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import SLOTS
 
@@ -61,8 +61,8 @@ def flat_losses(stories: Iterable[Story]) -> list[Repair]:
 
 
 def _contents(incident: Incident) -> Counter[tuple[str, bool, tuple[object, ...]]]:
-    def fills(holder: SlotHolder) -> list[tuple[str, Forms, bool]]:
-        return [(slot, f.forms, f.optional) for slot, each in holder.slots.items() for f in each]
+    def fills(filled: FilledObject) -> list[tuple[str, Forms, bool]]:
+        return [(slot, f.forms, f.optional) for slot, each in filled.slots.items() for f in each]
 
     holders = (incident, *incident.parts)
     return Counter((one.kind, one.optional, tuple(sorted(fills(one)))) for one in holders)
@@ -110,8 +110,8 @@ def _story_lines(story: Story) -> Iterator[str]:
         yield f"  Repair at line {repair.line} ({repair.kind}): {repair.action}"
 
 
-def _object_lines(holder: SlotHolder, title: str, indent: str) -> Iterator[str]:
-    yield f"{indent}{title}" + (" (optional)" if holder.optional else "")
-    for slot, fills in holder.slots.items():
+def _object_lines(filled: FilledObject, title: str, indent: str) -> Iterator[str]:
+    yield f"{indent}{title}" + (" (optional)" if filled.optional else "")
+    for slot, fills in filled.slots.items():
         for fill in fills:
             yield f"{indent}  {SLOTS[slot].field}: {format_fill(slot, fill)}"

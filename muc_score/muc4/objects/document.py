@@ -7,7 +7,7 @@ from attrs import field, frozen
 
 from muc_score.core.errors import InputError, Note
 from muc_score.core.jobs import collector_paused
-from muc_score.formats.answers import Sheet, Unreadable
+from muc_score.formats.answers import ParsedFile, Unreadable
 from muc_score.formats.json_file import Record
 from muc_score.muc4.objects.convert import convert_message, flatten_story
 from muc_score.muc4.objects.model import Incident, Story
@@ -92,12 +92,14 @@ class Document:
         record = self.records.get(message_key(message_id))
         return record.file if record else self.name
 
-    def sheet(self) -> Sheet[Content]:
-        sheet = Sheet(self.name, self.messages, notes=[*self.notes], unreadable=[*self.unreadable])
+    def parsed_file(self) -> ParsedFile[Content]:
+        parsed = ParsedFile(
+            self.name, self.messages, notes=[*self.notes], unreadable=[*self.unreadable]
+        )
         for name, content in self.messages.items():
-            sheet.ids[name] = content.message_id
-            sheet.records[name] = self.records.get(name) or Record(None, self.name, content.line)
-        return sheet
+            parsed.ids[name] = content.message_id
+            parsed.records[name] = self.records.get(name) or Record(None, self.name, content.line)
+        return parsed
 
     def __iter__(self) -> Iterator[Template | Story]:
         return iter(self.items)
@@ -114,10 +116,10 @@ def joined(documents: list[Document], name: str) -> Document:
         if document.slots != first.slots:
             cause = f"its format has other slots than that of {first.name}, so they can't be joined"
             raise InputError(cause, document.name)
-        sheet = document.sheet()
-        for key, record in sheet.records.items():
+        parsed = document.parsed_file()
+        for key, record in parsed.records.items():
             if key in records:
-                raise record.error(f"{sheet.ids[key]} is in another file too: {records[key].file}")
+                raise record.error(f"{parsed.ids[key]} is in another file too: {records[key].file}")
             records[key] = record
     return Document(
         tuple(item for document in documents for item in document),

@@ -33,7 +33,7 @@ def _slot(slot: str) -> Any:
     return field(default=(), converter=_converter(slot))
 
 
-class SlotHolder:
+class FilledObject:
     """An object with slots.
 
     Each slot is a tuple of fills. The constructors also take a bare value, or a list of them.
@@ -57,7 +57,7 @@ class SlotHolder:
         }
 
 
-class Part(SlotHolder):
+class Part(FilledObject):
     """An object inside an incident."""
 
     __slots__ = ()
@@ -136,7 +136,7 @@ def _as_tuple(items: Iterable[Any]) -> tuple[Any, ...]:
 
 
 @frozen(kw_only=True)
-class Incident(SlotHolder):
+class Incident(FilledObject):
     """One event. Its ``id`` is that of its template, by which rulings and pins find it."""
 
     kind: ClassVar[str] = slots.INCIDENT

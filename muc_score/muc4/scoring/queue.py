@@ -20,12 +20,12 @@ from muc_score.muc4.templates.history import History, Ruling
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import SLOTS
 from muc_score.muc4.templates.template import message_key
-from muc_score.scoring.review import Docket, Question
+from muc_score.scoring.review import Question, ReviewQueue
 from muc_score.scoring.scores import Scores
 
 
 @frozen
-class Mismatch:
+class Muc4Mismatch:
     """A response fill, the key fills that it could stand for, and the judge's proposal.
 
     The proposal is about the first of ``keys``.
@@ -66,7 +66,7 @@ class Mismatch:
         )
 
 
-class Muc4Docket(Docket):
+class Muc4Queue(ReviewQueue):
     """After each ruling its message is aligned again, as that may settle or raise questions."""
 
     def __init__(self, results: Sequence[Scores], path: PathLike) -> None:
@@ -112,7 +112,7 @@ def _questions(message: MessageResult, task: Muc4Task) -> list[Question]:
     return [one.asked() for one in open_mismatches(message, task.referee)]
 
 
-def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Mismatch]:
+def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Muc4Mismatch]:
     """Those of the flat alignment, then any more that the objects have.
 
     IDs come before the fills whose tags name them, as a ruling on an ID may settle those too.
@@ -130,12 +130,12 @@ def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Mismat
     return list({one.question: one for one in flat + nested}.values())
 
 
-def _has_ruling_on_value(match: Match, mismatch: Mismatch) -> bool:
+def _has_ruling_on_value(match: Match, mismatch: Muc4Mismatch) -> bool:
     rulings = match.key.rulings if isinstance(match.key, Muc4Node) else {}
     return mismatch.response.forms in rulings.get(mismatch.slot, ())
 
 
-def _mismatches(message_id: str, match: Match, referee: Muc4Referee) -> Iterator[Mismatch]:
+def _mismatches(message_id: str, match: Match, referee: Muc4Referee) -> Iterator[Muc4Mismatch]:
     node = match.key if isinstance(match.key, Muc4Node) else None
     for pair in sorted(match.fills, key=lambda fill: SLOTS[fill.slot].number):
         slot, key, response, verdict = pair.slot, pair.key, pair.response, pair.verdict
@@ -148,4 +148,4 @@ def _mismatches(message_id: str, match: Match, referee: Muc4Referee) -> Iterator
         if literal.grade == Grade.CORRECT and is_tag_settled:
             continue
         others = [fill for fill in node.slots[slot] if fill != key]
-        yield Mismatch(message_id, node.label, slot, response, (key, *others), verdict)
+        yield Muc4Mismatch(message_id, node.label, slot, response, (key, *others), verdict)

@@ -35,9 +35,9 @@ def _alone(answer: Any) -> Input:
 
 
 def _paired(task: Muc4Task, output: Any, fault: str) -> Paired:
-    task, sheet = task.read(_alone(output))
-    if sheet.unreadable:
-        raise InputError(sheet.unreadable[0].note.cause)
-    message = task.aligned(task.schema.message_key(ONLY_MESSAGE), sheet)
+    task, parsed = task.read(_alone(output))
+    if parsed.unreadable:
+        raise InputError(parsed.unreadable[0].note.cause)
+    message = task.aligned(task.schema.message_key(ONLY_MESSAGE), parsed)
     message.cells(task.aligners.scored)
     return Paired(task, message, fault)

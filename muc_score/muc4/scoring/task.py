@@ -11,7 +11,7 @@ from muc_score.engine.matches import Match, cells_of
 from muc_score.engine.message import MessageResult
 from muc_score.engine.tables import Table, slot_table
 from muc_score.engine.tally import Tally
-from muc_score.formats.answers import Sheet
+from muc_score.formats.answers import ParsedFile
 from muc_score.muc4.condition import CONDITIONS, Condition
 from muc_score.muc4.formats.history import read_history
 from muc_score.muc4.formats.reading import Source, as_document
@@ -58,7 +58,9 @@ class Muc4Task(Task):
         self._premodifiers = words = chosen_premodifiers(settings)
         self._chosen_slots = chosen_slots(settings)
         judges: dict[str, Judge] = {"guidelines": GuidelinesJudge(words), "literal": LiteralJudge()}
-        super().__init__(MUC4, key.sheet(), chosen_condition(settings), Verdicts(settings, judges))
+        super().__init__(
+            MUC4, key.parsed_file(), chosen_condition(settings), Verdicts(settings, judges)
+        )
         history = settings.located("history") or History()
         self._history = history if isinstance(history, History) else read_history(history)
         self._index = RulingIndex(self._history)
@@ -72,7 +74,7 @@ class Muc4Task(Task):
 
     def for_key(self, key: Document) -> Self:
         """The same settings and judge, for another key."""
-        task = self.varied(_document=key, key=key.sheet(), _variants={})
+        task = self.varied(_document=key, key=key.parsed_file(), _variants={})
         task._use_slots(self._chosen_slots)
         return task
 
@@ -83,9 +85,9 @@ class Muc4Task(Task):
         self._messages: dict[str, Muc4Message] = {}
         self._flat_aligner: Aligner | None = None
 
-    def read(self, source: Source) -> tuple[Self, Sheet[Content]]:
+    def read(self, source: Source) -> tuple[Self, ParsedFile[Content]]:
         document = as_document(source, self._options)
-        sheet = document.sheet()
+        parsed = document.parsed_file()
         chosen = [self._chosen_slots, self._document.slots, document.slots]
         limited = [slots for slots in chosen if slots is not None]
         slots = frozenset.intersection(*limited) if limited else None
@@ -97,13 +99,13 @@ class Muc4Task(Task):
         task = self._variants[slots]
         if getattr(source, "message_id", None) is None:
             needs_types = TYPE in task.slots and self.condition.same_type
-            sheet.notes += suspicions(self._document, document, needs_types)
+            parsed.notes += suspicions(self._document, document, needs_types)
             if slots != self._chosen_slots:
                 cause = "only the slots that a role-filler format has are scored"
-                sheet.notes.append(Note(f"{cause}: {', '.join(task.slots)}", document.name))
-        return task, sheet
+                parsed.notes.append(Note(f"{cause}: {', '.join(task.slots)}", document.name))
+        return task, parsed
 
-    def aligned(self, name: str, response: Sheet[Content]) -> MessageResult:
+    def aligned(self, name: str, response: ParsedFile[Content]) -> MessageResult:
         key, content = self._key_message(name), response.contents.get(name)
         if content:
             place = response.records[name].file, content.line

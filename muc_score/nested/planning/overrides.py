@@ -49,7 +49,7 @@ class Overrides:
         return sorted(found, key=lambda one: not is_pattern(one.path, path))
 
 
-class Chooser:
+class SettingsResolver:
     """Merges settings, and keeps track of those that have not fitted anything yet."""
 
     def __init__(self) -> None:

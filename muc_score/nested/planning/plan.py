@@ -91,10 +91,10 @@ class Branch:
         )
 
     @property
-    def holder(self) -> "Branch | None":
+    def list_item(self) -> "Branch | None":
         """The object in a list that this is, or is a single part of."""
         if self.arrangement is Arrangement.SINGLE:
-            return self.parent and self.parent.holder
+            return self.parent and self.parent.list_item
         return None if self.arrangement is Arrangement.MAP else self
 
     def walk(self) -> Iterator["Branch"]:
@@ -150,7 +150,7 @@ def schema_of(root: Branch, extra: Iterable[Field] = (), **others: Any) -> Schem
             name,
             branch.parent.name if branch.parent else None,
             tuple(leaf.id for leaf in own[name]),
-            tuple(leaf.id for leaf in ids if leaf.owner.holder is branch),
+            tuple(leaf.id for leaf in ids if leaf.owner.list_item is branch),
             branch.arrangement,
         )
         for name, branch in branches.items()

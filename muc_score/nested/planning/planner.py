@@ -19,7 +19,7 @@ from muc_score.nested.planning.inference import (
     json_types_of,
     sample_of,
 )
-from muc_score.nested.planning.overrides import Chooser, Overrides, Setting
+from muc_score.nested.planning.overrides import Overrides, Setting, SettingsResolver
 from muc_score.nested.planning.plan import BARE, ROOT, Branch, Field, Leaf
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.values.kinds import Auto, Exact
@@ -48,7 +48,7 @@ class Planner:
         self.undeclared: list[str] = []
         self.metadata: list[str] = []
         self.tuples: list[str] = []
-        self.chooser = Chooser()
+        self.resolver = SettingsResolver()
         self.is_complete = False
 
     def root(
@@ -64,7 +64,7 @@ class Planner:
             is_bare = declaration.is_list or declaration.is_tuple or not declaration.names
         if declaration is not None and not is_bare:
             root.settings = _declared_settings("", declaration)
-            self.chooser.for_field(root.settings)
+            self.resolver.for_field(root.settings)
         if is_bare:
             if declaration is not None and declaration.is_list:
                 known = [
@@ -128,13 +128,13 @@ class Planner:
                 *_declared_settings(path, element, declaration),
                 *self.overrides.settings_for(path),
             ]
-        scored = self.chooser.for_field(own)
+        scored = self.resolver.for_field(own)
         field = Field(
             path, scored, declaration, is_tuple=bool(declaration and declaration.is_tuple)
         )
-        self.chooser.use(own, "ignore", "single")
+        self.resolver.use(own, "ignore", "single")
         if field.is_ignored:
-            self.chooser.use(own, *(name for one in own for name in one.scored.settings()))
+            self.resolver.use(own, *(name for one in own for name in one.scored.settings()))
             return field
         may_infer = not (self.is_complete or field.is_tuple or (declaration and declaration.is_set))
         if may_infer and scored.ordered is None and name != BARE and are_number_tuples(found):
@@ -149,7 +149,7 @@ class Planner:
         is_single = (is_declared and not is_declared_list) or is_inferred
         field.is_single = is_single if scored.single is None else scored.single
         if field.is_list:
-            self.chooser.use(own, "ordered")
+            self.resolver.use(own, "ordered")
         if not found:
             self._unused_fields += 1
         may_unfold = (
@@ -159,11 +159,11 @@ class Planner:
         if sample.objects or sample.rows or (element and element.is_object and may_unfold):
             self._add_branch(field, owner, name, element, sample, settings)
         if field.is_map:
-            self.chooser.use(own, "ignore_keys")
+            self.resolver.use(own, "ignore_keys")
         if sample.values or declared_types or not (field.branch or (element and element.is_object)):
             types = declared_types or json_types_of(sample.values)
-            scored = self.chooser.for_slot(
-                path, settings, types, sample.values, owner.holder is not None
+            scored = self.resolver.for_slot(
+                path, settings, types, sample.values, owner.list_item is not None
             )
             kind = (
                 Exact()

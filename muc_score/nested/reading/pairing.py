@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 
 from muc_score.core.errors import InputError, question
 from muc_score.core.nodes import Message
-from muc_score.formats.answers import Answer, Answers, Sheet
+from muc_score.formats.answers import Answer, Answers, ParsedFile
 from muc_score.nested.reading.layout import NO_ID
 
 # A slot, and the form of a value in it.
@@ -59,7 +59,7 @@ def check_lengths(read: Answers, key_length: int) -> None:
         )
 
 
-def check_order(key: Sheet[Message], response: Sheet[Message]) -> None:
+def check_order(key: ParsedFile[Message], response: ParsedFile[Message]) -> None:
     """Values that only one record of the key has show whether the response keeps its order."""
     owners: dict[_Value, str | None] = {}
     for name, message in key.contents.items():
@@ -93,11 +93,11 @@ def _values(message: Message) -> Iterator[_Value]:
                 yield slot, fill.forms[0]
 
 
-def _likely_id(key: Sheet[Message], response: Sheet[Message]) -> str:
+def _likely_id(key: ParsedFile[Message], response: ParsedFile[Message]) -> str:
     """A field at the top whose values tell the messages apart, and are the same on both sides."""
 
-    def distinct(sheet: Sheet[Message], slot: str) -> set[str]:
-        each = (one.tree.slots.get(slot, ()) for one in sheet.contents.values())
+    def distinct(parsed: ParsedFile[Message], slot: str) -> set[str]:
+        each = (one.tree.slots.get(slot, ()) for one in parsed.contents.values())
         return {fills[0].values[0] for fills in each if len(fills) == 1}
 
     for slot in next(iter(key.contents.values())).tree.slots:

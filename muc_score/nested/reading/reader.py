@@ -6,7 +6,7 @@ from typing import Any
 from muc_score.core.data import is_blank
 from muc_score.core.errors import InputError, Note, listed, question
 from muc_score.core.nodes import Message
-from muc_score.formats.answers import WHOLE, Answer, Answers, Options, Sheet, value_at
+from muc_score.formats.answers import WHOLE, Answer, Answers, Options, ParsedFile, value_at
 from muc_score.formats.json_file import field_key
 from muc_score.formats.sources import Input, json_files_of
 from muc_score.formats.words import LIKELY_SIDES, among, side_of, stem_of
@@ -62,7 +62,7 @@ class Reader:
         return read
 
     def response(
-        self, source: Input, options: Options, shape: RootShape, key: Sheet[Message]
+        self, source: Input, options: Options, shape: RootShape, key: ParsedFile[Message]
     ) -> tuple[Answers, dict[str, Answer], str]:
         """A response, its answers by the ids of the key's messages, and how they were paired."""
         bare, is_one = shape.root.fields.get(BARE), self.layout.is_one_message
@@ -91,7 +91,7 @@ class Reader:
         return read, answers, paired_by
 
     def _paired(
-        self, read: Answers, layout: NestedLayout, key: Sheet[Message], is_folder: bool
+        self, read: Answers, layout: NestedLayout, key: ParsedFile[Message], is_folder: bool
     ) -> tuple[dict[str, Answer], str]:
         given, id_field = read.options.id_field, layout.id_field or read.vendors_id_field
         if self._lacks_id_field and id_field != given:
@@ -112,7 +112,7 @@ class Reader:
         return named(read.answers, key.ids), BY_POSITION
 
     def _take_out_aside(
-        self, answer: Answer, shape: RootShape, key: Sheet[Message], options: Options
+        self, answer: Answer, shape: RootShape, key: ParsedFile[Message], options: Options
     ) -> None:
         """An answer may repeat its id or text. If it contradicts one, that was no id or text."""
         content, layout = answer.content, self.layout
@@ -136,7 +136,7 @@ class Reader:
                 readings = {"score it": NO_ID if is_id else NO_TEXT, "set it aside": option}
                 raise answer.record.error(question(cause, readings))
 
-    def _check_gold(self, answer: Answer, key: Sheet[Message]) -> None:
+    def _check_gold(self, answer: Answer, key: ParsedFile[Message]) -> None:
         """Another file's copy of the gold shows that this is what it is."""
         gold = self.layout.field
         copy = value_at(answer.record, gold) if self.layout.is_split else None

@@ -44,7 +44,7 @@ class _Line(Struct, forbid_unknown_fields=True, omit_defaults=True):
 _DECODER = msgspec.json.Decoder(_Line)
 
 
-class Ruling(Struct, frozen=True):
+class NestedRuling(Struct, frozen=True):
     """``slot`` may have ``*``. An ``automatic`` ruling is ``by`` a model or a judge."""
 
     slot: str
@@ -90,17 +90,17 @@ def subject_of(key: str, response: str) -> tuple[str, str]:
     return default_form(key).removeprefix(NUMBER), default_form(response).removeprefix(NUMBER)
 
 
-class History:
+class NestedHistory:
     """Of two rulings on one subject, a person's wins, then the narrower slot's, then the better."""
 
-    def __init__(self, rulings: Iterable[Ruling] = ()) -> None:
+    def __init__(self, rulings: Iterable[NestedRuling] = ()) -> None:
         self.rulings = list(rulings)
-        self._by_slot: dict[str, dict[Subject, Ruling]] = defaultdict(dict)
+        self._by_slot: dict[str, dict[Subject, NestedRuling]] = defaultdict(dict)
         for ruling in sorted(self.rulings, key=lambda one: (not one.automatic, one.grade)):
             self._by_slot[ruling.slot][ruling.subject] = ruling
-        self._decided: dict[str, dict[Subject, Ruling]] = {}
+        self._decided: dict[str, dict[Subject, NestedRuling]] = {}
 
-    def on(self, path: str) -> dict[Subject, Ruling]:
+    def on(self, path: str) -> dict[Subject, NestedRuling]:
         """The rulings that decide, for one slot."""
         if path not in self._decided:
             slots = [slot for slot in self._by_slot if reaches(slot, path)]
@@ -143,17 +143,17 @@ class History:
         return digest(sorted(said))
 
 
-def chosen_history(settings: Settings) -> History:
+def chosen_history(settings: Settings) -> NestedHistory:
     """Return the history that the settings name, which is empty if they name none."""
     given = settings.located("history") or []
-    return given if isinstance(given, History) else History(read_rulings(given))
+    return given if isinstance(given, NestedHistory) else NestedHistory(read_rulings(given))
 
 
 def is_json_lines(text: TextFile) -> bool:
     return next(_lines(text), (0, ""))[1].startswith("{")
 
 
-def read_rulings(source: Any) -> list[Ruling]:
+def read_rulings(source: Any) -> list[NestedRuling]:
     """Of a file or several."""
     paths = source if isinstance(source, list | tuple) else [source]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
@@ -172,7 +172,7 @@ def write_lines(lines: Iterable[str], path: PathLike) -> None:
     write_file(path, "\n".join(lines).strip("\n") + "\n", is_update=True)
 
 
-def rulings_in(text: TextFile) -> list[Ruling]:
+def rulings_in(text: TextFile) -> list[NestedRuling]:
     rulings = []
     for number, line in _lines(text):
         try:
@@ -204,7 +204,7 @@ def _decoded(line: str) -> _Line:
     return decoded
 
 
-def _rulings(line: _Line, file: str, number: int) -> list[Ruling]:
+def _rulings(line: _Line, file: str, number: int) -> list[NestedRuling]:
     if line.format_version and line == _Line(line.format_version):
         return []
     values = [_text(one) for one in (line.key, line.response) if one is not None]
@@ -223,12 +223,12 @@ def _rulings(line: _Line, file: str, number: int) -> list[Ruling]:
         raise InputError("a placeholder is blank or it is not, so it can't be partial")
     pair = (values[0], values[1]) if values else ("", "")
     rest = line.by or "", line.automatic, line.note or "", file, number
-    return [Ruling(without_indexes(line.slot), one, grade, pair, *rest) for one in subjects]
+    return [NestedRuling(without_indexes(line.slot), one, grade, pair, *rest) for one in subjects]
 
 
-def merged(rulings: Iterable[Ruling]) -> tuple[list[Ruling], list[list[Ruling]]]:
+def merged(rulings: Iterable[NestedRuling]) -> tuple[list[NestedRuling], list[list[NestedRuling]]]:
     """The rulings that agree, once each, and those that conflict. A person's replaces a model's."""
-    by_question: dict[object, list[Ruling]] = defaultdict(list)
+    by_question: dict[object, list[NestedRuling]] = defaultdict(list)
     for ruling in rulings:
         by_question[ruling.question].append(ruling)
     agreed, conflicts = [], []

@@ -6,7 +6,7 @@ from muc_score.core.nodes import Fill
 from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.protocols import Link, by_token
 from muc_score.nested.planning.plan import Leaf
-from muc_score.nested.review.history import History, subject_of
+from muc_score.nested.review.history import NestedHistory, subject_of
 from muc_score.values import near_misses
 from muc_score.values.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
 from muc_score.values.kinds import NUMBER, Auto
@@ -16,7 +16,7 @@ from muc_score.values.near_misses import digits_of
 class Leniency:
     """For one slot. Placeholders are no concern of it, since they never become fills."""
 
-    def __init__(self, leaf: Leaf, history: History) -> None:
+    def __init__(self, leaf: Leaf, history: NestedHistory) -> None:
         self._grades = leaf.accepted
         accepted = leaf.accepted.keys() - {PLACEHOLDERS}
         self._groups = tuple(one for one in allowed_groups(leaf) if one in accepted)

@@ -15,7 +15,7 @@ from muc_score.engine.matches import Match
 from muc_score.engine.message import MessageResult
 from muc_score.engine.weights import parts_of
 from muc_score.nested.planning.plan import Leaf
-from muc_score.nested.review.history import History, subject_of
+from muc_score.nested.review.history import NestedHistory, subject_of
 from muc_score.nested.review.leniency import allowed_groups
 from muc_score.scoring.review import NearMiss
 from muc_score.values.groups import GROUPS, PLACEHOLDERS, Groups, is_placeholder
@@ -45,7 +45,7 @@ class Mismatch(NamedTuple):
 class Mismatches:
     """Finds the lost pairs of aligned objects, and what keeps an object from its nearest."""
 
-    def __init__(self, leaves: Iterable[Leaf], history: History) -> None:
+    def __init__(self, leaves: Iterable[Leaf], history: NestedHistory) -> None:
         self._history = history
         self._leaves = {one.id: one for one in leaves}
         self._allowed = {

@@ -11,10 +11,16 @@ from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.formats.files import PathLike
 from muc_score.nested.planning.plan import Branch, leaves_of
-from muc_score.nested.review.history import History, Ruling, stored_text, subject_of, write_lines
+from muc_score.nested.review.history import (
+    NestedHistory,
+    NestedRuling,
+    stored_text,
+    subject_of,
+    write_lines,
+)
 from muc_score.nested.review.mismatches import Mismatch, Mismatches, by_group, near_miss
 from muc_score.scoring.judges import Verdicts
-from muc_score.scoring.review import Docket, Pair, Question
+from muc_score.scoring.review import Pair, Question, ReviewQueue
 from muc_score.scoring.scores import Scores
 
 _ACCEPT = Verdict(Grade.CORRECT, "accept")
@@ -32,23 +38,23 @@ class _ReviewedTask(Protocol):
     @property
     def aligners(self) -> Aligners: ...
 
-    def with_history(self, history: History) -> Self: ...
+    def with_history(self, history: NestedHistory) -> Self: ...
 
 
-class NestedDocket(Docket):
+class NestedQueue(ReviewQueue):
     """``score`` reads everything again under a history. The judge only proposes."""
 
     def __init__(
         self,
-        score: Callable[[History], Sequence[Scores]],
-        history: History,
+        score: Callable[[NestedHistory], Sequence[Scores]],
+        history: NestedHistory,
         judge: Verdicts,
         path: PathLike,
     ) -> None:
         self.path = path
         self._score, self._judge = score, judge
         self._history = history
-        self._changed: list[Ruling] = []
+        self._changed: list[NestedRuling] = []
         self._score_afresh()
 
     def _score_afresh(self) -> None:
@@ -67,12 +73,12 @@ class NestedDocket(Docket):
                     for value in (value for fill in fills for value in fill.values):
                         self._holding[slot, subject_of(value, value)[0]].add((number, position))
 
-    def record(self, ruling: Ruling) -> None:
+    def record(self, ruling: NestedRuling) -> None:
         write_lines([stored_text(self.path).content.rstrip(), str(ruling)], self.path)
         self._history.rulings.append(ruling)
         self._changed.append(ruling)
 
-    def withdraw(self, ruling: Ruling) -> None:
+    def withdraw(self, ruling: NestedRuling) -> None:
         lines = stored_text(self.path).content.split("\n")
         if str(ruling) in lines:
             lines.remove(str(ruling))
@@ -85,7 +91,7 @@ class NestedDocket(Docket):
         changed, self._changed = self._changed, []
         if not changed:
             return
-        self._history = History(self._history.rulings)
+        self._history = NestedHistory(self._history.rulings)
         if any(isinstance(one.subject, str) for one in changed):
             self._score_afresh()
             return
@@ -186,5 +192,5 @@ class NestedDocket(Docket):
 
 def _ruling(
     slot: str, subject: str | tuple[str, str], values: tuple[str, str], grade: Grade, by: str
-) -> Ruling:
-    return Ruling(slot, subject, grade, values, by, automatic=bool(by))
+) -> NestedRuling:
+    return NestedRuling(slot, subject, grade, values, by, automatic=bool(by))

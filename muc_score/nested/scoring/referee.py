@@ -68,7 +68,7 @@ class KindReferee:
         self._ungraded = schema.kinds.keys() - schema.graded_slots if verdicts.is_literal else set()
         self.plain_slots: Collection[str] = (self._ungraded - lenient.keys()) | references
 
-    def verdict(self, slot: str, key: Fill, response: Fill, holder: Node | None) -> Verdict:
+    def verdict(self, slot: str, key: Fill, response: Fill, key_node: Node | None) -> Verdict:
         """Any alternative of the key will do, but a response is only as good as its worst."""
         if key.forms == response.forms:
             return EQUAL
@@ -103,7 +103,7 @@ class KindReferee:
                 in_key = [row for form in wanted for row in rows[form]]
                 yield in_key, [column for form in given for column in columns[form]], grade
 
-    def spare_copies(self, slot: str, keys: Fills, responses: Fills, holder: Node) -> tuple[()]:
+    def spare_copies(self, slot: str, keys: Fills, responses: Fills, key_node: Node) -> tuple[()]:
         return ()
 
     def _best(self, slot: str, key: Fill, value: str, form: str) -> Verdict:

@@ -13,7 +13,7 @@ from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
 from muc_score.formats.words import LABELS, REFERRING, words_of
 from muc_score.nested.planning.plan import Branch, Leaf, leaves_of
-from muc_score.values.spelling import folded
+from muc_score.values.spelling import plain_lower_case
 
 _COUNTER = re.compile(r"(\D{0,30}?)(\d{1,9})")
 _POSITION = re.compile(r"\[(\d+)\]\Z")
@@ -70,12 +70,14 @@ def infer_references(root: Branch, trees: Collection[Node]) -> list[Leaf]:
 
 
 def may_be_label(leaf: Leaf) -> bool:
-    return leaf.owner.holder is leaf.owner and words_of(leaf.field)[-1:] in LABELS
+    return leaf.owner.list_item is leaf.owner and words_of(leaf.field)[-1:] in LABELS
 
 
 def _values_by_slot(tree: Node) -> dict[str, Counter[str]]:
     pooled = tree.pooled().items()
-    return {slot: Counter(folded(fill.values[0]) for fill in fills) for slot, fills in pooled}
+    return {
+        slot: Counter(plain_lower_case(fill.values[0]) for fill in fills) for slot, fills in pooled
+    }
 
 
 def _holds_counters(slot: str, values: list[dict[str, Counter[str]]]) -> bool:
@@ -102,7 +104,7 @@ class References:
     """Rewrites both trees of a message, so that a reference is right if its forms say so."""
 
     def __init__(self, root: Branch, *, is_exact: bool) -> None:
-        self._spelt: Callable[[str], str] = str if is_exact else folded
+        self._spelt: Callable[[str], str] = str if is_exact else plain_lower_case
         leaves = leaves_of(root)
         fields = [field for branch in root.walk() for field in branch.fields.values()]
         known = {one.path: _Target(one.branch.name, None) for one in fields if one.branch}

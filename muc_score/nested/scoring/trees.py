@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from muc_score.core.errors import InputError, Note, at
 from muc_score.core.nodes import Message, Node
-from muc_score.formats.answers import Answer, Answers, Sheet
+from muc_score.formats.answers import Answer, Answers, ParsedFile
 from muc_score.formats.python_data import as_data
 from muc_score.nested.scoring.building import Builder
 
@@ -16,18 +16,20 @@ def refuse_too_deep(read: Answers) -> None:
             as_data(answer.content)
 
 
-def sheet_of(
+def trees_of(
     read: Answers, answers: dict[str, Answer], builder: Builder, key: Mapping[str, Message]
-) -> Sheet[Message]:
+) -> ParsedFile[Message]:
     """Each answer is let go once it has its tree."""
-    sheet: Sheet[Message] = Sheet(read.name, notes=read.notes, unreadable=read.unreadable)
+    parsed: ParsedFile[Message] = ParsedFile(
+        read.name, notes=read.notes, unreadable=read.unreadable
+    )
     is_key = read.options.side == "key"
     for name, answer in answers.items():
-        sheet.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
-        sheet.ids[name] = name
-        sheet.records[name] = answer.record = answer.record.place(with_value=is_key)
+        parsed.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
+        parsed.ids[name] = name
+        parsed.records[name] = answer.record = answer.record.place(with_value=is_key)
         answer.content = None
-    return sheet
+    return parsed
 
 
 def _tree(builder: Builder, answer: Answer, read: Answers, key: Message | None) -> Node:
