@@ -7,8 +7,8 @@ from itertools import zip_longest
 from attrs import frozen
 
 from muc_score.core.errors import InputError
+from muc_score.core.forms import Forms
 from muc_score.core.jobs import collector_paused
-from muc_score.core.nodes import Forms
 from muc_score.engine.fills import FillMatch, Outcome
 from muc_score.engine.message import MessageResult
 from muc_score.scoring.scores import Scores

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from attrs import field, frozen
 
 from muc_score.analysis.changes import FillChange, changes
+from muc_score.core.forms import Forms
 from muc_score.core.jobs import Progress, collector_paused, quietly
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.nodes import Fill
 from muc_score.engine.fills import FillMatch, tally_fills
 from muc_score.engine.tally import Ratios, Tally
 from muc_score.scoring.review import NearMiss

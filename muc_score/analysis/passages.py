@@ -7,9 +7,10 @@ from decimal import Decimal
 from functools import cached_property
 
 from muc_score.core.errors import plain
+from muc_score.core.forms import DAY, TIME
 from muc_score.core.nodes import Fill
 from muc_score.values.groups import default_form
-from muc_score.values.kinds import DAY, TIME, amount_of
+from muc_score.values.kinds import amount_of
 from muc_score.values.spelling import amount_in, without_spare_marks
 
 # Chinese, Japanese and Thai have no spaces, so there each character counts as a word.

@@ -5,12 +5,8 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from muc_score.core.forms import HEDGED, Forms
 from muc_score.core.types import Arrangement, Schema
-
-# Values as they are compared: in the normal form of their kind.
-Forms = tuple[str, ...]
-
-HEDGED = "H"
 
 
 class Fill(Struct, frozen=True, gc=False):

@@ -9,8 +9,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from muc_score.core.errors import at
+from muc_score.core.forms import Forms
 from muc_score.core.limits import CACHE_SIZE
-from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Forms, Node
+from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.assignment import assign, assign_in_order
 from muc_score.engine.protocols import Referee

@@ -1,4 +1,4 @@
-"""Kinds of value: how each is read and compared."""
+"""The kinds of value, and how each is compared. ``core/forms.py`` explains their forms."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from functools import lru_cache
 from attrs import frozen
 
 from muc_score.core import limits
+from muc_score.core.forms import DAY, EXACT_TEXT, NUMBER, TIME
 from muc_score.core.kind import FormGroup, Kind, Value
 from muc_score.core.verdicts import DIFFERENT, Grade, Verdict
 from muc_score.values.dates import MAY_BE_A_DATE, Moment, readings_of
@@ -26,9 +27,6 @@ from muc_score.values.spelling import (
 
 # The name of a rule, and what two values must share for it to hold.
 MatchKey = tuple[str, Hashable]
-
-# Text is folded to lower case, so a capital can start the form of anything else.
-NUMBER, DAY, TIME = "N", "D", "T"
 
 # Most values are plain words or one number, and then only case and thousands commas can differ.
 _is_simple = re.compile(
@@ -72,7 +70,7 @@ class Exact(Kind):
     def form(self, value: Value) -> str:
         if type(value) is Decimal:
             return spelt_number(value)
-        return f'"{value}' if type(value) is str else written(value)
+        return EXACT_TEXT + value if type(value) is str else written(value)
 
 
 @frozen

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 from muc_score.core import limits
+from muc_score.core.forms import DAY, NUMBER, TIME
 from muc_score.values import loosening
 from muc_score.values.groups import (
     EXTRA_WORDS,
@@ -21,7 +22,7 @@ from muc_score.values.groups import (
     default_form,
     is_placeholder,
 )
-from muc_score.values.kinds import DAY, NUMBER, TIME, Auto
+from muc_score.values.kinds import Auto
 from muc_score.values.spelling import (
     differ_by_negation,
     has_negation,

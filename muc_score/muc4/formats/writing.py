@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 import msgspec
 
 from muc_score.core.errors import InputError, plain, unknown
-from muc_score.core.nodes import Forms
+from muc_score.core.forms import Forms
 from muc_score.formats.files import PathLike, TextFile, write_file
 from muc_score.muc4.formats.flat import read_flat, write_flat
 from muc_score.muc4.formats.object_data import FORMAT_VERSION, story_data

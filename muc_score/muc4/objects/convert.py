@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from muc_score.core.forms import Forms
 from muc_score.core.limits import CACHE_SIZE
-from muc_score.core.nodes import Fill, Fills, Forms
+from muc_score.core.nodes import Fill, Fills
 from muc_score.core.types import Slot
 from muc_score.muc4.objects.gathering import Gatherer, Recorder, Referent
 from muc_score.muc4.objects.model import PART_CLASSES, PART_FIELDS, Incident, Part, Repair, Story

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 
 from attrs import Factory, define
 
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.forms import Forms
+from muc_score.core.nodes import Fill
 from muc_score.core.types import Slot
 from muc_score.muc4.templates.notation import format_fill
 from muc_score.muc4.templates.slots import CONFIDENCE, DESCRIPTION, INDIVIDUAL, NAME, ORGANIZATION

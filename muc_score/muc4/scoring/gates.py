@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from muc_score.core.forms import Forms
 from muc_score.core.limits import CACHE_SIZE
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.nodes import Fill
 from muc_score.engine.assignment import Assignment
 from muc_score.muc4.condition import CONDITIONS, Condition, checks
 from muc_score.muc4.scoring.nodes import Muc4Node

@@ -7,8 +7,9 @@ from functools import partial
 from operator import itemgetter
 
 from muc_score.core import limits
+from muc_score.core.forms import Forms
 from muc_score.core.limits import CACHE_SIZE
-from muc_score.core.nodes import Fill, Fills, Forms
+from muc_score.core.nodes import Fill, Fills
 from muc_score.core.types import Slot
 from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, links_among

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.forms import Forms
+from muc_score.core.nodes import Fill
 from muc_score.core.verdicts import Grade
 from muc_score.muc4.templates.history import History, Pin, Ruling
 from muc_score.muc4.templates.template import message_key

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from attrs import field, frozen
 
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.forms import Forms
+from muc_score.core.nodes import Fill
 from muc_score.core.verdicts import Grade
 from muc_score.muc4.templates.template import message_key
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from muc_score.core import limits
 from muc_score.core.errors import InputError, excerpt, plain
+from muc_score.core.forms import Forms
 from muc_score.core.limits import CACHE_SIZE
-from muc_score.core.nodes import Fill, Forms
+from muc_score.core.nodes import Fill
 from muc_score.muc4.templates.dates import ambiguity_in, read_period
 from muc_score.muc4.templates.locations import read_locations
 from muc_score.muc4.templates.slots import SLOTS

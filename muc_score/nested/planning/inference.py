@@ -9,7 +9,8 @@ from typing import Any
 from attrs import Factory, define
 
 from muc_score.core.data import ALTERNATIVES, OPTIONAL, have_one_shape, is_blank
-from muc_score.core.nodes import Forms, Node
+from muc_score.core.forms import Forms
+from muc_score.core.nodes import Node
 
 _SHARE_OF_RARE_KEYS = 0.25
 _SHARE_OF_ONE_LENGTH = 0.8

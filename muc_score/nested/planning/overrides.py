@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, frozen
 
+from muc_score.core.forms import DAY, TIME
 from muc_score.core.verdicts import Grade
 from muc_score.nested.planning.paths import is_pattern, path_matches
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
-from muc_score.values.kinds import DAY, TIME, Auto, amount_of
+from muc_score.values.kinds import Auto, amount_of
 
 # These are about a field as a whole. The others are about single values.
 _OF_FIELDS = ("ignore", "ordered", "ignore_keys", "single")

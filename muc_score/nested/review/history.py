@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 
 from muc_score.core.errors import InputError, Note, unknown
+from muc_score.core.forms import NUMBER
 from muc_score.core.verdicts import Grade
 from muc_score.formats.files import PathLike, TextFile, has_content, read_text, write_file
 from muc_score.formats.json_file import converted, json_values
@@ -19,7 +20,7 @@ from muc_score.nested.planning.paths import reaches, without_indexes
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
 from muc_score.values.groups import PLACEHOLDERS, checked, default_form
-from muc_score.values.kinds import NUMBER, Unquoted, written
+from muc_score.values.kinds import Unquoted, written
 
 _VERSION = 1
 _HEADER = json.dumps({"format_version": _VERSION})

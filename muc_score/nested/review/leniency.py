@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from muc_score.core.forms import NUMBER
 from muc_score.core.nodes import Fill
 from muc_score.core.verdicts import Grade, Verdict
 from muc_score.engine.protocols import Link, by_token
@@ -9,7 +10,7 @@ from muc_score.nested.planning.plan import Leaf
 from muc_score.nested.review.history import NestedHistory, subject_of
 from muc_score.values import near_misses
 from muc_score.values.groups import GROUPS, PLACEHOLDERS, RISKY, Groups
-from muc_score.values.kinds import NUMBER, Auto
+from muc_score.values.kinds import Auto
 from muc_score.values.near_misses import digits_of
 
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from rapidfuzz.fuzz import ratio
 from rapidfuzz.process import extract
 
-from muc_score.core.nodes import HEDGED, Fill, Node
+from muc_score.core.forms import HEDGED
+from muc_score.core.nodes import Fill, Node
 from muc_score.core.types import Arrangement
 from muc_score.core.verdicts import DIFFERENT, Verdict
 from muc_score.engine.fills import FillMatch, Outcome

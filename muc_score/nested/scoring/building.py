@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from muc_score.core import limits
 from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
 from muc_score.core.errors import InputError, excerpt
-from muc_score.core.nodes import NO_CHILDREN, ConfidentFill, Fill, Fills, Forms, Node, hedged
+from muc_score.core.forms import Forms
+from muc_score.core.nodes import NO_CHILDREN, ConfidentFill, Fill, Fills, Node, hedged
 from muc_score.core.types import Arrangement
 from muc_score.core.verdicts import Grade
 from muc_score.formats.completions import holds_json, parsed

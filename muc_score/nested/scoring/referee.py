@@ -6,7 +6,8 @@ from typing import Protocol
 from attrs import frozen
 
 from muc_score.core.errors import listed
-from muc_score.core.nodes import HEDGED, Fill, Fills, Forms, Node
+from muc_score.core.forms import HEDGED, Forms
+from muc_score.core.nodes import Fill, Fills, Node
 from muc_score.core.types import Schema
 from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.assignment import Assignment

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from muc_score.core.errors import InputError, unknown
-from muc_score.core.nodes import HEDGED, NO_CHILDREN, Fill, Fills, Node
+from muc_score.core.forms import HEDGED
+from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
 from muc_score.formats.words import LABELS, REFERRING, words_of
