@@ -6,7 +6,6 @@ from typing import Any
 
 from attrs import frozen
 
-from muc_score.analysis.passages import Passages
 from muc_score.analysis.reasons import Refusal, reasons, refusals
 from muc_score.core.jobs import collector_paused
 from muc_score.core.nodes import Fill
@@ -17,6 +16,7 @@ from muc_score.engine.message import MessageResult
 from muc_score.engine.tally import Tally
 from muc_score.formats.completions import where_broken
 from muc_score.scoring.scores import Scores
+from muc_score.values.passages import Passages
 
 # A match that is yet to be listed, its depth, and why it has no partner.
 _Waiting = tuple[Match, int, str | None]

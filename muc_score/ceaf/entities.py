@@ -10,6 +10,7 @@ from itertools import filterfalse
 from muc_score.core.limits import CACHE_SIZE
 from muc_score.muc4.objects.roles import Entity, RoleTemplate, type_labels
 from muc_score.muc4.templates.words import as_typed
+from muc_score.values.spelling import UNSPACED_SCRIPTS
 
 TYPE_ROW = "incident_type"
 # Stands in for the type on both sides where a data set has no types.
@@ -22,9 +23,8 @@ P_NUM, P_DEN, R_NUM, R_DEN = range(4)
 Templates = Sequence[RoleTemplate]
 
 _PUNCTUATION = string.punctuation.encode()
-# Chinese, Japanese and Thai are written without spaces, so any that they have are a tokeniser's.
-_UNSPACED = "[\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-_TOKENISER_SPACE = f"(?<={_UNSPACED}) | (?={_UNSPACED})"
+# Any space beside a script that has none of its own was put there by a tokeniser.
+_TOKENISER_SPACE = f"(?<=[{UNSPACED_SCRIPTS}]) | (?=[{UNSPACED_SCRIPTS}])"
 _is_article = {"a", "an", "the"}.__contains__
 
 

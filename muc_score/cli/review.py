@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from muc_score.analysis.passages import Passages
 from muc_score.api.review import Review
 from muc_score.cli import options
 from muc_score.cli.console import say, show, show_notes
@@ -15,6 +14,7 @@ from muc_score.core.verdicts import Grade
 from muc_score.muc4.formats.texts import texts_for
 from muc_score.reports.render import WIDTH, percent
 from muc_score.scoring.review import Question
+from muc_score.values.passages import Passages
 
 _GRADE_KEYS = {"c": Grade.CORRECT, "p": Grade.PARTIAL, "i": Grade.INCORRECT, "n": Grade.INCORRECT}
 _ACCEPT_KEYS = ("\r", "\n", "a", "y")

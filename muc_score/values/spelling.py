@@ -9,6 +9,8 @@ from typing import NamedTuple
 from muc_score.core.limits import CACHE_SIZE
 
 CURRENCY = "$\u00a2-\u00a5\u0e3f\u20a0-\u20c0"
+# Thai, Japanese and Chinese are written without spaces between their words.
+UNSPACED_SCRIPTS = "\u0e00-\u0e7f\u3001-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 
 # Cents, mills and pfennigs are fractions of a currency, so 50 of them are not the number 50.
 _WHOLE_CURRENCY = rf"(?![\u00a2\u20a5\u20b0])[{CURRENCY}]"

@@ -80,3 +80,8 @@ def test_a_text_must_hold_another_value_in_most_documents(quoting, is_text):
     else:
         with pytest.raises(InputError, match="--text-field text"):
             muc_score.Scorer(key)
+
+
+@pytest.mark.parametrize("text", ["It costs 12.5", "It costs $12.50.", "Es kostet 12,50"])
+def test_a_text_holds_a_number_however_it_is_spelt(text):
+    assert muc_score.score([{"text": text, "price": 12.5}], [{"price": 12.5}]).perfect == 1

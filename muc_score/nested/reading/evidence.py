@@ -1,4 +1,4 @@
-"""What a record's values show about it: whether one is its text, and whether names are ids."""
+"""What a record's values show about it: whether one is its text, and whether its names are ids."""
 
 import re
 from collections.abc import Iterator
@@ -6,64 +6,58 @@ from typing import Any
 
 from muc_score.core.data import have_one_shape
 from muc_score.formats.completions import holds_json
-from muc_score.values.kinds import written
+from muc_score.values.kinds import Unquoted, written
+from muc_score.values.passages import Passages
 
+# A name with a digit, or a file's name.
 _LIKE_AN_ID = re.compile(r"\d|\.\w{2,4}\Z")
-# Chinese, Japanese and Thai have no spaces, so there any character may end a word.
-_UNSPACED = ("\u0e00", "\u0e7f"), ("\u3001", "\u9fff")
 
 
 def as_text(value: Any) -> str:
-    """A text, its tokens or its sentences, with single spaces."""
-    return " ".join(" ".join(_leaves(value)).split())
+    """Return a text, its tokens or its sentences as one string with single spaces."""
+    return " ".join(" ".join(_single_values(value)).split())
 
 
-def _leaves(value: Any) -> Iterator[str]:
+def _single_values(value: Any) -> Iterator[str]:
+    """Yield every value inside some data that isn't blank, as text."""
     if type(value) in (dict, list):
         for inner in value.values() if type(value) is dict else value:
-            yield from _leaves(inner)
+            yield from _single_values(inner)
     elif value is not None and value != "":
-        yield written(value)
+        yield value if type(value) is str else Unquoted(written(value))
 
 
 def is_text(value: Any) -> bool:
-    """A string, tokens, sentences of tokens, or the turns of a prompt."""
+    """Whether it is a string, a list of tokens or of sentences, or the turns of a prompt."""
     if type(value) is not list:
         return type(value) is str
-    return all(is_text(one) or (type(one) is dict and "role" in one) for one in value)
+    return all(is_text(item) or (type(item) is dict and "role" in item) for item in value)
 
 
-def quotes_any(text: Any, others: list[Any]) -> bool | None:
-    """Whether a text has one of some other fields' values as whole words, if they have any."""
-    values = [" ".join(one.casefold().split()) for one in _leaves(others)]
-    folded = as_text(text).casefold()
-    return any(_stands_in(one, folded) for one in values) if values else None
+def quotes_any(text: Any, other_fields: list[Any]) -> bool | None:
+    """Whether a text has any value of the record's other fields. It is None if those are blank."""
+    values = list(_single_values(other_fields))
+    return any(map(Passages(as_text(text)).has_value, values)) if values else None
 
 
-def _stands_in(words: str, text: str) -> bool:
-    start = text.find(words)
-    while start >= 0:
-        end = start + len(words)
-        if not any(map(_is_in_a_word, text[max(start - 1, 0) : start] + text[end : end + 1])):
-            return True
-        start = text.find(words, start + 1)
-    return False
+def is_mapping_of_ids(lone_object: dict[str, Any]) -> bool:
+    """Whether an object maps ids to answers, as ``{"doc1": {...}, "doc2": {...}}`` does.
 
-
-def _is_in_a_word(character: str) -> bool:
-    return character.isalnum() and not any(low <= character <= high for low, high in _UNSPACED)
-
-
-def is_mapping_of_ids(value: dict[str, Any]) -> bool:
-    """Whether its values are answers of one shape, or its names are like ids."""
-    contents = [content for content in value.values() if content is not None]
-    if not all(type(one) in (dict, list) or holds_json(one) for one in contents):
+    All its values must be answers. Then either its names look like ids, or the answers are alike.
+    """
+    answers = [answer for answer in lone_object.values() if answer is not None]
+    if not all(type(answer) in (dict, list) or holds_json(answer) for answer in answers):
         return False
-    if contents and all(map(_LIKE_AN_ID.search, value)):
+    if answers and all(map(_LIKE_AN_ID.search, lone_object)):
         return True
-    if all(type(content) is list for content in contents):
-        if not all(type(item) is dict for content in contents for item in content):
+    return len(lone_object) > 1 and _are_alike(answers)
+
+
+def _are_alike(answers: list[Any]) -> bool:
+    """Whether some answers are all objects, or all lists of objects, with a field in common."""
+    if all(type(answer) is list for answer in answers):
+        if not all(type(item) is dict for answer in answers for item in answer):
             return False
-        contents = [{name: None for item in content for name in item} for content in contents]
-    objects = [one for one in contents if one]
-    return len(value) > 1 and all(type(one) is dict for one in objects) and have_one_shape(objects)
+        answers = [{name: None for item in answer for name in item} for answer in answers]
+    filled = [answer for answer in answers if answer]
+    return all(type(answer) is dict for answer in filled) and have_one_shape(filled)
