@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from muc_score.core.errors import InputError, Note, excerpt, unknown
 from muc_score.formats.completions import ModelOutput, Shape, UnreadableError, answer_in
+from muc_score.formats.dotted_paths import child_at, follow
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
 from muc_score.formats.python_data import ById, Converter, encodable, transposed_notes
@@ -324,21 +325,17 @@ def reply_in(record: Record, options: Options, own_paths: Collection[str]) -> En
 
 
 def at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
-    """Follow a dotted path through objects, lists, and strings that hold JSON."""
+    """Return the value at a dotted path, or ``ABSENT``. The path may lead into a string of JSON."""
     if path in fields:
         return fields[path]
-    value: Any = fields
-    for step in path.split("."):
+
+    def take_step(value: Any, step: str) -> list[Any]:
         value = record.decoded(value)
         if type(value) is str:
             value = answer_in(ModelOutput(value), ANY_DATA).value
-        if type(value) is list and re.fullmatch(r"-?\d{1,9}", step):
-            value = value[int(step)] if -len(value) <= int(step) < len(value) else ABSENT
-        elif isinstance(value, Mapping) and step in value:
-            value = value[step]
-        else:
-            return ABSENT
-    return value
+        return child_at(value, step)
+
+    return next(iter(follow(fields, path, take_step)), ABSENT)
 
 
 def part_of(record: Record, fields: Mapping[str, Any], path: str) -> Any:

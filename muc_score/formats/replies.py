@@ -9,6 +9,7 @@ from attrs import frozen
 
 from muc_score.core.errors import excerpt
 from muc_score.formats.completions import ModelOutput, UnreadableError, holds_json
+from muc_score.formats.dotted_paths import child_at, follow
 from muc_score.formats.stop_reasons import REFUSED, fault_of_stop
 
 
@@ -144,55 +145,65 @@ _ROLES_IN_LANGCHAIN = {
     **{role: role for role in ("system", "tool", "function")},
 }
 _THOUGHT_TYPES = ("reasoning", "thinking")
-_ABSENT = object()
 
 
 class _Mark(NamedTuple):
-    steps: list[str]
+    """A path that a kind of reply has, and the value that it must have there, if any."""
+
+    path: str
     value: str
 
 
 @cache
 def _snake_case(step: str) -> str:
-    """Google's Python types spell in this way what its JSON spells in camel case."""
+    """Return a name in camel case, as in Google's JSON, in the way its Python types spell it."""
     return "".join(f"_{letter.lower()}" if letter.isupper() else letter for letter in step)
 
 
 def _marks_of(envelope: Envelope) -> list[list[_Mark]]:
-    alternatives = (
-        [one.partition("=") for one in mark.split("|")] for mark in envelope.marks.split()
-    )
-    return [[_Mark(path.split("."), value) for path, _, value in each] for each in alternatives]
+    """Return each mark that a reply must have, as a list of its alternatives."""
+    return [
+        [_Mark(*alternative.partition("=")[::2]) for alternative in mark.split("|")]
+        for mark in envelope.marks.split()
+    ]
+
+
+def _opening_fields(alternatives: list[_Mark]) -> frozenset[str]:
+    names = [mark.path.partition(".")[0] for mark in alternatives]
+    return frozenset([*names, *map(_snake_case, names)])
 
 
 _MARKS = {envelope: _marks_of(envelope) for envelope in ENVELOPES.values()}
-_OPENERS = {
-    envelope: frozenset(
-        name for one in marks[0] for name in (one.steps[0], _snake_case(one.steps[0]))
-    )
-    for envelope, marks in _MARKS.items()
-}
+_OPENERS = {envelope: _opening_fields(marks[0]) for envelope, marks in _MARKS.items()}
 # An object with none of these is no reply, which saves looking closer.
 ENVELOPE_FIELDS = frozenset().union(*_OPENERS.values())
 
 
 def envelope_of(value: Any, own_paths: Collection[str] = ()) -> Envelope | None:
-    """What would mark it as a reply means nothing if those are all the key's ``own_paths``."""
+    """Return the kind of reply that a value is, or None if it is no reply.
+
+    The marks of a reply mean nothing if they are all among the gold's ``own_paths``.
+    """
     if type(value) is list:
-        if not _is_chat(value):
-            return None
-        speaker = "role" if "role" in value[-1] else "type"
-        is_own = speaker in own_paths and "content" in own_paths
-        return None if is_own and not holds_json(value[-1].get("content")) else ENVELOPES["A chat"]
+        return ENVELOPES["A chat"] if _is_chat_round_an_answer(value, own_paths) else None
     if type(value) is not dict or ENVELOPE_FIELDS.isdisjoint(value):
         return None
     for envelope, marks in _MARKS.items():
         if not _OPENERS[envelope].isdisjoint(value):
-            paths = [_marking_path(value, either) for either in marks]
-            if all(paths) and not all(_is_own(one, own_paths) for one in paths):
+            paths = [_marking_path(value, alternatives) for alternatives in marks]
+            if all(paths) and not all(_is_own(path, own_paths) for path in paths):
                 is_chat = envelope.inner != "messages" or _is_chat(value["messages"])
                 return envelope if is_chat else None
     return None
+
+
+def _is_chat_round_an_answer(turns: list[Any], own_paths: Collection[str]) -> bool:
+    """Whether a list is a chat with a model, and not itself an answer that is a list of turns."""
+    if not _is_chat(turns):
+        return False
+    speaker = "role" if "role" in turns[-1] else "type"
+    has_golds_fields = speaker in own_paths and "content" in own_paths
+    return not has_golds_fields or holds_json(turns[-1].get("content"))
 
 
 def _is_own(path: str, own_paths: Collection[str]) -> bool:
@@ -220,30 +231,21 @@ def _is_chat(turns: list[Any]) -> bool:
     )
 
 
-def _marking_path(reply: Mapping[str, Any], either: list[_Mark]) -> str:
-    for steps, wanted in either:
-        if any(
-            not wanted or found == wanted or (wanted == "*" and found)
-            for found in _at(reply, steps)
-        ):
-            return ".".join(step for step in steps if step not in ("0", "*"))
+def _marking_path(reply: Mapping[str, Any], alternatives: list[_Mark]) -> str:
+    """Return the path of the first mark that a reply has, without its positions, or else ""."""
+    for path, wanted in alternatives:
+        found = follow(reply, path, _take_step)
+        if any(not wanted or value == wanted or (wanted == "*" and value) for value in found):
+            return ".".join(step for step in path.split(".") if step not in ("0", "*"))
     return ""
 
 
-def _at(value: Any, steps: list[str]) -> Iterator[Any]:
-    for position, step in enumerate(steps):
-        if type(value) is dict:
-            value = value[step] if step in value else value.get(_snake_case(step), _ABSENT)
-        elif type(value) is list and step[0] in "*[":
-            for item in _parts_of_answer(value):
-                if step == "*" or item.get("type") == step[1:-1]:
-                    yield from _at(item, steps[position + 1 :])
-            return
-        else:
-            value = value[0] if type(value) is list and value and step == "0" else _ABSENT
-        if value is _ABSENT:
-            return
-    yield value
+def _take_step(value: Any, step: str) -> list[Any]:
+    """Return what one step of an ``Envelope``'s path leads to."""
+    if type(value) is list and step[0] in "*[":
+        parts = _parts_of_answer(value)
+        return [part for part in parts if step == "*" or part.get("type") == step[1:-1]]
+    return child_at(value, step) or child_at(value, _snake_case(step))
 
 
 def _parts_of_answer(items: list[Any]) -> Iterator[dict[str, Any]]:
@@ -258,7 +260,9 @@ def _parts_of_answer(items: list[Any]) -> Iterator[dict[str, Any]]:
 
 
 def _found(reply: Any, paths: str) -> list[Any]:
-    return [one for path in paths.split() for one in _at(reply, path.split(".")) if one is not None]
+    """Return the values that a reply has at any of some paths, without those that are null."""
+    found = (value for path in paths.split() for value in follow(reply, path, _take_step))
+    return [value for value in found if value is not None]
 
 
 def output_in(reply: Any, envelope: Envelope | None) -> ModelOutput:
