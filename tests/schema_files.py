@@ -14,7 +14,8 @@ from muc_score.muc4.objects.model import PART_FIELDS
 from muc_score.muc4.templates.slots import INCIDENT, SLOTS_OF, TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
 from muc_score.nested.planning.declaration import JsonSchema
-from muc_score.nested.planning.export import closed_object, list_of
+from muc_score.nested.planning.export import list_of
+from muc_score.nested.planning.strict_export import closed_object
 
 _TITLE = f"muc-score object file, format version {FORMAT_VERSION}"
 _BY_KIND = {

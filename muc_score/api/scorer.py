@@ -120,7 +120,8 @@ def described_schema(
     key: Any, strict: bool, settings: Settings
 ) -> tuple[dict[str, Any], list[Note]]:
     from muc_score.muc4.prompt import shipped_schema
-    from muc_score.nested.planning.export import editable_schema, strict_schema
+    from muc_score.nested.planning.export import editable_schema
+    from muc_score.nested.planning.strict_export import strict_schema
     from muc_score.nested.task import NestedTask, declared_plan
 
     root, notes = None, settings.notes

@@ -1,7 +1,6 @@
 """Scoring one whole answer against another, with a plan that is reused wherever that is safe."""
 
 from collections.abc import Hashable, Iterator, Mapping
-from functools import cached_property
 from typing import Any
 
 from muc_score.core.errors import InputError, Note
@@ -13,14 +12,13 @@ from muc_score.formats.completions import holds_json
 from muc_score.formats.python_data import Converter
 from muc_score.formats.sources import Input
 from muc_score.nested.planning.declaration import Declaration
-from muc_score.nested.planning.inference import FEWEST_FILLS
 from muc_score.nested.planning.plan import leaves_of
-from muc_score.nested.planning.planner import Planner, spellings_by_name
+from muc_score.nested.planning.planner import Planner
 from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.planning.spellings import spellings_by_name
 from muc_score.nested.reading.layout import Expected, NestedLayout
 from muc_score.nested.reading.reader import Reader
 from muc_score.nested.scoring.building import Builder
-from muc_score.nested.scoring.references import may_be_label
 from muc_score.nested.task import NestedTask
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import ONLY_MESSAGE, Paired
@@ -99,38 +97,13 @@ class _Plan(NestedTask):
         """Nothing is known of the values to come."""
         return frozenset(schema.kinds)
 
-    @cached_property
-    def _is_complete(self) -> bool:
-        return bool(self.root.declaration and self.root.declaration.is_complete)
-
-    @cached_property
-    def _goes_by_values(self) -> bool:
-        """Whether the values could show a reference or a tuple."""
-        return any(
-            (field.leaf and may_be_label(field.leaf) and not field.leaf.is_label)
-            or (field.leaf and field.leaf.refers_to != field.leaf.scored.targets)
-            or (
-                field.is_list
-                and branch.is_in_list
-                and field.leaf
-                and field.leaf.types & {"number", "integer"}
-            )
-            or branch.is_group
-            or (branch.is_positional and not (branch.declaration and branch.declaration.is_tuple))
-            for branch in self.root.walk()
-            for field in branch.fields.values()
-        )
-
     def knows(self, spellings: list[list[str]]) -> bool:
         return not spellings or all(names in self._spellings for names in spellings)
 
     def settles(self, key: Node) -> bool:
         """Whether this answer's values would add nothing to the plan."""
-        if self._is_complete:
-            return True
-        is_small = key.required_fills() < FEWEST_FILLS and not key.optional
-        return not self._goes_by_values and (
-            is_small or max(map(len, key.pooled().values()), default=0) < FEWEST_FILLS
+        return (
+            not self._log.depends_on_values and self._inference.decisions([key]) == self._inferred
         )
 
     def key_of(self, content: Any) -> Node | None:

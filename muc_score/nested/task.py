@@ -22,12 +22,15 @@ from muc_score.engine.tally import Ratios, Tally
 from muc_score.formats.answers import Options, ParsedFile
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
+from muc_score.nested.planning.common_slots import often_agreeing
+from muc_score.nested.planning.decisions import Conclusion
 from muc_score.nested.planning.declaration import Declaration
-from muc_score.nested.planning.inference import common_slots
 from muc_score.nested.planning.plan import Branch, Field, leaves_of, schema_of
-from muc_score.nested.planning.planner import Planner, spellings_by_name
+from muc_score.nested.planning.planner import Planner
 from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.settings import chosen_overrides, declared_schema, given_schema
+from muc_score.nested.planning.slot_inference import SlotInference
+from muc_score.nested.planning.spellings import spellings_by_name
 from muc_score.nested.reading.pairing import check_order
 from muc_score.nested.reading.reader import BY_POSITION, Reader
 from muc_score.nested.review.history import NestedHistory, chosen_history
@@ -36,7 +39,7 @@ from muc_score.nested.scoring.digests import RULES_REVISION, message_digest, set
 from muc_score.nested.scoring.error_classes import ERROR_CLASSES, Classifier
 from muc_score.nested.scoring.misplaced import Misplaced, misplaced
 from muc_score.nested.scoring.referee import NESTED_CONDITIONS, IdGate, KindReferee, NestedCondition
-from muc_score.nested.scoring.references import References, infer_references
+from muc_score.nested.scoring.references import References
 from muc_score.nested.scoring.trees import refuse_too_deep, trees_of
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
@@ -120,30 +123,20 @@ class NestedTask(Task):
     def _infer(self, planner: Planner, key: ParsedFile[Message]) -> Iterator[Note]:
         """What the schema leaves unsaid of references and common slots, with one note on it all."""
         trees, is_exact = [one.tree for one in key.contents.values()], self._overrides.exact
-        references = [] if planner.is_complete else infer_references(self.root, trees)
-        if references:
-            self._references = References(self.root, is_exact=is_exact)
-        undecided = {}
-        for leaf in leaves_of(self.root):
-            is_choice = leaf.kind.name in ("choice", "boolean") or bool(
-                leaf.declaration and leaf.declaration.is_closed and not is_exact
-            )
-            is_slot = not (leaf.refers_to or leaf.is_label)
-            leaf.is_common = is_slot and (
-                is_choice if leaf.scored.common is None else leaf.scored.common
-            )
-            if is_slot and leaf.scored.common is None and not is_choice and leaf.owner.is_in_list:
-                undecided[leaf.id] = leaf
-        common = []
-        if undecided and not (planner.is_complete or is_exact):
-            flags = [slot for slot, leaf in undecided.items() if leaf.types == {"boolean"}]
-            common = list(dict.fromkeys(flags + common_slots(trees, undecided)))
-        for slot in common:
-            undecided[slot].is_common = True
+        self._log, self._inference = planner.log, SlotInference(self.root, is_exact=is_exact)
+        self._inferred = self._inference.decisions(trees)
+        self._inference.apply(self._inferred)
+        self._references = References(self.root, is_exact=is_exact)
+        by = {
+            c: [d for d in planner.log.decisions + self._inferred if d.conclusion is c]
+            for c in Conclusion
+        }
         inferred = {
-            "the references": [f"{one.id} to {' or '.join(one.refers_to)}" for one in references],
-            "the tuples": [path or "item" for path in planner.tuples],
-            "the common slots": common,
+            "the references": [
+                f"{d.path} to {' or '.join(d.targets)}" for d in by[Conclusion.REFERENCE]
+            ],
+            "the tuples": [d.path or "item" for d in by[Conclusion.TUPLE]],
+            "the common slots": [d.path for d in by[Conclusion.COMMON]],
         }
         if said := [f"{what} {listed(paths, 5)}" for what, paths in inferred.items() if paths]:
             yield Note(f"inferred {'; '.join(said)}. The command schema prints all", key.name)
@@ -245,7 +238,10 @@ class NestedTask(Task):
         trees = [one.tree for one in self.key.contents.values()]
         undecided = {one.id: one for one in leaves_of(self.root) if one.scored.common is None}
         is_inferred = not self._overrides.exact or not undecided
-        return {*self.schema.common_slots, *(() if is_inferred else common_slots(trees, undecided))}
+        return {
+            *self.schema.common_slots,
+            *(() if is_inferred else often_agreeing(undecided, trees)),
+        }
 
     def _misplaced(self, message: MessageResult) -> Iterator[Misplaced]:
         return misplaced(message.scored_roots, self.schema, self._key_schema.slots)

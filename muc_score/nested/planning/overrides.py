@@ -39,38 +39,39 @@ class Overrides:
     ruled_groups: Callable[[str], Mapping[str, Grade]] | None = None
 
     def accepted(self, path: str, scored: Scored) -> dict[str, Grade]:
-        """The groups of near misses that earn credit in a slot, and how much."""
+        """Return the groups of near misses that earn credit in a slot, each with its grade."""
         ruled = dict(self.ruled_groups(path)) if self.ruled_groups else {}
         return ruled | dict.fromkeys((*self.accept, *scored.groups), Grade.CORRECT)
 
     def settings_for(self, path: str) -> list[Setting]:
-        """From the least to the most particular."""
-        given = [*self.fields.items(), *((one, Scored(ignore=True)) for one in self.ignore)]
-        found = [Setting(*one) for one in given if path_matches(one[0], path)]
-        return sorted(found, key=lambda one: not is_pattern(one.path, path))
+        """Return the settings that name a path, with patterns first so that the path's own win."""
+        given = [*self.fields.items(), *((name, Scored(ignore=True)) for name in self.ignore)]
+        found = [Setting(name, scored) for name, scored in given if path_matches(name, path)]
+        return sorted(found, key=lambda setting: not is_pattern(setting.path, path))
 
 
 class SettingsResolver:
-    """Merges settings, and keeps track of those that have not fitted anything yet."""
+    """Merges the settings that reach a field, and remembers which have fitted anything.
+
+    A setting that never fits is most likely a mistake, and ``unused`` lists those.
+    """
 
     def __init__(self) -> None:
-        self.met: dict[str, Setting] = {}
+        self._met: dict[tuple[bool, str], Setting] = {}
         self._used: set[tuple[str, str]] = set()
 
     @property
     def paths(self) -> set[str]:
-        """Those of the settings that have reached a field."""
-        return {setting.path for setting in self.met.values()}
+        """The paths, as the user wrote them, of the settings that have reached a field."""
+        return {setting.path for setting in self._met.values()}
 
     def for_field(self, settings: Sequence[Setting]) -> Scored:
+        """Return the settings that are about a field as a whole. A later one wins."""
         scored = AS_DECLARED
         for setting in settings:
-            self.met[f"{setting.is_declared} {setting.path}"] = setting
+            self._met[setting.is_declared, setting.path] = setting
             scored = scored.overridden_by(setting.scored.only(_OF_FIELDS))
         return scored
-
-    def use(self, settings: Sequence[Setting], *names: str) -> None:
-        self._used.update((setting.path, name) for setting in settings for name in names)
 
     def for_slot(
         self,
@@ -80,33 +81,49 @@ class SettingsResolver:
         values: list[Any],
         may_be_id: bool,
     ) -> Scored:
-        """A kind that was given for this very slot holds. Any other must fit its values."""
+        """Return the settings that are about a slot's single values. A later one wins.
+
+        A kind that was given for this very slot always holds. One that comes from a pattern or an
+        object round the slot must fit its ``types`` or ``values``.
+        """
         scored = AS_DECLARED
         for setting in settings:
-            is_own = not is_pattern(setting.path, path)
-            names = [
-                "common",
-                "accept",
-                *["id"] * may_be_id,
-                *["refers_to"] * path_matches(setting.path, path),
-            ]
-            if is_own or _fits(setting.scored.kind_name(""), types, values[:_VALUES_TO_LOOK_AT]):
+            names = ["common", "accept"]
+            if may_be_id:
+                names.append("id")
+            if path_matches(setting.path, path):
+                names.append("refers_to")
+            kind = setting.scored.kind_name("")
+            if not is_pattern(setting.path, path) or _fits(kind, types, values):
                 names += _OF_KINDS
-            self.use([setting], *names)
+            self.mark_used([setting], names)
             scored = scored.overridden_by(setting.scored.only(names))
         return scored
 
+    def mark_used(self, settings: Sequence[Setting], names: Collection[str]) -> None:
+        """Note that some settings of these ``names`` have fitted a field."""
+        self._used.update((setting.path, name) for setting in settings for name in names)
+
+    def mark_all_used(self, settings: Sequence[Setting]) -> None:
+        """Note that none of some settings is a mistake, as their field is ignored anyway."""
+        self.mark_used(
+            settings, {name for setting in settings for name in setting.scored.settings()}
+        )
+
     def unused(self) -> list[tuple[Setting, str]]:
+        """Return each setting that reached a field but fitted none, with its name."""
         return [
             (setting, name)
-            for setting in self.met.values()
+            for setting in self._met.values()
             for name, value in setting.scored.settings().items()
             if value is not False and (setting.path, name) not in self._used
         ]
 
 
 def _fits(kind: str, types: set[str], values: list[Any]) -> bool:
-    forms = (Auto().form(value) or " " for value in values if type(value) is str)
+    """Whether a kind makes sense for a slot, as ``number`` does for 12.5 or "$12.50"."""
+    texts = (value for value in values[:_VALUES_TO_LOOK_AT] if type(value) is str)
+    forms = filter(None, map(Auto().form, texts))
     if kind == "number":
         return bool(types & {"number", "integer"}) or any(map(amount_of, forms))
     if kind == "date":

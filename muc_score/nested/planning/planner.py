@@ -1,27 +1,28 @@
-"""Working out the plan of a record, from a declared schema, the key's own values, or both."""
+"""Drawing up the plan of a record, from a declared schema, the gold's own values, or both."""
 
 import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from muc_score.core import limits
-from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
+from muc_score.core.data import OPTIONAL, as_list, is_blank, is_object, unwrapped_list
 from muc_score.core.errors import at
 from muc_score.core.types import Arrangement
+from muc_score.nested.planning.decisions import InferenceLog
 from muc_score.nested.planning.declaration import Declaration
-from muc_score.nested.planning.inference import (
-    Sample,
-    are_number_tuples,
-    are_tuples,
-    by_position,
-    columns,
-    is_map,
-    json_types_of,
-    sample_of,
-)
 from muc_score.nested.planning.overrides import Overrides, Setting, SettingsResolver
-from muc_score.nested.planning.plan import BARE, ROOT, Branch, Field, Leaf
+from muc_score.nested.planning.plan import BARE, ROOT, Branch, Field, Leaf, Shape
+from muc_score.nested.planning.samples import by_position, json_types_of, values_by_field
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
+from muc_score.nested.planning.shapes import (
+    FieldFacts,
+    Shaped,
+    are_groups,
+    decide_shape,
+    declares_fields,
+    is_single,
+)
+from muc_score.nested.planning.spellings import Spellings, every_spelling, respelt
 from muc_score.values.kinds import Auto, Exact
 
 # The tables and `check` have rows of these names.
@@ -30,64 +31,68 @@ _RESERVED_ROWS = (ROOT, "total", "overall")
 _MOST_UNUSED_FIELDS = 5000
 _IGNORED = Scored(ignore=True)
 
-# For each name of a model's field that has several, all of them.
-Spellings = Mapping[str, list[str]]
+_Settings = tuple[Setting, ...]
 
 
 class Planner:
-    """Real keys break their schemas, so whatever is not declared is inferred.
+    """Plans a record, or one field of it. Whatever a schema doesn't declare is inferred.
 
-    Afterwards ``undeclared`` has the paths of those fields, ``metadata`` those that are left out,
-    and ``tuples`` the lists that were inferred to be those.
+    Attributes:
+        log: What was inferred, and why.
+        resolver: Knows which of the user's settings have fitted a field.
+        undeclared: The paths that the gold has and the declared schema lacks. They are scored.
+        metadata: Those among such fields that are single values at the top. They are left out.
     """
 
     def __init__(self, overrides: Overrides, spellings: Spellings | None = None) -> None:
         self.overrides = overrides
-        self._spellings = spellings or {}
-        self._unused_fields = 0
+        self.log = InferenceLog()
+        self.resolver = SettingsResolver()
         self.undeclared: list[str] = []
         self.metadata: list[str] = []
-        self.tuples: list[str] = []
-        self.resolver = SettingsResolver()
-        self.is_complete = False
+        self._spellings = spellings or {}
+        self._unused_fields = 0
+        self._may_infer = True
 
     def root(
         self, declaration: Declaration | None, contents: list[Any], aside: Collection[str] = ()
     ) -> Branch:
-        """The fields that were set ``aside`` as the id or a text get no slot, even if declared."""
+        """Return the plan for the gold's answers, whose ``contents`` are plain data.
+
+        The fields that were set ``aside`` as the id or a text get no slot, even if declared.
+        """
+        self._may_infer = declaration is None or not declaration.is_complete
         is_open = declaration is None or declaration.is_open
-        self.is_complete = declaration is not None and declaration.is_complete
         root = Branch(ROOT, "", None, Arrangement.SINGLE, declaration, is_open)
-        if declaration is None:
-            is_bare = any(not is_object(one) and not is_blank(one) for one in contents)
-        else:
-            is_bare = declaration.is_list or declaration.is_tuple or not declaration.names
-        if declaration is not None and not is_bare:
-            root.settings = _declared_settings("", declaration)
-            self.resolver.for_field(root.settings)
-        if is_bare:
-            if declaration is not None and declaration.is_list:
-                known = [
-                    one
-                    for name in declaration.element().names
-                    for one in self._spellings.get(name, [name])
-                ]
-                contents = [unwrapped_list(content, known) for content in contents]
+        if _are_bare(declaration, contents):
+            contents = self._unwrapped_lists(declaration, contents)
             root.fields[BARE] = self.field(root, BARE, declaration, contents)
             return root
-        found = self._columns(
-            root, (one for each in contents for one in as_list(each) if type(one) is dict)
-        )
+        root.settings = _declared_settings("", declaration)
+        self.resolver.for_field(root.settings)
+        records = (item for content in contents for item in as_list(content) if type(item) is dict)
+        found = self._values_by_field(root, records)
         if declaration is not None and not is_open:
             self._set_metadata_aside(root, declaration, found)
         self._add_fields(root, found, without=[name for name in aside if name not in found])
         return root
 
-    def _columns(self, branch: Branch, objects: Iterable[dict[str, Any]]) -> dict[str, list[Any]]:
-        """The values of each field, whichever of its names they go by."""
-        found = columns(objects)
+    def _unwrapped_lists(self, declaration: Declaration | None, contents: list[Any]) -> list[Any]:
+        """Return the answers without any object round them, where each is declared as a list."""
+        if declaration is None or not declaration.is_list:
+            return contents
+        item_fields = every_spelling(declaration.element().names, self._spellings)
+        return [unwrapped_list(content, item_fields) for content in contents]
+
+    def _values_by_field(
+        self, branch: Branch, objects: Iterable[dict[str, Any]]
+    ) -> dict[str, list[Any]]:
+        """Return the values of each field, whichever of its names they go by."""
+        found = values_by_field(objects)
+        if not self._spellings:
+            return found
         names = list(branch.declaration.names if branch.declaration else ())
-        for name in list(found) if self._spellings else ():
+        for name in list(found):
             known = respelt(name, names, self._spellings)
             names.append(known)
             if known != name:
@@ -97,6 +102,7 @@ class Planner:
     def _set_metadata_aside(
         self, root: Branch, declaration: Declaration, found: Mapping[str, list[Any]]
     ) -> None:
+        """Ignore each single value at the top of the gold's records that the schema lacks."""
         for name, values in found.items():
             is_declared = name in declaration.names or declaration.entries
             if not is_declared and not {list, dict} & set(map(type, values)):
@@ -106,6 +112,7 @@ class Planner:
     def _add_fields(
         self, branch: Branch, found: Mapping[str, list[Any]], without: Collection[str] = ()
     ) -> None:
+        """Plan each field of a branch that is declared or that the gold has."""
         declared = branch.declaration.names if branch.declaration else []
         for name in (*declared, *found):
             if name in branch.fields or name in without:
@@ -119,171 +126,138 @@ class Planner:
     def field(
         self, owner: Branch, name: str, declaration: Declaration | None, found: list[Any]
     ) -> Field:
-        """The plan for one field, given the values that it has."""
+        """Return the plan for one field, given what the gold has there in each object."""
         path = _path_of(owner, name)
         with at(about=f"at {path or 'the root'}"):
             limits.NESTING.check(owner.depth + 1)
             element = declaration and declaration.element()
-            own = [
-                *_declared_settings(path, element, declaration),
-                *self.overrides.settings_for(path),
-            ]
-        scored = self.resolver.for_field(own)
-        field = Field(
-            path, scored, declaration, is_tuple=bool(declaration and declaration.is_tuple)
-        )
-        self.resolver.use(own, "ignore", "single")
-        if field.is_ignored:
-            self.resolver.use(own, *(name for one in own for name in one.scored.settings()))
-            return field
-        may_infer = not (self.is_complete or field.is_tuple or (declaration and declaration.is_set))
-        if may_infer and scored.ordered is None and name != BARE and are_number_tuples(found):
-            field.is_tuple, element = True, declaration
-            self.tuples.append(path)
-        sample = sample_of(found, field.is_tuple)
-        is_declared_list = bool(declaration and declaration.is_list and not field.is_tuple)
-        field.is_list = sample.has_lists or is_declared_list
-        declared_types = element.value_types if element else set()
-        is_declared = bool(declared_types or (element and element.is_object))
-        is_inferred = not (is_declared or field.is_list or self.overrides.exact)
-        is_single = (is_declared and not is_declared_list) or is_inferred
-        field.is_single = is_single if scored.single is None else scored.single
-        if field.is_list:
-            self.resolver.use(own, "ordered")
+            declared = _declared_settings(path, element, declaration)
+        settings = (*declared, *self.overrides.settings_for(path))
+        scored = self.resolver.for_field(settings)
+        if scored.ignore:
+            self.resolver.mark_all_used(settings)
+            return Field(path, scored, declaration)
         if not found:
             self._unused_fields += 1
-        may_unfold = (
-            element and not element.is_recursive and self._unused_fields < _MOST_UNUSED_FIELDS
+        may_unfold = self._unused_fields < _MOST_UNUSED_FIELDS
+        facts = FieldFacts(
+            owner, name, path, declaration, element, scored, found, self._may_infer, may_unfold
         )
-        settings = (*owner.settings, *own)
-        if sample.objects or sample.rows or (element and element.is_object and may_unfold):
-            self._add_branch(field, owner, name, element, sample, settings)
-        if field.is_map:
-            self.resolver.use(own, "ignore_keys")
-        if sample.values or declared_types or not (field.branch or (element and element.is_object)):
-            types = declared_types or json_types_of(sample.values)
-            scored = self.resolver.for_slot(
-                path, settings, types, sample.values, owner.list_item is not None
-            )
-            kind = (
-                Exact()
-                if self.overrides.exact
-                else scored.make_kind(element.kind if element else Auto.name)
-            )
-            name = "value" if name == BARE else name
-            field.leaf = Leaf(path or name, owner, name, kind, types, scored, element)
-            field.leaf.accepted = self.overrides.accepted(field.leaf.id, scored)
-        elif field.branch and not (field.is_map or field.is_tuple or name == BARE):
-            field.holds_objects = not (field.branch.is_group or field.branch.is_positional)
+        return self._scored_field(facts, settings)
+
+    def _scored_field(self, facts: FieldFacts, settings: _Settings) -> Field:
+        """Decide a field's shape, then plan a branch for its objects and a leaf for its values."""
+        shaped = decide_shape(facts, self.log)
+        field = Field(facts.path, facts.scored, facts.declaration, shaped.shape)
+        field.is_single = is_single(facts, shaped, self.overrides.exact, self.log)
+        self.resolver.mark_used(settings, _settings_of(shaped.shape))
+        settings = (*facts.owner.settings, *settings)
+        if shaped.shape.is_map:
+            field.branch = self._map_branch(facts, shaped, settings)
+        elif shaped.has_objects:
+            field.branch = self._object_branch(facts, shaped, settings)
+        if _has_single_values(shaped):
+            field.leaf = self._leaf(facts, shaped, settings)
+        elif field.branch and shaped.shape in (Shape.ONE, Shape.LIST) and facts.name != BARE:
+            field.has_plain_objects = not field.branch.is_inner_list
         return field
 
-    def _add_branch(
-        self,
-        field: Field,
-        owner: Branch,
-        name: str,
-        element: Declaration | None,
-        sample: Sample,
-        settings: tuple[Setting, ...],
-    ) -> None:
-        declares_fields = bool(element and (element.names or element.is_list))
-        entries = element.entries if element and not declares_fields else None
-        may_be_map = field.scored.ignore_keys or (not self.is_complete and is_map(sample.objects))
-        field.is_map = not declares_fields and not sample.rows and bool(entries or may_be_map)
-        if field.is_map:
-            path = f"{field.path}.*".removeprefix(".")
-            arrangement = Arrangement.LIST if field.scored.ignore_keys else Arrangement.MAP
-            is_open = not (entries and entries.names) or _is_open(owner)
-            field.branch = Branch(path, path, owner, arrangement, entries, is_open, settings)
-            values = [
-                value for one in sample.objects for key, value in one.items() if key != OPTIONAL
-            ]
-            self._add_entries(field.branch, values)
-            return
-        is_own_path = name != BARE or owner.is_group
-        path = field.path if is_own_path else f"{field.path}.item".removeprefix(".")
-        arrangement = Arrangement.SINGLE
-        if field.is_list:
-            arrangement = Arrangement.ORDERED if field.scored.ordered else Arrangement.LIST
-        has_rows = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
-        row = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
-        is_open = _is_open(owner) or has_rows or not declares_fields
-        field.branch = branch = Branch(row, path, owner, arrangement, element, is_open, settings)
-        branch.is_group = has_rows and not sample.objects and self._is_group(field, element, sample)
-        branch.is_positional = has_rows and not branch.is_group
-        if branch.is_group:
-            branch.fields[BARE] = self.field(branch, BARE, element, sample.rows)
-        else:
-            objects = [*sample.objects, *map(by_position, sample.rows)]
-            self._add_fields(branch, self._columns(branch, objects))
+    def _leaf(self, facts: FieldFacts, shaped: Shaped, settings: _Settings) -> Leaf:
+        element, values = shaped.element, shaped.sample.values
+        types = (element and element.value_types) or json_types_of(values)
+        may_be_id = facts.owner.list_item is not None
+        scored = self.resolver.for_slot(facts.path, settings, types, values, may_be_id)
+        declared_kind = element.kind if element else Auto.name
+        kind = Exact() if self.overrides.exact else scored.make_kind(declared_kind)
+        name = "value" if facts.name == BARE else facts.name
+        slot = facts.path or name
+        accepted = self.overrides.accepted(slot, scored)
+        return Leaf(slot, facts.owner, name, kind, types, scored, element, accepted)
 
-    def _is_group(self, field: Field, element: Declaration | None, sample: Sample) -> bool:
-        """Whether the lists inside a list hold their items in any order, unlike tuples."""
-        if field.is_tuple or (element and element.is_tuple):
-            return False
-        # The entries of a list's maps are pooled, so a map has no position.
-        is_unordered = element and (
-            element.is_set or (element.is_list and element.element().entries)
-        )
-        if self.is_complete or field.scored.ordered is False or is_unordered:
-            return True
-        if is_tuple := are_tuples(sample.rows):
-            self.tuples.append(field.path)
-        return not is_tuple
+    def _map_branch(self, facts: FieldFacts, shaped: Shaped, settings: _Settings) -> Branch:
+        """Plan the entries of a map. Their path has a ``*`` in place of the key."""
+        entries = shaped.element.entries if shaped.element else None
+        path = f"{facts.path}.*".removeprefix(".")
+        arrangement = Arrangement.LIST if facts.scored.ignore_keys else Arrangement.MAP
+        is_open = not (entries and entries.names) or facts.owner.root.is_open
+        branch = Branch(path, path, facts.owner, arrangement, entries, is_open, settings)
+        pairs = (pair for mapping in shaped.sample.objects for pair in mapping.items())
+        self._add_entries(branch, [value for key, value in pairs if key != OPTIONAL])
+        return branch
 
     def _add_entries(self, branch: Branch, values: list[Any]) -> None:
+        """Plan the fields of a map's entries, and ``BARE`` for any entry that is no object."""
         declaration = branch.declaration
         if declaration is None or (declaration.names and not declaration.is_tuple):
-            self._add_fields(branch, self._columns(branch, filter(is_object, values)))
+            self._add_fields(branch, self._values_by_field(branch, filter(is_object, values)))
             values = [value for value in values if value is not None and not is_object(value)]
         if values or not branch.fields:
             branch.fields[BARE] = self.field(branch, BARE, declaration, values)
 
-
-def is_object(value: Any) -> bool:
-    return type(value) is dict and ALTERNATIVES not in value
-
-
-def spellings_by_name(groups: Iterable[list[str]]) -> Spellings:
-    spellings: dict[str, list[str]] = {}
-    for names in groups:
-        for name in names:
-            spellings[name] = [*spellings.get(name, ()), *names]
-    return spellings
-
-
-def respelt(name: str, known: Collection[str], spellings: Spellings) -> str:
-    if name in known:
-        return name
-    return next((other for other in spellings.get(name, ()) if other in known), name)
-
-
-def unwrapped_list(content: Any, known: Collection[str]) -> Any:
-    """A root list and an object that only wraps it are the same."""
-    if type(content) is not dict or any(name in known for name in content):
-        return content
-    lists = [value for value in content.values() if type(value) is list]
-    return lists[0] if len(lists) == 1 else content
+    def _object_branch(self, facts: FieldFacts, shaped: Shaped, settings: _Settings) -> Branch:
+        """Plan a field's objects, or the lists inside its list, which count as objects."""
+        owner, element, sample = facts.owner, shaped.element, shaped.sample
+        has_own_name = facts.name != BARE or owner.is_group
+        path = facts.path if has_own_name else f"{facts.path}.item".removeprefix(".")
+        name = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
+        has_rows = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
+        is_open = owner.root.is_open or has_rows or not declares_fields(element)
+        arrangement = _arrangement(shaped.shape, facts.scored)
+        branch = Branch(name, path, owner, arrangement, element, is_open, settings)
+        if has_rows and not sample.objects and are_groups(facts, shaped, self.log):
+            branch.is_group = True
+            branch.fields[BARE] = self.field(branch, BARE, element, sample.rows)
+        else:
+            branch.is_positional = has_rows
+            objects = [*sample.objects, *map(by_position, sample.rows)]
+            self._add_fields(branch, self._values_by_field(branch, objects))
+        return branch
 
 
-def _declared_settings(path: str, *declarations: Declaration | None) -> tuple[Setting, ...]:
+def _are_bare(declaration: Declaration | None, contents: list[Any]) -> bool:
+    """Whether an answer is a list, a map or one plain value, and not an object with fields."""
+    if declaration is None:
+        return any(not is_object(content) and not is_blank(content) for content in contents)
+    return declaration.is_list or declaration.is_tuple or not declaration.names
+
+
+def _has_single_values(shaped: Shaped) -> bool:
+    """Whether a field needs a leaf. One of which nothing is known gets one too."""
+    element = shaped.element
+    if shaped.sample.values or (element and element.value_types):
+        return True
+    return not shaped.has_objects and not (element and element.is_object)
+
+
+def _settings_of(shape: Shape) -> list[str]:
+    """Return the names of the settings that mean something for a whole field of this shape."""
+    names = ["ignore", "single"]
+    if shape.is_list:
+        names.append("ordered")
+    if shape.is_map:
+        names.append("ignore_keys")
+    return names
+
+
+def _arrangement(shape: Shape, scored: Scored) -> Arrangement:
+    if not shape.is_list:
+        return Arrangement.SINGLE
+    return Arrangement.ORDERED if scored.ordered else Arrangement.LIST
+
+
+def _declared_settings(path: str, *declarations: Declaration | None) -> _Settings:
+    """Return the settings that a schema gives at a path. A later declaration's win."""
     scored = AS_DECLARED
-    for one in filter(None, declarations):
-        scored = scored.overridden_by(one.scored)
+    for declaration in filter(None, declarations):
+        scored = scored.overridden_by(declaration.scored)
     return () if scored == AS_DECLARED else (Setting(path, scored, is_declared=True),)
 
 
-def _is_open(branch: Branch) -> bool:
-    return branch.is_open if branch.parent is None else _is_open(branch.parent)
-
-
 def _path_of(owner: Branch, name: str) -> str:
+    """Return the dotted path of a field, such as ``items.name``."""
     if name == BARE:
         return f"{owner.path}.item" if owner.is_group else owner.path
     # Quotes keep the field "a.b" apart from the field b of the object a.
-    step = (
-        json.dumps(name, ensure_ascii=False)
-        if "." in name or name in ("", "*") or name[0] == '"'
-        else name
-    )
+    needs_quotes = "." in name or name in ("", "*") or name[0] == '"'
+    step = json.dumps(name, ensure_ascii=False) if needs_quotes else name
     return f"{owner.path}.{step}" if owner.path else step

@@ -12,8 +12,8 @@ from muc_score.formats.sources import Input, json_files_of
 from muc_score.formats.words import LIKELY_SIDES, among, side_of, stem_of
 from muc_score.nested.planning.declaration import Declaration
 from muc_score.nested.planning.plan import BARE
-from muc_score.nested.planning.planner import spellings_by_name
 from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.planning.spellings import spellings_by_name
 from muc_score.nested.reading.evidence import as_text
 from muc_score.nested.reading.layout import NO_ID, NO_TEXT, Expected, NestedLayout
 from muc_score.nested.reading.pairing import by_id, by_number, check_lengths, have_ids, named
@@ -66,7 +66,7 @@ class Reader:
     ) -> tuple[Answers, dict[str, Answer], str]:
         """A response, its answers by the ids of the key's messages, and how they were paired."""
         bare, is_one = shape.root.fields.get(BARE), self.layout.is_one_message
-        is_one_list = is_one and bare is not None and bare.is_list
+        is_one_list = is_one and bare is not None and bare.shape.is_list
         expected = Expected(
             fields=() if bare else shape.own_fields,
             is_declared=self._is_declared,

@@ -9,7 +9,7 @@ from attrs import evolve
 from msgspec.structs import replace
 
 from muc_score.core import limits
-from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank
+from muc_score.core.data import ALTERNATIVES, OPTIONAL, as_list, is_blank, is_object
 from muc_score.core.errors import InputError, excerpt
 from muc_score.core.forms import Forms
 from muc_score.core.nodes import NO_CHILDREN, ConfidentFill, Fill, Fills, Node, hedged
@@ -17,11 +17,12 @@ from muc_score.core.types import Arrangement
 from muc_score.core.verdicts import Grade
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
-from muc_score.nested.planning.inference import by_position
 from muc_score.nested.planning.overrides import Overrides
-from muc_score.nested.planning.plan import BARE, MIXED, Branch, Field, Leaf
-from muc_score.nested.planning.planner import Planner, is_object, respelt
+from muc_score.nested.planning.plan import BARE, MIXED, Branch, Field, Leaf, Shape
+from muc_score.nested.planning.planner import Planner
 from muc_score.nested.planning.root_shape import RootShape
+from muc_score.nested.planning.samples import by_position
+from muc_score.nested.planning.spellings import respelt
 from muc_score.values.groups import is_placeholder
 from muc_score.values.kinds import Doubtful, Exact, Text, Unquoted, written
 
@@ -86,13 +87,13 @@ class Builder:
                         slots,
                         children,
                     )
-            elif shape is str and (leaf := field.leaf) and not field.is_list:
+            elif shape is str and (leaf := field.leaf) and not field.shape.is_list:
                 if fills := leaf.known.get(value) or self._string_fills(leaf, value):
                     slots[leaf.id] = fills
             elif (shape is float or shape is int) and field.leaf:
                 slots[field.leaf.id] = self._fills(field.leaf, value)
             elif (
-                field.holds_objects
+                field.has_plain_objects
                 and (nodes := self._usual_objects(field, value, label, name)) is not None
             ):
                 if nodes:
@@ -135,14 +136,14 @@ class Builder:
         )
         if field is None or field.scored.ignore:
             return
-        if type(value) is str and (field.is_list or field.leaf is None) and not self._is_key:
+        if type(value) is str and (field.shape.is_list or field.leaf is None) and not self._is_key:
             value = _decoded(value, field)
         is_list = type(value) is list and not _is_one_row(field, value)
         if type(value) is dict and field.leaf and field.branch and value.keys() == set(MIXED):
             value, is_list = [one for each in value.values() for one in as_list(each)], True
         if name != BARE:
             label = f"{label}.{name}" if label else name
-        elif not label and not field.is_map:
+        elif not label and not field.shape.is_map:
             label = "item"
         fills: list[Fill] = []
         nodes: list[Node] = []
@@ -195,7 +196,7 @@ class Builder:
         """Whether one value or object is due, and this message's key has no more."""
         if self._key is None or not field.is_single:
             return False
-        if field.is_map:
+        if field.shape.is_map:
             return bool(field.branch and field.branch.arrangement is Arrangement.MAP)
         if self._has_several is None:
             self._has_several = {
@@ -220,7 +221,7 @@ class Builder:
         data = item
         if type(item) is list:
             data = {BARE: item} if field.branch.is_group else by_position(item)
-        if not field.is_map:
+        if not field.shape.is_map:
             node = self._node(field.branch, data, label)
             return [node] if node else []
         nodes = []
@@ -304,14 +305,17 @@ class Builder:
         planned = self.planner.field(owner, name, field.declaration, found)
         if field.branch is None and planned.branch is not None:
             planned.branch.fields.clear()
-            field = evolve(field, branch=planned.branch, is_map=planned.is_map)
+            shape = field.shape
+            if shape is not Shape.TUPLE:
+                shape = Shape.of(is_list=shape.is_list, is_map=planned.shape.is_map)
+            field = evolve(field, branch=planned.branch, shape=shape)
         self.extra[owner, name] = evolve(field, leaf=field.leaf or planned.leaf)
         return self.extra[owner, name]
 
 
 def _is_one_row(field: Field, items: list[Any]) -> bool:
     """Whether a list is itself a tuple or a group, and not a list of them."""
-    if field.is_tuple:
+    if field.shape is Shape.TUPLE:
         # Constrained decoding can't write a tuple, so there it is an object of positions.
         return not all(type(one) is dict and one and all(map(str.isdecimal, one)) for one in items)
     branch = field.branch

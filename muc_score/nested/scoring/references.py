@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -12,8 +12,7 @@ from muc_score.core.forms import HEDGED
 from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.types import Arrangement
 from muc_score.engine.alignment import Aligner
-from muc_score.formats.words import LABELS, REFERRING, words_of
-from muc_score.nested.planning.plan import Branch, Leaf, leaves_of
+from muc_score.nested.planning.plan import Branch, leaves_of
 from muc_score.values.spelling import plain_lower_case
 
 _COUNTER = re.compile(r"(\D{0,30}?)(\d{1,9})")
@@ -34,71 +33,6 @@ class _Target(NamedTuple):
 class _Referent(NamedTuple):
     content: _Class
     caption: str
-
-
-def infer_references(root: Branch, trees: Collection[Node]) -> list[Leaf]:
-    """Find the slots whose values are nearly always labels of the same message."""
-    leaves = leaves_of(root)
-    named = list(filter(may_be_label, leaves))
-    if not named:
-        return []
-    values = [_values_by_slot(tree) for tree in trees]
-    labels = [one for one in named if not one.refers_to and _holds_counters(one.id, values)]
-    found = []
-    for leaf in leaves:
-        own = [
-            (value, each) for each in values for value in each.get(leaf.id, Counter()).elements()
-        ]
-        is_own_label = leaf in labels and len(words_of(leaf.field)) == 1
-        if not own or leaf.refers_to or leaf.scored.refers_to == () or is_own_label:
-            continue
-        others = [one for one in labels if one is not leaf and not one.refers_to]
-        is_bare = all(value.isdecimal() for value, _ in own)
-        akin = [one for one in others if _are_akin(leaf, one)]
-        if is_bare and not akin and REFERRING.isdisjoint(words_of(leaf.field)):
-            continue
-        hits = {
-            one: sum(value in each.get(one.id, ()) for value, each in own) for one in akin or others
-        }
-        best = max(hits, key=hits.__getitem__, default=None)
-        enough = _SHARE_RESOLVED * len(own)
-        if best and hits[best] >= enough:
-            leaf.refers_to = (best.id,)
-        elif not is_bare and sum(hits.values()) >= enough:
-            leaf.refers_to = tuple(one.id for one in hits if hits[one])
-        found += [leaf] if leaf.refers_to else []
-    return found
-
-
-def may_be_label(leaf: Leaf) -> bool:
-    return leaf.owner.list_item is leaf.owner and words_of(leaf.field)[-1:] in LABELS
-
-
-def _values_by_slot(tree: Node) -> dict[str, Counter[str]]:
-    pooled = tree.pooled().items()
-    return {
-        slot: Counter(plain_lower_case(fill.values[0]) for fill in fills) for slot, fills in pooled
-    }
-
-
-def _holds_counters(slot: str, values: list[dict[str, Counter[str]]]) -> bool:
-    """Each label is used once, and their numbers start at 0 or 1, in most messages."""
-    own = [each[slot] for each in values if slot in each]
-
-    def are_counters(labels: Counter[str]) -> bool:
-        found = list(map(_COUNTER.fullmatch, labels))
-        numbers = [int(one[2]) for one in found if one]
-        return len(numbers) == labels.total() and min(numbers) < 2
-
-    return 2 * sum(map(are_counters, own)) > len(own)
-
-
-def _are_akin(leaf: Leaf, label: Leaf) -> bool:
-    """Whether a field such as ``host`` is named after a list such as ``hosts``."""
-    plural = "".join(words_of(label.owner.path.rpartition(".")[2]))
-    return any(
-        len(word) > 2 and plural.startswith(word.removesuffix("y")) for word in words_of(leaf.field)
-    )
 
 
 class References:
