@@ -62,9 +62,9 @@ def _task_for(source: Input, settings: Settings) -> Task:
         settings.schema == "muc4"
         or (settings.schema is None and may_be_muc4(source, settings.key_field))
     ):
-        from muc_score.nested.task import NestedTask
+        from muc_score.nested.task import nested_task
 
-        return NestedTask(source, settings)
+        return nested_task(source, settings)
     from muc_score.muc4.formats.reading import as_document, has_own_objects
     from muc_score.muc4.scoring.task import Muc4Task
 
@@ -109,7 +109,7 @@ def _json_task(source: Input, settings: Settings) -> Task:
     from muc_score.api.roles import RoleTask
 
     assert gold is not None
-    return RoleTask(source, read, gold, settings)
+    return RoleTask(read, gold, settings)
 
 
 def with_schema_read(settings: Settings) -> Settings:

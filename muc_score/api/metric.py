@@ -78,13 +78,13 @@ class Metric:
         merged = evolve(merged, response_field=settings.get("response_field"))
         self.fields: Collection[str]
         if merged.schema == "muc4":
-            from muc_score.muc4.scoring.single_pair import Muc4Pairs
+            from muc_score.muc4.scoring.single_pair import Muc4PairScorer
 
-            self._paired, self.fields = Muc4Pairs(merged).paired, ["incidents"]
+            self._paired, self.fields = Muc4PairScorer(merged).paired, ["incidents"]
         else:
-            from muc_score.nested.single_pair import Pairs
+            from muc_score.nested.single_pair import PairScorer
 
-            pairs = Pairs(merged)
+            pairs = PairScorer(merged)
             self._paired, self.fields = pairs.paired, pairs.fields
 
     def __call__(self, expected: Any, output: Any) -> PairResult:

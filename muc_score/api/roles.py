@@ -13,60 +13,64 @@ from muc_score.formats.answers import Answer, Answers, Options, ParsedFile
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.json_answers import read_json_answers
 from muc_score.muc4.formats.role_files import RoleFile, role_file
-from muc_score.nested.planning.declaration import OPEN_SETTING, Declaration
+from muc_score.nested.planning.declaration import OPEN_SETTING, JsonSchema
 from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.scored import KEYWORD
-from muc_score.nested.reading.reader import Reader
-from muc_score.nested.task import NestedTask
+from muc_score.nested.reading.reader import GoldAnswers, PredictedAnswers
+from muc_score.nested.task import NestedTask, checked_gold, nested_settings
 from muc_score.scoring.settings import Settings
 
 _TYPE = "incident_type"
 
 
 class RoleTask(NestedTask):
-    def __init__(self, source: Input, read: Answers, gold: RoleFile, settings: Settings) -> None:
-        self._role_reader = reader = _RoleReader(source, read, gold)
-        typed = {_TYPE: {"type": "string", KEYWORD: {"id": True}}} if reader.is_typed else {}
-        roles = {role: {"type": "array", "items": {"type": "string"}} for role in gold.roles}
-        schema = {"items": {"properties": typed | roles}, KEYWORD: {OPEN_SETTING: True}}
-        super().__init__(source, evolve(settings, schema=schema))
+    """The nested task, with a schema that is made from the gold's roles."""
+
+    def __init__(self, read: Answers, gold: RoleFile, settings: Settings) -> None:
+        reader = _RoleReader(gold)
+        chosen = nested_settings(evolve(settings, schema=_schema_of(gold.roles, reader.is_typed)))
+        answers = GoldAnswers(read, reader.as_objects(read, gold))
+        super().__init__(checked_gold(answers, chosen), reader, chosen)
 
     def settled_schema(self) -> tuple[None, str]:
-        """Under a schema, the file would not be read as role fillers."""
+        """Return no schema, since under one the file would not be read as role fillers."""
         return None, ""
 
-    def _key_reader(
-        self, source: Input, options: Options, declaration: Declaration | None
-    ) -> Reader:
-        return self._role_reader
+
+def _schema_of(roles: Collection[str], is_typed: bool) -> JsonSchema:
+    typed = {_TYPE: {"type": "string", KEYWORD: {"id": True}}} if is_typed else {}
+    lists = {role: {"type": "array", "items": {"type": "string"}} for role in roles}
+    return {"items": {"properties": typed | lists}, KEYWORD: {OPEN_SETTING: True}}
 
 
-class _RoleReader(Reader):
-    def __init__(self, source: Input, read: Answers, gold: RoleFile) -> None:
-        super().__init__(Input(source.name), read.options, None)
+class _RoleReader:
+    """The ``PredictionReader`` for role-filler files."""
+
+    def __init__(self, gold: RoleFile) -> None:
         self._roles, self._ids = gold.roles, gold.ids
-        self.is_typed = any(one.type for each in gold.contents.values() for one in each)
-        self._key = [(read, self._as_objects(read, gold))]
+        self.is_typed = any(
+            template.type for templates in gold.contents.values() for template in templates
+        )
 
-    def key(self) -> tuple[Answers, dict[str, Answer]]:
-        return self._key.pop()
-
-    def response(
+    def read(
         self, source: Input, options: Options, shape: RootShape, key: ParsedFile[Message]
-    ) -> tuple[Answers, dict[str, Answer], str]:
+    ) -> PredictedAnswers:
         read = read_json_answers(source, options, self._roles)
         paired_by = f"by {options.id_field or 'docid'}" if source.message_id is None else ""
-        return read, self._as_objects(read, role_file(read, self._roles)), paired_by
+        return PredictedAnswers(
+            read, self.as_objects(read, role_file(read, self._roles)), paired_by
+        )
 
     def is_the_key(self, source: Input, read: Answers, fields: Collection[str]) -> bool:
         return False
 
-    def _as_objects(self, read: Answers, file: RoleFile) -> dict[str, Answer]:
+    def as_objects(self, read: Answers, file: RoleFile) -> dict[str, Answer]:
+        """Replace the answers that were read by lists of objects, and return those by id."""
         answers = {}
         for name, templates in file.contents.items():
             objects = [
                 ({_TYPE: label} if self.is_typed else {})
-                | {role: [{ALTERNATIVES: list(one)} for one in roles[role]] for role in roles}
+                | {role: [{ALTERNATIVES: list(entity)} for entity in roles[role]] for role in roles}
                 for label, roles in templates
             ]
             message_id = self._ids.get(name, file.ids[name])

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from muc_score.core.forms import HEDGED, Forms
+from muc_score.core.forms import Forms
 from muc_score.core.types import Arrangement, Schema
 
 
@@ -56,11 +55,6 @@ class ConfidentFill(Fill, frozen=True, gc=False):
     """A fill that came with the model's confidence in it."""
 
     confidence: object = None
-
-
-def hedged(fill: Fill) -> Fill:
-    """One of several answers where one was due. No key has its form."""
-    return replace(fill, forms=tuple([HEDGED + form for form in fill.forms]))
 
 
 Fills = tuple[Fill, ...]

@@ -9,7 +9,7 @@ from attrs import Factory, define, frozen
 from msgspec import Struct
 
 from muc_score.core.errors import InputError, Note, excerpt, unknown
-from muc_score.formats.completions import ModelOutput, Shape, UnreadableError, answer_in
+from muc_score.formats.completions import AnswerShape, ModelOutput, UnreadableError, answer_in
 from muc_score.formats.dotted_paths import child_at, follow
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import json_in
@@ -60,24 +60,33 @@ class Answer(Struct, gc=False):
     unreadable: str = ""
 
 
-class Layout(Protocol):
-    """Where a source keeps its records, and where those keep their ids and answers."""
+class AnswerLocator(Protocol):
+    """Knows where the records of one file keep their ids and answers."""
+
+    @property
+    def shape(self) -> AnswerShape:
+        """What an answer looks like in a string or a model's reply."""
+
+    def locate(self, answer: Answer) -> None:
+        """Set the id, field and content of an answer from its record, which is no reply."""
+
+
+class RecordFormat(Protocol):
+    """What a task knows about its files before it has seen one."""
 
     @property
     def keep(self) -> tuple[type, ...]:
         """The types that stay as they are in memory."""
 
     @property
-    def shape(self) -> Shape: ...
+    def shape(self) -> AnswerShape:
+        """What an answer looks like, as far as is known without any records."""
 
     def split(self, values: list[Record]) -> list[Record]:
-        """The records among the values at the top of a file, or in the one value in memory."""
+        """Return the records among the values at the top of a file, or in one value in memory."""
 
-    def survey(self, records: list[Record], index: str | None) -> None:
-        """Look at all the records before any is read. A table's ``index`` gave them their names."""
-
-    def locate(self, answer: Answer) -> None:
-        """Set the id, field and content of an answer from its record, which is no reply."""
+    def survey(self, records: list[Record], index: str | None) -> AnswerLocator:
+        """Look at all the records, and return their layout. A table's ``index`` named them."""
 
 
 class Unreadable(NamedTuple):
@@ -117,16 +126,20 @@ class ParsedFile(Generic[Content]):
 
 
 class Answers:
-    """The answers in a source, with notes on it. A task reports what it finds in them here."""
+    """The answers in a source, with notes on it. A task reports what it finds in them here.
 
-    def __init__(self, source: Input, options: Options, layout: Layout) -> None:
+    ``layout`` is None for one document's answer that was given on its own, which has no record.
+    """
+
+    def __init__(self, source: Input, options: Options, file_format: RecordFormat) -> None:
         self.name = source.name
         self.options = options
-        self.layout = layout
+        self._shape = file_format.shape
+        self.layout: AnswerLocator | None = None
         self.notes = list(source.notes)
         self.unreadable: list[Unreadable] = []
         self.vendors_id_field: str | None = None
-        self.converter = Converter(layout.keep)
+        self.converter = Converter(file_format.keep)
         if source.message_id is not None:
             self.answers = [self._lone(source.message_id, self.converter.data(source.data))]
             return
@@ -134,10 +147,13 @@ class Answers:
         self.notes += transposed_notes(self.converter, self.name)
         if isinstance(data, ById):
             records = [Record(row, name=name) for name, row in data.items()]
+        elif source.texts:
+            records = self._records(source, file_format)
         else:
-            records = self._records(source) if source.texts else layout.split([Record(data)])
-        layout.survey(records, data.index if isinstance(data, ById) else None)
-        self.answers = list(map(self._answer, records))
+            records = file_format.split([Record(data)])
+        self.layout = file_format.survey(records, data.index if isinstance(data, ById) else None)
+        self._shape = self.layout.shape
+        self.answers = [self._answer(record, self.layout) for record in records]
         self._report_broken_cells(source)
         if records and len(self.unreadable) == len(records):
             first = self.unreadable[0].note
@@ -161,7 +177,7 @@ class Answers:
                 raise error
             self.notes.append(Note(f"{error.cause}; it is a wrong value", error.file, error.line))
 
-    def _records(self, source: Input) -> list[Record]:
+    def _records(self, source: Input, file_format: RecordFormat) -> list[Record]:
         records = []
         for text in source.texts:
             stem, suffix = os.path.splitext(os.path.basename(text.name))
@@ -177,7 +193,7 @@ class Answers:
                 values = self._from_rows(values)
             elif is_named and len(values) == 1:
                 values[0].name = encodable(stem)
-            records += self.layout.split(values)
+            records += file_format.split(values)
             self.notes += skipped
         return records
 
@@ -201,16 +217,16 @@ class Answers:
             raise InputError(f"{message_id}: the answer is unreadable: {error}") from None
         return answer
 
-    def _answer(self, record: Record) -> Answer:
+    def _answer(self, record: Record, layout: AnswerLocator) -> Answer:
         answer = Answer(record.name, None, record)
         try:
             if record.fault:
                 answer.id = _id_in_broken_line(record, self.options) or record.name
                 raise UnreadableError(record.fault, bytes(record.value).decode(errors="replace"))
-            if envelope := reply_in(record, self.options, self.layout.shape.own_paths):
+            if envelope := reply_in(record, self.options, self._shape.own_paths):
                 self._locate_in_reply(answer, envelope)
             else:
-                self.layout.locate(answer)
+                layout.locate(answer)
                 self._read_content(answer)
         except UnreadableError as error:
             self._give_up(answer, str(error), error.text)
@@ -231,7 +247,7 @@ class Answers:
 
     def _read_content(self, answer: Answer, inner_field: str | None = None) -> None:
         """A string is a completion, and so is what a reply has in it."""
-        content, shape = answer.content, self.layout.shape
+        content, shape = answer.content, self._shape
         is_key = self.options.side == "key"
         if inner_field and inner_field != WHOLE:
             shape = _Inside(inner_field, shape)
@@ -297,7 +313,7 @@ ANY_DATA = AnyData()
 class _Inside:
     """An answer that may stand at a path inside what the model wrote."""
 
-    def __init__(self, path: str, shape: Shape) -> None:
+    def __init__(self, path: str, shape: AnswerShape) -> None:
         self._path, self._shape = path, shape
         self.own_paths, self.is_plain, self.is_list = (
             shape.own_paths,

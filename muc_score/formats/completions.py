@@ -52,7 +52,7 @@ class UnreadableError(ValueError):
         self.text = text
 
 
-class Shape(Protocol):
+class AnswerShape(Protocol):
     """What a whole answer looks like."""
 
     @property
@@ -102,7 +102,7 @@ def holds_json(value: Any) -> bool:
     )
 
 
-def answer_in(output: ModelOutput, shape: Shape) -> Found:
+def answer_in(output: ModelOutput, shape: AnswerShape) -> Found:
     """All the calls that fit or else, outside the model's thoughts, the last value that does."""
     whole = parsed(output.text)
     if not output.calls and not whole.fault and shape.fits(whole.value):
@@ -198,14 +198,14 @@ def _plain_value(text: str) -> Found:
     return quoted if type(quoted.value) is str or text == "null" else Found(text)
 
 
-def _joined(parts: list[Found], shape: Shape) -> Found:
+def _joined(parts: list[Found], shape: AnswerShape) -> Found:
     if len(parts) == 1:
         return parts[0]
     repeats = any(part.repeats_a_field for part in parts)
     return Found(shape.joined([part.value for part in parts]), repeats_a_field=repeats)
 
 
-def _last_answer(text: str, shape: Shape, fault: str) -> Found:
+def _last_answer(text: str, shape: AnswerShape, fault: str) -> Found:
     """Return the last value in a text that has the answer's shape and is not just a remark.
 
     Objects on consecutive lines are the items of one list. ``fault`` is the reason to give if the
@@ -226,7 +226,7 @@ def _last_answer(text: str, shape: Shape, fault: str) -> Found:
     return _joined(parts, shape)
 
 
-def _is_next_item(text: str, earlier: Found, found: Found, shape: Shape) -> bool:
+def _is_next_item(text: str, earlier: Found, found: Found, shape: AnswerShape) -> bool:
     """Whether two objects stand on consecutive lines, where a list of them is due."""
     are_objects = type(found.value) is type(earlier.value) is dict
     return bool(
@@ -234,7 +234,7 @@ def _is_next_item(text: str, earlier: Found, found: Found, shape: Shape) -> bool
     )
 
 
-def _is_remark(text: str, answer: Found, found: Found, shape: Shape) -> bool:
+def _is_remark(text: str, answer: Found, found: Found, shape: AnswerShape) -> bool:
     """Whether a value after an answer is only an aside, such as ``Sources: ["a.pdf"]``.
 
     The words that lead up to it decide, unless it has fields of its own.

@@ -1,35 +1,53 @@
-"""What a user should know about how a key or response fitted the schema."""
+"""Notes on how the gold and a prediction fit the schema, and errors where they don't."""
 
 import shlex
 from collections.abc import Iterator, Mapping
 
 from muc_score.core.errors import InputError, Note, excerpt, listed, unknown
 from muc_score.core.nodes import Message
-from muc_score.core.types import Schema, Slot
+from muc_score.core.types import Slot
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.formats.answers import WHOLE, Answer, ParsedFile
 from muc_score.formats.words import is_wrapper, side_of
-from muc_score.nested.planning.plan import BARE, Branch
-from muc_score.nested.planning.planner import Planner
-from muc_score.nested.scoring.building import Builder
+from muc_score.nested.gold import Gold
+from muc_score.nested.planning.decisions import Conclusion, Decision
+from muc_score.nested.planning.plan import BARE, Branch, fields_of
+from muc_score.nested.scoring.extra_fields import ExtraFields
 from muc_score.nested.scoring.references import References
 
+_IN_THE_SUMMARY = {
+    Conclusion.REFERENCE: "the references",
+    Conclusion.TUPLE: "the tuples",
+    Conclusion.COMMON: "the common slots",
+}
 
-def unused_settings(root: Branch, planner: Planner, schema_name: str) -> Iterator[Note]:
-    """A model's flags may be meant for another place where it is used, so they get a note."""
-    paths = [field.path for one in root.walk() for field in one.fields.values()]
-    for path, scored in planner.overrides.fields.items():
-        if path not in planner.resolver.paths and not scored.ignore:
-            raise InputError(unknown("field", path, paths))
-    for setting, name in planner.resolver.unused():
+
+def unused_settings(gold: Gold) -> list[Note]:
+    """Refuse any setting that fits no field of the plan.
+
+    A flag in a class gets only a note, as the class may be used in another place where it does fit.
+    """
+    resolver, schema_name = gold.planner.resolver, gold.declared.name
+    for path, scored in gold.overrides.fields.items():
+        if path not in resolver.paths and not scored.ignore:
+            raise InputError(unknown("field", path, [field.path for field in fields_of(gold.root)]))
+    notes = []
+    for setting, name in resolver.unused():
         cause = f"'{name}' would do nothing at {setting.path or 'the root'}: it fits no slot"
-        if not (setting.is_declared and getattr(setting.scored, name) is True):
-            raise InputError(cause, schema_name * setting.is_declared)
-        yield Note(cause, schema_name)
+        if not setting.is_declared:
+            raise InputError(cause)
+        if getattr(setting.scored, name) is not True:
+            raise InputError(cause, schema_name)
+        notes.append(Note(cause, schema_name))
+    return notes
 
 
-def undeclared_fields(planner: Planner, file: str) -> Iterator[Note]:
+def gold_notes(gold: Gold) -> Iterator[Note]:
+    """Yield the notes on what was inferred from the gold, and on its undeclared fields."""
+    file, planner = gold.key.name, gold.planner
+    if summary := _summary(gold.decisions):
+        yield Note(f"inferred {summary}. The command schema prints all", file)
     if planner.metadata:
         yield Note(f"not in the schema, and left out as metadata: {listed(planner.metadata)}", file)
     if planner.undeclared:
@@ -37,68 +55,92 @@ def undeclared_fields(planner: Planner, file: str) -> Iterator[Note]:
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
 
 
+def _summary(decisions: list[Decision]) -> str:
+    parts = []
+    for conclusion, title in _IN_THE_SUMMARY.items():
+        if chosen := [decision for decision in decisions if decision.conclusion is conclusion]:
+            parts.append(f"{title} {listed(list(map(_subject, chosen)), 5)}")
+    return "; ".join(parts)
+
+
+def _subject(decision: Decision) -> str:
+    if decision.targets:
+        return f"{decision.path} to {' or '.join(decision.targets)}"
+    return decision.path or "item"
+
+
 def reference_notes(
-    references: References, parsed: ParsedFile[Message], if_none: str, if_several: str
+    references: References, parsed: ParsedFile[Message], *, is_key: bool
 ) -> Iterator[Note]:
-    for name, message in parsed.contents.items() if references else ():
+    """Yield a note on each reference that names no object, or several."""
+    if not references:
+        return
+    for name, message in parsed.contents.items():
         for reference, count in dict(references.faults(message.tree)).items():
-            outcome = (
-                f"names {count} objects, {if_several}" if count else f"names nothing, {if_none}"
-            )
-            error = parsed.records[name].error(
-                f"{name}: the reference {excerpt(reference)} {outcome}"
-            )
+            fault = f"names {count} objects" if count else "names nothing"
+            outcome = "and is as good as the worst" if count else "so it is wrong"
+            if is_key:
+                outcome = "so it is compared as text"
+            cause = f"{name}: the reference {excerpt(reference)} {fault}, {outcome}"
+            error = parsed.records[name].error(cause)
             yield Note(error.cause, error.file, error.line)
 
 
-def extra_fields(schema: Schema, chosen: set[str], builder: Builder, file: str) -> Iterator[Note]:
-    outermost = [
-        field.path
-        for (owner, name), field in builder.extra.items()
-        if (field.leaf or field.branch) and not field.declaration and owner.name in schema.types
-    ]
-    if outermost:
-        cause = f"not in the key in this shape, and so spurious: {listed(sorted(outermost))}"
+def extra_field_notes(
+    gold: Gold, types: Mapping[str, object], extra: ExtraFields, file: str
+) -> Iterator[Note]:
+    """Yield the notes on a prediction's fields that the gold lacks. ``types`` are the gold's."""
+    if outermost := extra.undeclared_paths(types):
+        cause = f"not in the key in this shape, and so spurious: {listed(outermost)}"
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
-    if builder.left_out:
-        cause = f"not in the schema, and left out: {listed(sorted(builder.left_out))}"
+    if extra.left_out:
+        cause = f"not in the schema, and left out: {listed(sorted(extra.left_out))}"
         yield Note(f"{cause}. --ignore PATH does so without this note", file)
-    unused = set(builder.planner.overrides.ignore) - chosen - builder.planner.resolver.paths
-    if unused and file:
-        yield Note(f"neither side has what --ignore names: {listed(sorted(unused))}", file)
+    if file and gold.overrides.ignore:
+        met = gold.planner.resolver.paths | extra.planner.resolver.paths
+        if unused := sorted(set(gold.overrides.ignore) - met):
+            yield Note(f"neither side has what --ignore names: {listed(unused)}", file)
 
 
-def refuse_strangers(
-    slots: Mapping[str, Slot], response: ParsedFile[Message], example: Answer, builder: Builder
+def refuse_unrelated(
+    slots: Mapping[str, Slot], response: ParsedFile[Message], example: Answer, extra: ExtraFields
 ) -> None:
-    nodes = (node for one in response.contents.values() for node in one.tree.walk())
-    theirs: dict[str, object] = {}
-    for node in nodes:
-        if not slots.keys().isdisjoint(node.slots):
-            return
-        theirs |= node.slots
-    if not theirs and not builder.left_out:
+    """Refuse a prediction that has values but none in any of the gold's slots.
+
+    It is more likely the wrong file, or the wrong part of each record, than a score of 0.
+    """
+    predicted: dict[str, object] = {}
+    for message in response.contents.values():
+        for node in message.tree.walk():
+            if not slots.keys().isdisjoint(node.slots):
+                return
+            predicted |= node.slots
+    if not predicted and not extra.left_out:
         return
     names = example.content if type(example.content) is dict else ()
     outer = "" if example.field == WHOLE else f"{example.field}."
     wrappers = [outer + name for name in names if is_wrapper(name) and side_of(name) != "key"]
-    given = listed(theirs | builder.left_out)
     raise example.record.error(
-        f"the response shares no field with the key: it has {given}, and the key has "
-        f"{listed(slots)}. To choose a part of each record, give "
+        f"the response shares no field with the key: it has {listed(predicted | extra.left_out)}, "
+        f"and the key has {listed(slots)}. To choose a part of each record, give "
         f"--response-field {wrappers[0] if wrappers else 'or --key-field'}"
     )
 
 
 def absent_fields(root: Branch, by_slot: Table) -> Iterator[str]:
-    """A field that no answer has is more often metadata than a failure of the model."""
+    """Yield a sentence on each top-level field of the gold that no prediction has, with its cost.
+
+    Such a field is more often metadata than a failure of the model.
+    """
     total = Tally.total(by_slot.values())
-    for name, field in root.fields.items() if total.act else ():
-        own = Tally.total(
+    if not total.act:
+        return
+    for name, field in root.fields.items():
+        in_field = Tally.total(
             tally for slot, tally in by_slot.items() if f"{slot}.".startswith(f"{field.path}.")
         )
-        if name != BARE and own.pos and not own.act:
-            cost = 2 * total.credit / (total.pos - own.pos + total.act) - (total.f1 or 0)
+        if name != BARE and in_field.pos and not in_field.act:
+            cost = 2 * total.credit / (total.pos - in_field.pos + total.act) - (total.f1 or 0)
             yield (
                 f"No answer has '{field.path}', which costs {100 * cost:.2f} points of F. "
                 f"To leave it out, give --ignore {shlex.quote(field.path)}"

@@ -1,25 +1,31 @@
-"""Scoring one whole answer against another, with a plan that is reused wherever that is safe."""
+"""Scoring one whole answer against another, as ``Metric`` does.
 
-from collections.abc import Hashable, Iterator, Mapping
+Each pair is scored as if its gold were a file of one document. Planning costs far more than scoring
+a small answer, so a plan is used again whenever inference says that it would come out the same.
+"""
+
+from collections.abc import Hashable
 from typing import Any
 
-from muc_score.core.errors import InputError, Note
+from attrs import evolve
+
+from muc_score.core.errors import InputError
 from muc_score.core.nodes import Message, Node
 from muc_score.core.types import Schema
 from muc_score.engine.message import MessageResult
 from muc_score.formats.answers import Answers, AnyData, Options
-from muc_score.formats.completions import holds_json
+from muc_score.formats.completions import AnswerShape, holds_json
 from muc_score.formats.python_data import Converter
 from muc_score.formats.sources import Input
-from muc_score.nested.planning.declaration import Declaration
+from muc_score.nested.gold import prepare_gold
+from muc_score.nested.notes import unused_settings
 from muc_score.nested.planning.plan import leaves_of
-from muc_score.nested.planning.planner import Planner
-from muc_score.nested.planning.root_shape import RootShape
-from muc_score.nested.planning.spellings import spellings_by_name
-from muc_score.nested.reading.layout import Expected, NestedLayout
-from muc_score.nested.reading.reader import Reader
+from muc_score.nested.reading.gold_layout import gold_layout
+from muc_score.nested.reading.layout import Expected
+from muc_score.nested.reading.reader import GoldAnswers
+from muc_score.nested.reading.splitting import KEPT_TYPES, NestedFormat
 from muc_score.nested.scoring.building import Builder
-from muc_score.nested.task import NestedTask
+from muc_score.nested.task import NestedSettings, NestedTask, nested_settings
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import ONLY_MESSAGE, Paired
 
@@ -27,133 +33,140 @@ _MOST_PLANS = 500
 _CALLS_TO_REMEMBER = 2000
 
 
-class Pairs:
-    """A declared schema is planned once. An answer that it doesn't settle gets its own plan."""
+class PairScorer:
+    """Scores pairs under one set of settings. ``fields`` are those that a schema declares.
+
+    A declared schema is planned once. A gold that needs more than that gets a plan of its own,
+    which is kept for other gold with the same fields, types and lengths.
+    """
 
     def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self._declared = None if settings.schema in (None, "infer") else _Plan({}, settings, True)
-        self._by_skeleton: dict[Hashable, _Plan] = {}
-        # This also shows a bad setting before any pair does.
-        self.fields = (self._declared or _Plan({}, settings, False)).shape.own_fields
+        self._settings = nested_settings(settings)
+        self._key_options = settings.key_options
+        self._by_skeleton: dict[Hashable, _PairPlan] = {}
+        is_declared = self._settings.declared.declaration is not None
+        # Planning an empty answer also shows a bad setting before any pair does.
+        empty = self._plan({}, is_partial=not is_declared)
+        if is_declared:
+            unused_settings(empty.gold)
+        self._declared = empty if is_declared else None
+        self.fields = empty.gold.shape.own_fields
 
     def paired(self, expected: Any, output: Any) -> Paired:
-        converter = Converter(NestedLayout.keep)
+        """Score an output against the expected answer."""
+        converter = Converter(KEPT_TYPES)
         content = converter.data(expected)
         if type(content) is str and holds_json(content):
-            content = _decoded(content, self._settings)
+            content = _decoded(content, self._key_options)
         plan = self._declared
-        key = plan.key_of(content) if plan and plan.knows(converter.spellings) else None
-        if key is None:
-            skeleton = type(expected).__qualname__, _skeleton(content)
-            plan = self._by_skeleton.get(skeleton)
-            key = plan.key_of(content) if plan else None
-            if key is None:
-                # A model's class may know other names for its fields.
-                plan = _Plan(expected if converter.spellings else content, self._settings, False)
-                key = plan.key.contents[ONLY_MESSAGE].tree
-                self._keep(skeleton, plan, key)
-        assert plan is not None
-        return plan.paired(key, output)
+        if plan and plan.gold.knows(converter.spellings) and (key := plan.tree_of(content)):
+            return plan.paired(key, output)
+        skeleton = type(expected).__qualname__, _skeleton(content)
+        plan = self._by_skeleton.get(skeleton)
+        if plan and (key := plan.tree_of(content)):
+            return plan.paired(key, output)
+        # A model's class may know other names for its fields, which its data alone doesn't show.
+        plan = self._plan(expected if converter.spellings else content, is_partial=True)
+        self._keep(skeleton, plan)
+        return plan.paired(plan.gold.key.contents[ONLY_MESSAGE].tree, output)
 
-    def _keep(self, skeleton: Hashable, plan: "_Plan", key: Node) -> None:
-        """Which slots a setting fits can depend on their values."""
+    def _plan(self, content: Any, *, is_partial: bool) -> "_PairPlan":
+        if type(content) is list:
+            content = [item for item in content if item is not None]
+        content = {} if content is None or content in ("", []) else content
+        shape = AnyData(is_plain=self._settings.declared.declaration is None)
+        read = _lone_answer(content, _lone_format(self._key_options, shape))
+        answers = GoldAnswers(read, {ONLY_MESSAGE: read.answers[0]})
+        return _PairPlan(answers, self._settings, is_partial)
+
+    def _keep(self, skeleton: Hashable, plan: "_PairPlan") -> None:
         if len(self._by_skeleton) >= _MOST_PLANS:
             self._by_skeleton.clear()
-        if plan.settles(key) and not self._settings.fields:
+        # Which slots a setting fits can depend on their values, so such a plan fits no other gold.
+        if not self._settings.overrides.fields:
             self._by_skeleton[skeleton] = plan
 
 
-class _Plan(NestedTask):
-    """A task whose key is one answer. It can build others of that shape too."""
+class _PairPlan:
+    """The plan and task that were made for one gold answer, and that may fit others."""
 
-    def __init__(self, content: Any, settings: Settings, is_checked: bool) -> None:
-        self._is_checked, self._calls = is_checked, 0
-        if type(content) is list:
-            content = [one for one in content if one is not None]
-        content = {} if content is None or content in ("", []) else content
-        super().__init__(Input("", data=content, message_id=ONLY_MESSAGE), settings)
-        self._layout = NestedLayout(self._options, Expected(shape=self.shape))
-
-    def _key_reader(
-        self, source: Input, options: Options, declaration: Declaration | None
-    ) -> Reader:
-        reader = super()._key_reader(source, options, declaration)
-        reader.layout.shape = AnyData(is_plain=declaration is None)
-        return reader
-
-    def _refuse_idle_settings(self, planner: Planner, schema_name: str) -> Iterator[Note]:
-        """A setting may be for a field that this one answer lacks."""
-        return super()._refuse_idle_settings(planner, schema_name) if self._is_checked else iter(())
-
-    def _targets(self, paths: tuple[str, ...]) -> tuple[str, ...]:
-        known = {one.path for each in self.root.walk() for one in each.fields.values()}
-        return tuple(one for one in paths if self._is_checked or {one, f"item.{one}"} & known)
-
-    def _refuse_empty_key(self) -> None:
-        pass
-
-    def _graded(self, schema: Schema, initials: Mapping[str, set[str]]) -> frozenset[str]:
-        """Nothing is known of the values to come."""
-        return frozenset(schema.kinds)
-
-    def knows(self, spellings: list[list[str]]) -> bool:
-        return not spellings or all(names in self._spellings for names in spellings)
-
-    def settles(self, key: Node) -> bool:
-        """Whether this answer's values would add nothing to the plan."""
-        return (
-            not self._log.depends_on_values and self._inference.decisions([key]) == self._inferred
+    def __init__(self, answers: GoldAnswers, settings: NestedSettings, is_partial: bool) -> None:
+        self.gold = prepare_gold(
+            answers, settings.declared, settings.overrides, is_partial=is_partial
         )
+        task = NestedTask(self.gold, None, settings)
+        self._task = task.with_schema(_fully_graded(task.schema))
+        self._format = _lone_format(settings.response_options, self.gold.shape)
+        self._calls = 0
 
-    def key_of(self, content: Any) -> Node | None:
-        """None if the answer needs a plan of its own."""
+    def tree_of(self, content: Any) -> Node | None:
+        """Return the tree of another gold answer, or None if that needs a plan of its own."""
+        gold = self.gold
+        if gold.planner.log.depends_on_values:
+            return None
+        self._forget_values_now_and_then()
+        builder = Builder(gold.shape, gold.overrides, is_key=True)
+        tree = builder.tree(content)
+        fits = not builder.extra and gold.inference.decisions([tree]) == gold.slot_decisions
+        return tree if fits else None
+
+    def _forget_values_now_and_then(self) -> None:
+        """Empty the plan's store of the gold's values, which would grow for ever in training."""
         self._calls += 1
         if self._calls % _CALLS_TO_REMEMBER == 0:
-            for leaf in leaves_of(self.root):
+            for leaf in leaves_of(self.gold.root):
                 leaf.known, leaf.unquoted = {}, {}
-        builder = Builder(self.shape, self._overrides, is_key=True)
-        tree = builder.tree(content)
-        return tree if not builder.extra and not builder.left_out and self.settles(tree) else None
 
     def paired(self, key: Node, output: Any) -> Paired:
-        task, fault = self, ""
+        """Score an output against a gold tree. One that can't be read is scored as empty."""
         try:
-            source = Input("", data=output, message_id=ONLY_MESSAGE)
-            read, shape = Answers(source, self._options, self._layout), self.shape
-            if not self.knows(read.converter.spellings):
-                spellings = spellings_by_name([*self._spellings, *read.converter.spellings])
-                shape = RootShape(self.root, "", spellings)
-            builder = Builder(shape, self._overrides, is_key=False)
-            response = Message(ONLY_MESSAGE, builder.tree(read.answers[0].content, key))
-            task = self._fitted(builder) if builder.extra else self
-            message = MessageResult(Message(ONLY_MESSAGE, key), response, task.aligners)
+            read = _lone_answer(output, self._format)
+            builder = self.gold.builder_of_predictions(read.converter.spellings)
+            response = builder.tree(read.answers[0].content, key)
+            task = self._task
+            if extra := builder.extra.fields:
+                task = task.with_schema(_fully_graded(self.gold.schema_with(extra)))
+            message = _aligned(key, response, task)
             message.cells(task.aligners.scored)
         except (ValueError, RecursionError) as error:
             # An InputError is a ValueError, and so is the refusal to spell out a huge integer.
-            task, fault = self, getattr(error, "cause", "it can't be read as data")
-            empty = Builder(self.shape, self._overrides, is_key=False).tree(None)
-            message = MessageResult(
-                Message(ONLY_MESSAGE, key), Message(ONLY_MESSAGE, empty), self.aligners
-            )
-        return Paired(task, message, fault)
+            empty = self.gold.builder_of_predictions([]).tree(None)
+            fault = getattr(error, "cause", "it can't be read as data")
+            return Paired(self._task, _aligned(key, empty, self._task), fault)
+        return Paired(task, message, "")
 
 
-def _decoded(text: str, settings: Settings) -> Any:
-    layout = NestedLayout(settings.key_options, Expected())
+def _aligned(key: Node, response: Node, task: NestedTask) -> MessageResult:
+    return MessageResult(Message(ONLY_MESSAGE, key), Message(ONLY_MESSAGE, response), task.aligners)
+
+
+def _fully_graded(schema: Schema) -> Schema:
+    """Return a schema in which any slot may need grading, since its values are not yet known."""
+    return evolve(schema, graded_slots=frozenset(schema.kinds))
+
+
+def _lone_format(options: Options, shape: AnswerShape) -> NestedFormat:
+    """Return the format of an answer that is given on its own. It has no layout to work out."""
+    return NestedFormat(options, Expected(shape=shape), gold_layout)
+
+
+def _lone_answer(content: Any, file_format: NestedFormat) -> Answers:
+    source = Input("", data=content, message_id=ONLY_MESSAGE)
+    return Answers(source, file_format.options, file_format)
+
+
+def _decoded(text: str, options: Options) -> Any:
+    """Return the data in an expected answer that is a string of JSON."""
     try:
-        source = Input("", data=text, message_id=ONLY_MESSAGE)
-        return Answers(source, settings.key_options, layout).answers[0].content
+        return _lone_answer(text, _lone_format(options, AnyData())).answers[0].content
     except InputError as error:
         raise InputError(error.cause.replace(f"{ONLY_MESSAGE}: the answer", "expected")) from None
 
 
 def _skeleton(value: Any) -> Hashable:
-    """All but the values themselves."""
+    """Return all of some data but its values: its names, its types and its lists' lengths."""
     if type(value) is dict:
         return *value, *map(_skeleton, value.values())
-    return (
-        (None, *map(_skeleton, value))
-        if type(value) is list
-        else (type(value).__name__, value == "")
-    )
+    if type(value) is list:
+        return None, *map(_skeleton, value)
+    return type(value).__name__, value == ""

@@ -3,16 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
-from muc_score.core.errors import InputError, unknown
+from muc_score.core.errors import InputError, Note, unknown
 from muc_score.core.jobs import collector_paused
 from muc_score.core.types import AnyCondition, Schema
-from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
-from muc_score.engine.message import Aligners, Counted, MessageResult
+from muc_score.engine.message import Aligners, Alignment, Counted, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.formats.answers import ParsedFile
@@ -43,6 +41,7 @@ class Task(ABC):
         self.key = key
         self.condition = condition
         self.verdicts = verdicts
+        self._aligners: Aligners | None = None
         self._digests: dict[str, str] = {}
         self._gold_digests: dict[str, str] = {}
 
@@ -63,10 +62,12 @@ class Task(ABC):
         """The settings as the signature gives them."""
 
     @abstractmethod
-    def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]: ...
+    def _make_aligners(self) -> Aligners:
+        """Return the nested and flat aligners for this task's schema and condition."""
 
     @abstractmethod
-    def _gold_digest(self, name: str) -> str: ...
+    def _gold_digest(self, name: str) -> str:
+        """Return a digest of one document's gold."""
 
     @abstractmethod
     def _digested(self) -> dict[str, str]:
@@ -92,27 +93,44 @@ class Task(ABC):
                 self._digests.update(self._digested())
         return self._digests
 
-    @cached_property
+    @property
     def aligners(self) -> Aligners:
-        floats = self.condition.free_floating
-        return Aligners(*self._nested_and_flat_aligners(), "floating" if floats else "nested")
+        """The aligners, which are made when they are first needed."""
+        if self._aligners is None:
+            self._aligners = self._make_aligners()
+        return self._aligners
+
+    @property
+    def scored_alignment(self) -> Alignment:
+        """The alignment that the overall score counts under this task's condition."""
+        return "floating" if self.condition.free_floating else "nested"
 
     @property
     def slots(self) -> list[str]:
         """The ids of the slots that are scored."""
         return list(self.schema.slots)
 
-    def varied(self, **attributes: Any) -> Self:
+    def variant(self) -> Self:
+        """Return a copy to change. It shares the gold, but makes its own aligners."""
         variant = copy(self)
-        vars(variant).pop("aligners", None)
-        vars(variant).update(attributes)
+        variant._aligners = None
         return variant
 
     def under(self, condition: Any) -> Self:
+        """Return the same task under another condition, which may be given by its name."""
+        variant = self.variant()
+        variant.condition = self._condition_called(condition)
+        return variant
+
+    def _condition_called(self, condition: Any) -> AnyCondition:
         name = str(getattr(condition, "name", condition))
         if name not in self.schema.conditions:
             raise InputError(unknown("condition", name, self.schema.conditions))
-        return self.varied(condition=self.schema.conditions[name])
+        return self.schema.conditions[name]
+
+    def inferences(self) -> list[Note]:
+        """Return a note on each thing that was inferred from the gold, with how to override it."""
+        return []
 
     def check_fits_several(self) -> None:  # noqa: B027 (most tasks have nothing to check)
         """Refuse to score several responses with what was made for one."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from msgspec import Raw
 
@@ -117,13 +117,14 @@ class Muc4Layout:
                 records += value.members(fields)
         return records
 
-    def survey(self, records: list[Record], index: str | None) -> None:
+    def survey(self, records: list[Record], index: str | None) -> Self:
         """Find out whether any record has the chosen field. If so, it is blank in the others."""
         field = self._options.field
         self._has_field_anywhere = bool(field) and any(
             record.is_object and str(field).partition(".")[0] in record.fields()
             for record in records
         )
+        return self
 
     def locate(self, answer: Answer) -> None:
         record, options = answer.record, self._options

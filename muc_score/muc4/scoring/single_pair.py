@@ -12,7 +12,7 @@ from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import ONLY_MESSAGE, Paired
 
 
-class Muc4Pairs:
+class Muc4PairScorer:
     def __init__(self, settings: Settings) -> None:
         if "history" in settings.arguments:
             raise InputError("MUC-4's rulings go by message ids, which a Metric doesn't have")

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self, cast
 
 from muc_score.core.errors import InputError, Note
+from muc_score.core.types import AnyCondition
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match, cells_of
-from muc_score.engine.message import MessageResult
+from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table, slot_table
 from muc_score.engine.tally import Tally
 from muc_score.formats.answers import ParsedFile
@@ -74,7 +75,8 @@ class Muc4Task(Task):
 
     def for_key(self, key: Document) -> Self:
         """The same settings and judge, for another key."""
-        task = self.varied(_document=key, key=key.parsed_file(), _variants={})
+        task = self.variant()
+        task._document, task.key, task._variants = key, key.parsed_file(), {}
         task._use_slots(self._chosen_slots)
         return task
 
@@ -94,7 +96,7 @@ class Muc4Task(Task):
         if slots is not None and not slots:
             raise InputError("its format has none of the slots to score", document.name)
         if slots not in self._variants:
-            self._variants[slots] = self.varied()
+            self._variants[slots] = self.variant()
             self._variants[slots]._use_slots(slots)
         task = self._variants[slots]
         if getattr(source, "message_id", None) is None:
@@ -149,18 +151,20 @@ class Muc4Task(Task):
             cause = ":MAP pins the templates of one response, so it can't be used with several"
             raise InputError(cause, self._history.name, self._history.pins[0].line)
 
-    def under(self, condition: Any) -> Self:
-        is_own = isinstance(condition, Condition)
-        return self.varied(condition=condition) if is_own else super().under(condition)
+    def _condition_called(self, condition: Any) -> AnyCondition:
+        return (
+            condition if isinstance(condition, Condition) else super()._condition_called(condition)
+        )
 
-    def _nested_and_flat_aligners(self) -> tuple[Aligner, Aligner]:
-        """No condition changes the flat one, so variants for other conditions share it."""
+    def _make_aligners(self) -> Aligners:
+        # No condition changes the flat aligner, so the variants for other conditions share it.
         if self._flat_aligner is None:
             referee = FlatReferee(self.referee)
             gate = TemplateGate(referee, type_is_scored=TYPE in self.slots)
             self._flat_aligner = Aligner(FLAT_MUC4, gate, referee, is_presorted=True)
         objects = ObjectGate(self.condition, self.referee, type_is_scored=TYPE in self.slots)
-        return Aligner(MUC4, objects, self.referee, is_presorted=True), self._flat_aligner
+        nested = Aligner(MUC4, objects, self.referee, is_presorted=True)
+        return Aligners(nested, self._flat_aligner, self.scored_alignment)
 
     @property
     def slots(self) -> list[str]:

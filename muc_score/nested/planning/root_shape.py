@@ -27,7 +27,7 @@ class RootShape:
         """``wrapper`` is the field of the gold's records that their answers are in."""
         self.root = root
         self.spellings = spellings
-        self._wrapper = wrapper
+        self.wrapper = wrapper
         self._bare = root.fields.get(BARE)
         inner = root if self._bare is None else self._bare.branch
         names = [name for name in inner.fields if name != BARE] if inner else []
@@ -87,7 +87,7 @@ class RootShape:
         if not is_small_object or self._has_own_field(content):
             return content
         names = content.keys() - among(content, [*IDS, *TEXTS])
-        if len(names) != 1 or not (is_wrapper(name := names.pop()) or name == self._wrapper):
+        if len(names) != 1 or not (is_wrapper(name := names.pop()) or name == self.wrapper):
             return content
         inner = content[name]
         if type(inner) is str and not self.is_plain:

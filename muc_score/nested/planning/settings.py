@@ -1,4 +1,4 @@
-"""The settings that are for a user's own schema."""
+"""Reading, from the settings of a run, those that are for a user's own schema."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -26,6 +26,7 @@ class GivenSchema(NamedTuple):
 
 
 def given_schema(settings: Settings) -> GivenSchema:
+    """Return the settings' schema as JSON Schema, whether it is a file, a class or a mapping."""
     schema = settings.located("schema")
     if isinstance(schema, GivenSchema):
         return schema
@@ -45,16 +46,33 @@ def given_schema(settings: Settings) -> GivenSchema:
         return GivenSchema(json_schema_of(schema), name)
 
 
-def declared_schema(settings: Settings) -> tuple[Declaration | None, str]:
-    """The declared schema, if there is one, and its name for messages."""
+class DeclaredSchema(NamedTuple):
+    """A schema that has been read: as JSON Schema, as a ``Declaration``, and its name for messages.
+
+    All three are empty if the schema is to be inferred.
+    """
+
+    document: Any = None
+    declaration: Declaration | None = None
+    name: str = ""
+
+    @property
+    def spellings(self) -> list[list[str]]:
+        """The groups of names that stand for one field."""
+        return self.declaration.spellings if self.declaration else []
+
+
+def declared_schema(settings: Settings) -> DeclaredSchema:
+    """Read the schema that the settings name, if they name one."""
     if settings.schema in (None, "infer"):
-        return None, ""
+        return DeclaredSchema()
     document, name = given_schema(settings)
     with at(name):
-        return root_declaration(document), name
+        return DeclaredSchema(document, root_declaration(document), name)
 
 
 def chosen_overrides(settings: Settings) -> Overrides:
+    """Return the settings that say how fields are scored. Those for MUC-4 are refused."""
     if "premodifiers" in settings.arguments:
         raise InputError("premodifiers are for MUC-4 only, and this key has a schema of its own")
     if "slots" in settings.arguments:
@@ -65,7 +83,7 @@ def chosen_overrides(settings: Settings) -> Overrides:
         with nullcontext() if path in given else settings.file.blame(path), at(about=path):
             fields[without_indexes(path)] = Scored.from_table(table)
     with settings.blame("accept"):
-        accept = checked(name for each in _listed(settings.accept) for name in each.split(","))
+        accept = checked(name for names in _listed(settings.accept) for name in names.split(","))
     return Overrides(
         bool(settings.exact),
         fields,

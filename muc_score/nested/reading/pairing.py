@@ -1,4 +1,4 @@
-"""Which answer is which message: by id where both sides have ids, and otherwise by position."""
+"""Which answer belongs to which document: by id where both sides have ids, or else by position."""
 
 import re
 from collections import Counter
@@ -14,6 +14,7 @@ _Value = tuple[str, str]
 
 
 def have_ids(read: Answers, id_field: str | None) -> bool:
+    """Whether every readable answer has an id. It is an error if only some do."""
     readable = [answer for answer in read.answers if not answer.unreadable]
     lacking = [answer for answer in readable if answer.id is None]
     if lacking and len(lacking) < len(readable):
@@ -23,6 +24,7 @@ def have_ids(read: Answers, id_field: str | None) -> bool:
 
 
 def by_id(read: Answers, advice: str) -> dict[str, Answer]:
+    """Return the answers by their ids. The error for a repeated id ends with the ``advice``."""
     answers: dict[str, Answer] = {}
     for answer in read.answers:
         if answer.id in answers:
@@ -33,13 +35,14 @@ def by_id(read: Answers, advice: str) -> dict[str, Answer]:
 
 
 def named(answers: list[Answer], ids: Collection[str]) -> dict[str, Answer]:
+    """Give some answers the ``ids`` in order, and return them by those."""
     for answer, name in zip(answers, ids, strict=True):
         answer.id = name
     return dict(zip(ids, answers, strict=True))
 
 
 def by_number(read: Answers) -> list[Answer] | None:
-    """The answers in the order of their ids, if those count from 0 or 1."""
+    """Return the answers in the order of their ids, if those count from 0 or 1 without a gap."""
     numbered = {}
     for answer in read.answers:
         if digits := re.findall(r"\d+", answer.id or ""):
@@ -51,6 +54,7 @@ def by_number(read: Answers) -> list[Answer] | None:
 
 
 def check_lengths(read: Answers, key_length: int) -> None:
+    """Refuse to pair by position unless both sides have as many records."""
     if len(read.answers) != key_length:
         raise InputError(
             f"it has {len(read.answers)} record(s) and the key {key_length}, so they can't be "
@@ -60,16 +64,18 @@ def check_lengths(read: Answers, key_length: int) -> None:
 
 
 def check_order(key: ParsedFile[Message], response: ParsedFile[Message]) -> None:
-    """Values that only one record of the key has show whether the response keeps its order."""
-    owners: dict[_Value, str | None] = {}
-    for name, message in key.contents.items():
-        for value in set(_values(message)):
-            owners[value] = None if value in owners else name
+    """Ask if records that were paired by position seem to be in another order.
+
+    The evidence is the values that only one document of the gold has. The order is in doubt if most
+    of those that the prediction has are in other records, or if a record has none of its own and
+    two of another's.
+    """
+    owners = _owners_of_unique_values(key)
     in_place: set[_Value] = set()
     found: set[_Value] = set()
     stray = None
     for name, message in response.contents.items():
-        unique = {value for value in _values(message) if owners.get(value)}
+        unique = {value for value in _values(message) if value in owners}
         found |= unique
         in_place |= {value for value in unique if owners[value] == name}
         by_owner = Counter(owners[value] for value in unique)
@@ -86,6 +92,15 @@ def check_order(key: ParsedFile[Message], response: ParsedFile[Message]) -> None
         raise InputError(f"{cause}. {advice}", place.file, place.line)
 
 
+def _owners_of_unique_values(key: ParsedFile[Message]) -> dict[_Value, str]:
+    """Return each value that only one document of the gold has, with that document's id."""
+    owners: dict[_Value, str | None] = {}
+    for name, message in key.contents.items():
+        for value in set(_values(message)):
+            owners[value] = None if value in owners else name
+    return {value: owner for value, owner in owners.items() if owner}
+
+
 def _values(message: Message) -> Iterator[_Value]:
     for node in message.tree.walk():
         for slot, fills in node.slots.items():
@@ -94,14 +109,14 @@ def _values(message: Message) -> Iterator[_Value]:
 
 
 def _likely_id(key: ParsedFile[Message], response: ParsedFile[Message]) -> str:
-    """A field at the top whose values tell the messages apart, and are the same on both sides."""
-
-    def distinct(parsed: ParsedFile[Message], slot: str) -> set[str]:
-        each = (one.tree.slots.get(slot, ()) for one in parsed.contents.values())
-        return {fills[0].values[0] for fills in each if len(fills) == 1}
-
+    """Return a top-level field that is unique and has the same values on both sides, or "NAME"."""
     for slot in next(iter(key.contents.values())).tree.slots:
-        values = distinct(key, slot)
-        if len(values) == len(key.contents) and values == distinct(response, slot):
+        values = _distinct_values(key, slot)
+        if len(values) == len(key.contents) and values == _distinct_values(response, slot):
             return slot
     return "NAME"
+
+
+def _distinct_values(parsed: ParsedFile[Message], slot: str) -> set[str]:
+    by_document = (message.tree.slots.get(slot, ()) for message in parsed.contents.values())
+    return {fills[0].values[0] for fills in by_document if len(fills) == 1}

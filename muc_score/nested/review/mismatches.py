@@ -43,7 +43,7 @@ class Mismatch(NamedTuple):
         return subject_of(self.key, self.response)
 
 
-class Mismatches:
+class MismatchFinder:
     """Finds the lost pairs of aligned objects, and what keeps an object from its nearest."""
 
     def __init__(self, leaves: Iterable[Leaf], history: NestedHistory) -> None:

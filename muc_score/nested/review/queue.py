@@ -18,7 +18,7 @@ from muc_score.nested.review.history import (
     subject_of,
     write_lines,
 )
-from muc_score.nested.review.mismatches import Mismatch, Mismatches, by_group, near_miss
+from muc_score.nested.review.mismatches import Mismatch, MismatchFinder, by_group, near_miss
 from muc_score.scoring.judges import Verdicts
 from muc_score.scoring.review import Pair, Question, ReviewQueue
 from muc_score.scoring.scores import Scores
@@ -64,7 +64,7 @@ class NestedQueue(ReviewQueue):
         self.runs = [list(result.messages) for result in results]
         self._tasks = [cast(_ReviewedTask, result.task) for result in results]
         self._leaves = {one.id: one for one in leaves_of(self._tasks[0].root)}
-        finder = Mismatches(self._leaves.values(), self._history)
+        finder = MismatchFinder(self._leaves.values(), self._history)
         self._found = [list(map(finder.of, run)) for run in self.runs]
         self._holding: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
         for number, run in enumerate(self.runs):
@@ -96,7 +96,7 @@ class NestedQueue(ReviewQueue):
             self._score_afresh()
             return
         self._tasks = [task.with_history(self._history) for task in self._tasks]
-        finder = Mismatches(self._leaves.values(), self._history)
+        finder = MismatchFinder(self._leaves.values(), self._history)
         for number, position in {
             at for one in changed for at in self._holding[one.slot, one.subject[1]]
         }:

@@ -1,4 +1,4 @@
-"""From the answers of a key or response to its trees, with each fault placed in its file."""
+"""From the answers of a gold or prediction to its trees, with each fault placed in its file."""
 
 from collections.abc import Mapping
 
@@ -10,7 +10,10 @@ from muc_score.nested.scoring.building import Builder
 
 
 def refuse_too_deep(read: Answers) -> None:
-    """The plan is made from all the answers at once, so it can't say which one is."""
+    """Raise an error that names the first answer that is nested too deeply, if any is.
+
+    The planner looks at all the answers at once, so its own error can't say which one it was.
+    """
     for answer in read.answers:
         with at(answer.record.file, answer.record.line, answer.id or ""):
             as_data(answer.content)
@@ -19,7 +22,10 @@ def refuse_too_deep(read: Answers) -> None:
 def trees_of(
     read: Answers, answers: dict[str, Answer], builder: Builder, key: Mapping[str, Message]
 ) -> ParsedFile[Message]:
-    """Each answer is let go once it has its tree."""
+    """Return a tree for each answer. For a prediction, ``key`` has the gold's trees.
+
+    Each answer's data is let go once it has its tree, so that a large file isn't held twice.
+    """
     parsed: ParsedFile[Message] = ParsedFile(
         read.name, notes=read.notes, unreadable=read.unreadable
     )
@@ -33,13 +39,14 @@ def trees_of(
 
 
 def _tree(builder: Builder, answer: Answer, read: Answers, key: Message | None) -> Node:
+    """Build one answer's tree, and report any limit that it breaks or date that is in doubt."""
     try:
         tree = builder.tree(answer.content, key.tree if key else None)
     except InputError as error:
         read.refuse(answer, error)
         return builder.tree(None)
-    while builder.doubts:
-        doubt = answer.record.error(f"{answer.id}: {builder.doubts.pop()}")
+    while builder.fills.doubts:
+        doubt = answer.record.error(f"{answer.id}: {builder.fills.doubts.pop()}")
         if read.options.strict:
             raise doubt
         cause = f"{doubt.cause}, so only the same text matches it"
