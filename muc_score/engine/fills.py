@@ -1,4 +1,15 @@
-"""Aligning the fills of one slot. Any two may pair, if only as incorrect."""
+"""Aligning the fills of one slot. Any two may pair, if only as incorrect.
+
+``FillAligner.matches`` is the reference: it says what becomes of every fill, and explanations are
+read from it. Scoring needs only totals, and needs them for millions of slots, so there are three
+fast paths that make no record of any pair:
+
+- ``gain`` gives the weight of the pairs, by which objects are aligned;
+- ``count`` gives their counts, which the tables add up;
+- ``lose_nothing`` says whether every fill is right, for the table of whole objects.
+
+``tests/engine/test_fast_paths.py`` holds each of the three to the reference.
+"""
 
 from collections.abc import Collection, Iterable
 from enum import IntEnum

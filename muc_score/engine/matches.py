@@ -81,7 +81,7 @@ def spurious(response: Node) -> Match:
 
 
 def cells_of(matches: Iterable[Match], root: str) -> tuple[Cell, ...]:
-    """The counts of some matches, without those below them. ``root`` names the root's type."""
+    """Return the counts of some matches, without those below them. ``root`` is the root's type."""
     cells: list[Cell] = []
     for match in matches:
         key, response = match.key, match.response
@@ -97,13 +97,19 @@ def cells_of(matches: Iterable[Match], root: str) -> tuple[Cell, ...]:
             for slot, fills in response.slots.items():
                 cells.append(slot_cell(slot, 0, 0, 0, 0, len(fills)))
         elif key and match.counts:
-            cells.append(_MISSING[match.type])
-            for slot, fills in key.slots.items():
-                if len(fills) == 1 == len(fills[0].forms) and not fills[0].optional:
-                    cells.append(_ONE_MISSING[slot])
-                elif required := [len(fill.forms) for fill in fills if not fill.optional]:
-                    cells.append(slot_cell(slot, sum(required), 0, 0, 0, 0, len(required)))
+            cells += _cells_of_missing(key)
     return tuple(cells)
+
+
+def _cells_of_missing(key: Node) -> list[Cell]:
+    """Return the counts of a gold object that has no partner, and of its own required fills."""
+    cells = [_MISSING[key.type]]
+    for slot, fills in key.slots.items():
+        if len(fills) == 1 == len(fills[0].forms) and not fills[0].optional:
+            cells.append(_ONE_MISSING[slot])
+        elif required := [len(fill.forms) for fill in fills if not fill.optional]:
+            cells.append(slot_cell(slot, sum(required), 0, 0, 0, 0, len(required)))
+    return cells
 
 
 def _has_anything(key: Node, response: Node) -> str:

@@ -182,40 +182,51 @@ def _take(children: dict[str, list[Node]], label: str | None) -> Node | None:
 
 
 def floated(root: Match, aligner: Aligner) -> list[Match]:
-    """A nested alignment without its floating types, and then each of those aligned afresh.
+    """Return a nested alignment without its floating types, and then each of those aligned afresh.
 
-    The objects of such a type are pooled over the message, and aligned on their own fills.
+    The objects of such a type are pooled over the document, and aligned on their own fills.
     """
     schema = aligner.schema
     if not schema.floating or root.response is None:
         return [root]
-    floats = schema.floating
-    keys: dict[str, list[Node]] = defaultdict(list)
+    parents, keys = _parents_and_floating_keys(root, schema.floating)
     responses: dict[str, list[Node]] = defaultdict(list)
-    parents: dict[str, list[Match]] = defaultdict(list)
-    for parent in walk([root]):
-        if not parent.children:
-            continue
-        for kind in {child.type for child in parent.children}:
-            parents[kind].append(parent)
-        for kind, siblings in parent.key.children.items() if parent.key else ():
-            if kind in floats:
-                keys[kind] += [_alone(node, not parent.counts) for node in siblings]
     for node in root.response.walk():
-        if node.type in floats:
+        if node.type in schema.floating:
             responses[node.type].append(_alone(node, False))
 
     matches = [_without(root, keys.keys() | responses.keys())]
     for kind in schema.floating:
         if kind not in keys and kind not in responses:
             continue
-        nested = [child for one in parents[kind] for child in one.children if child.type == kind]
+        nested = [
+            child for parent in parents[kind] for child in parent.children if child.type == kind
+        ]
         is_list = schema.types[kind].arrangement is Arrangement.LIST
         if is_list and _cannot_move(parents[kind], nested):
             matches += nested
         else:
             matches += aligner.align(keys[kind], responses[kind])
     return matches
+
+
+def _parents_and_floating_keys(
+    root: Match, floating: Collection[str]
+) -> tuple[dict[str, list[Match]], dict[str, list[Node]]]:
+    """Return, by type, the matches that hold its objects, and the gold's objects if it floats."""
+    parents: dict[str, list[Match]] = defaultdict(list)
+    keys: dict[str, list[Node]] = defaultdict(list)
+    for parent in walk([root]):
+        if not parent.children:
+            continue
+        for kind in {child.type for child in parent.children}:
+            parents[kind].append(parent)
+        if parent.key is None:
+            continue
+        for kind, siblings in parent.key.children.items():
+            if kind in floating:
+                keys[kind] += [_alone(node, not parent.counts) for node in siblings]
+    return parents, keys
 
 
 def _cannot_move(parents: Sequence[Match], nested: Sequence[Match]) -> bool:

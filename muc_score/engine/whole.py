@@ -107,8 +107,9 @@ def _shortlists(
         rows, columns = list(wanted[slot]), list(given[slot].items())
         found: dict[Fill, set[Node]] = defaultdict(set)
         for linked, others, grade in referee.links(slot, rows, [one for one, _ in columns]):
-            for row in linked if grade is Grade.CORRECT else ():
-                found[rows[row]].update(*(columns[at][1] for at in others))
+            if grade is Grade.CORRECT:
+                for row in linked:
+                    found[rows[row]].update(*(columns[column][1] for column in others))
         return found
 
     def shortlist(key: Node) -> Collection[Node]:
