@@ -135,68 +135,77 @@ class Comparison:
 
 
 def compare_systems(metric: str, systems: Sequence[System], design: Design) -> Comparison:
+    """Rank some systems under one metric, give each an interval, and test the gaps."""
     measurements = [seed for system in systems for seed in system.seeds]
     _check_comparable(measurements)
-    paths = short_names([system.name for system in systems if not system.is_named])
-    labels = [system.name if system.is_named else paths[system.name] for system in systems]
-    figures = [_figures([seed.total for seed in system.seeds]) for system in systems]
-    ranking = sorted(
-        range(len(systems)), key=lambda at: (-(figures[at].score.f1 or 0), systems[at].name)
-    )
-    ranked, labels = [systems[at] for at in ranking], [labels[at] for at in ranking]
+    ranking = _ranking(systems)
+    ranked = [systems[position] for position in ranking]
+    labels = _labels(ranked)
     reference = _reference(design.against, ranked, labels)
-    pairs = [
-        pair
-        for pair in combinations(range(len(ranked)), 2)
-        if reference is None or reference in pair
-    ]
-    # Holm's correction multiplies the smallest possible p-value, 1 / (shuffles + 1), by the pairs.
-    fewest = len(pairs) / design.alpha - 1
-    shuffles = (
-        design.shuffles or min(_ROUND * max(1, ceil(2 * fewest / _ROUND)), _MOST_SHUFFLES) - 1
-    )
+    all_pairs = combinations(range(len(ranked)), 2)
+    pairs = [pair for pair in all_pairs if reference is None or reference in pair]
+    shuffles, shuffle_notes = _shuffles(design, len(pairs))
 
     ids = sorted(measurements[0].messages)
     counts = np.array([_mean_counts(system.seeds, ids) for system in ranked])
     bootstrap_random, shuffle_random = np.random.default_rng(design.seed).spawn(2)
     resampled = resampled_f1(counts, design.shuffles or _ROUND - 1, bootstrap_random)
-    groups = _breakdowns(ranked, design.by)
-    notes = tuple(dict.fromkeys(note for one in measurements for note in one.notes))
-    if shuffles < fewest:
-        notes += (Note(f"{shuffles} shuffles can find no difference; that takes {ceil(fewest)}"),)
+    intervals = [interval(f1s, design.alpha) for f1s in resampled]
+    p_values = _p_values(counts, pairs, shuffles, shuffle_random)
+    notes = dict.fromkeys(note for measurement in measurements for note in measurement.notes)
     return Comparison(
-        tuple(
-            RankedSystem(
-                figures[at].score,
-                figures[at].precision,
-                figures[at].recall,
-                figures[at].f1,
-                ranked[place].name,
-                labels[place],
-                *interval(resampled[place], design.alpha),
-                tuple(seed.name for seed in ranked[place].seeds),
-                tuple(name for seed in ranked[place].seeds for name in seed.unreadable_messages),
-                groups[place],
-            )
-            for place, at in enumerate(ranking)
-        ),
-        _tests(
-            ranked,
-            pairs,
-            counts,
-            resampled,
-            _p_values(counts, pairs, shuffles, shuffle_random),
-            design.alpha,
-        ),
-        shuffles,
-        design.seed,
-        design.alpha,
-        measurements[0].signature,
-        notes,
-        metric,
-        design.by,
-        reference,
-        tuple(map(ranking.index, range(len(systems)))),
+        systems=tuple(map(_ranked, ranked, labels, intervals, _breakdowns(ranked, design.by))),
+        tests=_tests(ranked, pairs, counts, resampled, p_values, design.alpha),
+        shuffles=shuffles,
+        seed=design.seed,
+        alpha=design.alpha,
+        signature=measurements[0].signature,
+        notes=(*notes, *shuffle_notes),
+        metric=metric,
+        by=design.by,
+        reference=reference,
+        order=tuple(map(ranking.index, range(len(systems)))),
+    )
+
+
+def _ranking(systems: Sequence[System]) -> list[int]:
+    """Return the positions of some systems from best to worst, with ties in order of name."""
+    f1s = [_figures([seed.total for seed in system.seeds]).score.f1 or 0 for system in systems]
+    return sorted(
+        range(len(systems)), key=lambda position: (-f1s[position], systems[position].name)
+    )
+
+
+def _labels(systems: Sequence[System]) -> list[str]:
+    paths = short_names([system.name for system in systems if not system.is_named])
+    return [system.name if system.is_named else paths[system.name] for system in systems]
+
+
+def _shuffles(design: Design, tests: int) -> tuple[int, list[Note]]:
+    """Return how many shuffles each test gets, and a note if the user has chosen too few."""
+    # Holm's correction multiplies the smallest possible p-value, 1 / (shuffles + 1), by the tests.
+    fewest = tests / design.alpha - 1
+    enough = min(_ROUND * max(1, ceil(2 * fewest / _ROUND)), _MOST_SHUFFLES) - 1
+    shuffles = design.shuffles or enough
+    note = Note(f"{shuffles} shuffles can find no difference; that takes {ceil(fewest)}")
+    return shuffles, [note] if shuffles < fewest else []
+
+
+def _ranked(
+    system: System, label: str, bounds: tuple[float, float], breakdown: dict[str, Figures]
+) -> RankedSystem:
+    figures = _figures([seed.total for seed in system.seeds])
+    return RankedSystem(
+        figures.score,
+        figures.precision,
+        figures.recall,
+        figures.f1,
+        system.name,
+        label,
+        *bounds,
+        tuple(seed.name for seed in system.seeds),
+        tuple(name for seed in system.seeds for name in seed.unreadable_messages),
+        breakdown,
     )
 
 

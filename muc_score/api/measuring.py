@@ -1,6 +1,6 @@
 """The metrics by name: the object scores of any schema, and the CEAF metrics."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
@@ -29,34 +29,56 @@ def measure(
     metrics: Sequence[str],
     key: Any,
     responses: Sequence[Any],
-    settings: dict[str, Any],
+    settings: Mapping[str, Any],
     progress: Progress,
     by: str | None = None,
 ) -> dict[str, list[Measurement]]:
-    """For each metric, the counts of each response. Settings that are None were not given."""
+    """Return, for each metric, the counts of each prediction. A setting of None was not given."""
     given = {setting: value for setting, value in settings.items() if value is not None}
     # A pipe can be read only once, however many metrics there are.
-    key, responses = load_muc4(key), [load_muc4(as_response(one)) for one in responses]
+    key, responses = load_muc4(key), [load_muc4(as_response(source)) for source in responses]
     of_objects = [name for name in metrics if name in _OBJECT_METRICS]
     measured: dict[str, list[Measurement]] = {}
-    if others := [name for name in metrics if name not in _OBJECT_METRICS]:
-        from muc_score.ceaf import METRICS, CeafScorer
-
-        for name in others:
-            if name not in METRICS:
-                raise InputError(unknown("metric", name, (*_OBJECT_METRICS, *METRICS)))
-        if not of_objects and (unused := given.keys() - {*_CEAF_SETTINGS, "config"}):
-            raise InputError(f"the metric {others[0]} does not use {' or '.join(sorted(unused))}")
-        ceaf = CeafScorer(key, **{name: given[name] for name in _CEAF_SETTINGS if name in given})
-        for name in others:
-            results = (ceaf.score(one, name) for one in progress(responses, "Scoring"))
-            measured[name] = [result.measurement() for result in results]
+    if of_roles := [name for name in metrics if name not in _OBJECT_METRICS]:
+        _check_ceaf_metrics(of_roles, () if of_objects else given)
+        measured |= _ceaf_measurements(of_roles, key, responses, given, progress)
     if of_objects:
         given.pop("texts", None)
         for result in Key(key, Settings.merged(**given, grouped_by=by)).score_many(responses):
             for name in of_objects:
                 measured.setdefault(name, []).append(_measurement(result, name, progress))
     return {name: measured[name] for name in metrics}
+
+
+def _check_ceaf_metrics(metrics: Sequence[str], settings: Collection[str]) -> None:
+    """Refuse an unknown metric, and any of some settings that CEAF has no use for."""
+    from muc_score.ceaf import METRICS
+
+    for name in metrics:
+        if name not in METRICS:
+            raise InputError(unknown("metric", name, (*_OBJECT_METRICS, *METRICS)))
+    if unused := set(settings) - {*_CEAF_SETTINGS, "config"}:
+        raise InputError(f"the metric {metrics[0]} does not use {' or '.join(sorted(unused))}")
+
+
+def _ceaf_measurements(
+    metrics: Sequence[str],
+    key: Any,
+    responses: Sequence[Any],
+    settings: Mapping[str, Any],
+    progress: Progress,
+) -> dict[str, list[Measurement]]:
+    from muc_score.ceaf import CeafScorer
+
+    scorer = CeafScorer(
+        key, **{name: settings[name] for name in _CEAF_SETTINGS if name in settings}
+    )
+    return {
+        name: [
+            scorer.score(source, name).measurement() for source in progress(responses, "Scoring")
+        ]
+        for name in metrics
+    }
 
 
 def _measurement(result: Result, metric: str, progress: Progress) -> Measurement:

@@ -117,9 +117,8 @@ def answer_in(output: ModelOutput, shape: AnswerShape) -> Found:
         return _joined(fitting, shape)
     if shape.is_plain and not calls and '{"' not in "".join(text.split()):
         return _plain_value(text)
-    return _last_answer(
-        _CALL.sub(" ", text), shape, "its call has none of the fields" * bool(calls)
-    )
+    fault = "its call has none of the fields" if calls else ""
+    return _last_answer(_CALL.sub(" ", text), shape, fault)
 
 
 def where_broken(text: str, reason: str) -> int | None:
@@ -260,35 +259,66 @@ def _names_fields(value: Any) -> bool:
 
 
 def _values_in(text: str, takes_lists: bool) -> Iterator[Found]:
-    """Each value that is meant as data. A broken one runs to its last bracket, or the end."""
+    """Yield each value in a text that is meant as data, whether it is whole or broken.
+
+    Some brackets surely open data, such as ``{"``. Any other, such as the one in ``[1, 2]``, opens
+    data only if its value stands apart from the prose.
+    """
     position = false_starts = 0
     while bracket := _BRACKET.search(text, position):
         start, position = bracket.span()
-        is_sure = _OPENS_OBJECTS.match(text, start) or (
-            takes_lists and _OPENS_LIST.match(text, start)
-        )
-        before = text[max(0, start - 99) : start]
-        lead = before.rstrip()
-        starts_line = not lead or "\n" in before[len(lead) :]
-        is_fenced, follows_colon = _FENCE_BEFORE.search(lead), lead.rstrip("*` ").endswith(":")
-        stands_out = starts_line or is_fenced or follows_colon
-        is_sure = is_sure or (stands_out and _OPENS_BADLY.match(text, start))
-        if not (is_sure or (stands_out and false_starts < _MOST_FALSE_STARTS)):
+        lead = _lead_at(text, start)
+        is_sure = _surely_opens_data(text, start, lead, takes_lists)
+        if not (is_sure or (lead.stands_out and false_starts < _MOST_FALSE_STARTS)):
             continue
         end = _end_of_value(text, start)
         found = parsed(text[start:end])
-        is_apart = (
-            _END_OF_LINE.match(text, end)
-            if starts_line or is_fenced
-            else follows_colon and _END_OF_REPLY.match(text, end)
-        )
-        if is_sure or (
-            is_apart and (not found.fault or is_fenced or (not lead and found.fault == CUT_OFF))
-        ):
+        is_apart = _stands_apart(text, end, lead)
+        may_be_broken = lead.is_fenced or (lead.is_first and found.fault == CUT_OFF)
+        if is_sure or (is_apart and (not found.fault or may_be_broken)):
             position = end
             yield found._replace(start=start, end=end, is_in_sentence=not is_apart)
         else:
             false_starts += 1
+
+
+class _Lead(NamedTuple):
+    """What comes before a bracket."""
+
+    is_first: bool
+    starts_line: bool
+    is_fenced: bool
+    follows_colon: bool
+
+    @property
+    def stands_out(self) -> bool:
+        return self.starts_line or self.is_fenced or self.follows_colon
+
+
+def _lead_at(text: str, start: int) -> _Lead:
+    before = text[max(0, start - 99) : start]
+    words = before.rstrip()
+    return _Lead(
+        is_first=not words,
+        starts_line=not words or "\n" in before[len(words) :],
+        is_fenced=bool(_FENCE_BEFORE.search(words)),
+        follows_colon=words.rstrip("*` ").endswith(":"),
+    )
+
+
+def _surely_opens_data(text: str, start: int, lead: _Lead, takes_lists: bool) -> bool:
+    return bool(
+        _OPENS_OBJECTS.match(text, start)
+        or (takes_lists and _OPENS_LIST.match(text, start))
+        or (lead.stands_out and _OPENS_BADLY.match(text, start))
+    )
+
+
+def _stands_apart(text: str, end: int, lead: _Lead) -> bool:
+    """Whether a value has its lines to itself, or ends the reply after a colon."""
+    if lead.starts_line or lead.is_fenced:
+        return bool(_END_OF_LINE.match(text, end))
+    return lead.follows_colon and bool(_END_OF_REPLY.match(text, end))
 
 
 def _end_of_value(text: str, start: int) -> int:

@@ -21,38 +21,62 @@ _BROKEN_JSON = re.compile(r"""[\[{]\s*["'{]""")
 def records_of(
     rows: list[Record], id_field: str | None, text_fields: Sequence[str] | None, is_gold: bool
 ) -> list[Record]:
-    """``is_gold`` makes a cell of broken JSON an error, unless a model may have written it."""
+    """Return a record for each id of a table, or for each row if it has no ids.
+
+    In a table that ``is_gold``, a cell of broken JSON is an error.
+    """
     for row in rows:
         row.open()
     columns = list(rows[0].value) if rows else []
-    for column in columns if is_gold else ():
-        if not (is_wrapper(column) or side_of(column) == "response"):
-            _refuse_broken_json(rows, column)
-    ids = among(columns, [*IDS, *UNIQUE_IDS] * (id_field != ""))
-    ids = [id_field] if id_field and id_field in columns else ids
-    messages = _by_id(rows, ids[0]) if ids else [[row] for row in rows]
+    if is_gold:
+        _refuse_broken_json(rows, columns)
+    id_column = _id_column(columns, id_field)
+    documents = _by_id(rows, id_column) if id_column else [[row] for row in rows]
     tree = _tree_of(columns, rows)
-    differing = {
-        column: found
-        for own in messages
-        if len(own) > 1
+    differing = _differing_columns(documents, columns)
+    undotted = [
+        column for column in tree.values() if isinstance(column, str) and column in differing
+    ]
+    if not undotted:
+        values = [_filled(tree, document, differing) for document in documents]
+    elif len(undotted) == len(differing):
+        texts = among(columns, TEXTS) if text_fields is None else text_fields
+        shared = [name for name in (id_column, *texts) if name in tree and name not in differing]
+        values = [_as_root_list(tree, document, shared) for document in documents]
+    else:
+        cause = (
+            f"it differs between rows of one {id_column}, which are the objects of a dotted list"
+        )
+        raise _error(differing[undotted[0]], undotted[0], cause)
+    first_rows = (document[0] for document in documents)
+    return [
+        Record(value, row.file, row.line) for value, row in zip(values, first_rows, strict=True)
+    ]
+
+
+def _id_column(columns: list[str], id_field: str | None) -> str:
+    """Return the column that holds the ids, or "" if none does."""
+    if id_field == "" or id_field in columns:
+        return id_field or ""
+    return next(iter(among(columns, [*IDS, *UNIQUE_IDS])), "")
+
+
+def _differing_columns(documents: list[list[Record]], columns: list[str]) -> dict[str, Record]:
+    """Return each column whose cells differ within some document, with a row in which they do."""
+    return {
+        column: row
+        for rows in documents
+        if len(rows) > 1
         for column in columns
-        if (found := _first_to_differ(own, column))
+        if (row := _first_to_differ(rows, column))
     }
-    apart = [*ids[:1], *(among(columns, TEXTS) if text_fields is None else text_fields)]
-    plain = [one for one in tree.values() if isinstance(one, str) and one in differing]
-    if plain and len(plain) < len(differing):
-        cause = f"it differs between rows of one {ids[0]}, which are the objects of a dotted list"
-        raise _error(differing[plain[0]], plain[0], cause)
 
-    def value(own: list[Record]) -> dict[str, Any]:
-        if not plain:
-            return _filled(tree, own, differing)
-        outer: _Tree = {name: name for name in apart if name in tree and name not in differing}
-        inner = {name: one for name, one in tree.items() if name not in outer}
-        return _filled(outer, own, ()) | {"data": [_filled(inner, [row], ()) for row in own]}
 
-    return [Record(value(own), own[0].file, own[0].line) for own in messages]
+def _as_root_list(tree: _Tree, rows: list[Record], shared: list[str]) -> dict[str, Any]:
+    """Return a record with its id, its text, and a list of one object for each row."""
+    outer: _Tree = {name: name for name in shared}
+    inner = {name: columns for name, columns in tree.items() if name not in outer}
+    return _filled(outer, rows, ()) | {"data": [_filled(inner, [row], ()) for row in rows]}
 
 
 def spellings_of(row: Record) -> list[list[str]]:
@@ -66,10 +90,14 @@ def spellings_of(row: Record) -> list[list[str]]:
     return [group for group in groups if len(group) > 1]
 
 
-def _refuse_broken_json(rows: list[Record], column: str) -> None:
-    for row in rows:
-        if type(cell := row.value[column]) is str and _BROKEN_JSON.match(cell):
-            raise _error(row, column, f"{excerpt(cell)} starts as JSON, but is not valid")
+def _refuse_broken_json(rows: list[Record], columns: list[str]) -> None:
+    """Refuse a cell that starts as JSON and is not, unless a model may have written its column."""
+    for column in columns:
+        if is_wrapper(column) or side_of(column) == "response":
+            continue
+        for row in rows:
+            if type(cell := row.value[column]) is str and _BROKEN_JSON.match(cell):
+                raise _error(row, column, f"{excerpt(cell)} starts as JSON, but is not valid")
 
 
 def _error(row: Record, column: str, cause: str) -> InputError:

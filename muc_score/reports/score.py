@@ -138,36 +138,49 @@ def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
 def conditions_report(
     runs: Sequence[Sequence[Scores]], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
-    """Each run is one response under several conditions."""
-    conditions = [result.condition.name for result in runs[0]]
+    """Return the conditions side by side. Each run is one prediction under all of them."""
     names = short_names([run[0].name for run in runs])
     blocks: list[Block] = []
-    for run in runs if len(runs) == 1 or by_slot or official else []:
-        if len(runs) > 1:
-            blocks.append(Heading(run[0].name))
-        for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
-            tables = [result.table(name) for result in run]
-            rows = [
-                [row, *(percent(table[row].f1, 2) for table in tables)]
-                for row in shown_rows(run[0], name)
-            ]
-            blocks.append(Table([f"{title} (F)", *conditions], rows))
-        blocks += _requested(run[0], False, official)
-        blocks.append(tally_table("OVERALL", {each.condition.name: each.overall for each in run}))
+    if len(runs) == 1:
+        blocks += _tables_by_condition(runs[0], by_slot, official)
+    elif by_slot or official:
+        for run in runs:
+            blocks += [Heading(run[0].name), *_tables_by_condition(run, by_slot, official)]
     summary = []
     for run in runs:
         tallies = [run[0].table("pseudo_tot")[TOTAL], *(result.overall for result in run)]
         summary.append([names[run[0].name], *(percent(tally.f1, 2) for tally in tallies)])
+    conditions = [result.condition.name for result in runs[0]]
     blocks.append(Table(["OVERALL (F)", "flat", *conditions], summary))
-    blocks += [Paragraph(f"{names[run[0].name]}: {one}") for run in runs for one in caveats(run[0])]
+    for first, *_ in runs:
+        blocks += [Paragraph(f"{names[first.name]}: {caveat}") for caveat in caveats(first)]
     signatures = dict.fromkeys(result.signature for run in runs for result in run)
     return [*blocks, *map(Code, signatures)]
 
 
+def _tables_by_condition(run: Sequence[Scores], by_slot: bool, official: bool) -> list[Block]:
+    conditions = [result.condition.name for result in run]
+    blocks: list[Block] = []
+    for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
+        tables = [result.table(name) for result in run]
+        rows = [
+            [row, *(percent(table[row].f1, 2) for table in tables)]
+            for row in shown_rows(run[0], name)
+        ]
+        blocks.append(Table([f"{title} (F)", *conditions], rows))
+    overall = {result.condition.name: result.overall for result in run}
+    return [*blocks, *_requested(run[0], False, official), tally_table("OVERALL", overall)]
+
+
 def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
     has_whole = "whole" in result.task.counted
-    names = [*TITLES, *["whole"] * has_whole]
-    names += [*(_SLOT_TITLES if by_slot else ()), *["official"] * official]
+    names = list(TITLES)
+    if has_whole:
+        names.append("whole")
+    if by_slot:
+        names += _SLOT_TITLES
+    if official:
+        names.append("official")
     return {
         "response": result.name,
         "condition": result.condition.name,

@@ -98,6 +98,7 @@ class _Reader:
         self._spacing = Spacing()
 
     def read(self, lines: Iterable[str]) -> None:
+        """Read all the lines of a file into ``templates`` and ``notes``."""
         line = 0
         try:
             for line, raw in enumerate(lines, start=1):
@@ -105,28 +106,32 @@ class _Reader:
                 if classified is None:
                     continue
                 number, value = classified
-                draft = self._draft
-                if number is not None:
-                    self._spacing.start_slot(raw, line, is_first=not number)
                 if number is None:
                     self._continue(value, raw, line)
-                elif number == 0:
-                    self._start(value, line)
-                elif draft is None:
-                    raise InputError(f"slot {number} comes before any '0. {LABELS[0]}' line")
-                elif number in draft.seen:
-                    raise InputError(f"slot {number} ({LABELS[number]}) is given twice")
                 else:
-                    draft.seen.add(number)
-                    self._slot = number
-                    if number == 1:
-                        self._set_id(draft, value)
-                    elif value not in BLANKS:
-                        self._add_fill(draft, value, line)
+                    self._spacing.start_slot(raw, line, is_first=not number)
+                    self._start_slot(number, value, line)
             self._refuse_truncation()
             self._finish()
         except InputError as error:
             raise InputError(error.cause, self.name, error.line or line) from None
+
+    def _start_slot(self, number: int, value: str, line: int) -> None:
+        """Take a line that has a slot's label. Slot 0 starts a new template."""
+        draft = self._draft
+        if number == 0:
+            self._start(value, line)
+            return
+        if draft is None:
+            raise InputError(f"slot {number} comes before any '0. {LABELS[0]}' line")
+        if number in draft.seen:
+            raise InputError(f"slot {number} ({LABELS[number]}) is given twice")
+        draft.seen.add(number)
+        self._slot = number
+        if number == 1:
+            self._set_id(draft, value)
+        elif value not in BLANKS:
+            self._add_fill(draft, value, line)
 
     def _start(self, value: str, line: int) -> None:
         self._finish()

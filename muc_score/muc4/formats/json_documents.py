@@ -1,6 +1,5 @@
 """MUC-4 answers in JSON as a document, whether they are objects, flat templates or role fillers."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
@@ -37,14 +36,14 @@ from muc_score.muc4.templates.template import (
 )
 from muc_score.muc4.templates.values import BLANKS, read_values
 
-Shape = Literal["objects", "flat", "roles"]
+AnswerKind = Literal["objects", "flat", "roles"]
 _FIELDS = {**SLOT_NAMED, "messageid": "message_id", "messagetemplate": "id", "id": "id"}
 
 _ONLY_MUC4 = ("humtgt", "phystgt", "humantargets", "physicaltargets", "perpind", "perporg")
 _BOOKKEEPING = ("id", "optional", "messageid", "messagetemplate")
 
 
-def shape_of(answer: Answer) -> Shape | None:
+def shape_of(answer: Answer) -> AnswerKind | None:
     """None where the answer has too little in it to tell."""
     items = items_of(answer)
     field = field_key(answer.field)
@@ -67,50 +66,65 @@ def shape_of(answer: Answer) -> Shape | None:
 def has_other_roles(read: Answers) -> bool:
     """Whether these are role-filler templates that list entities in a role which MUC-4 lacks."""
     for answer in read.answers:
-        items = items_of(answer)
-        for item in items if "incidents" not in field_key(answer.field) else ():
-            fields = item.items() if type(item) is dict else ()
-            if any(type(value) is list and not is_known_field(name) for name, value in fields):
-                return True
+        fields = _fields_of_items(answer)
+        if "incidents" in field_key(answer.field):
+            continue
+        if any(type(value) is list and not is_known_field(name) for name, value in fields):
+            return True
     return False
 
 
+def _fields_of_items(answer: Answer) -> list[tuple[str, Any]]:
+    """Return each field of each of an answer's incidents or templates, with its value."""
+    return [field for item in items_of(answer) if type(item) is dict for field in item.items()]
+
+
 def unexplained(read: Answers, roles: Collection[str] | None) -> list[str]:
-    """What in a key is neither MUC-4's nor, given ``roles`` of its own, a role filler."""
+    """Return what in a key is neither MUC-4's nor, given ``roles`` of its own, a role filler."""
     found: dict[str, None] = {}
-    types, has_own_slots = Counter[bool](), False
     known_roles = set(map(role_key, roles or ()))
+    all_fields = []
     for answer in read.answers:
-        items, record = items_of(answer), answer.record
-        if answer.field == WHOLE and roles is not None and type(answer.content) is dict:
-            found["no list of templates"] = None
-        elif record.is_object and answer.field != WHOLE and not read.options.field:
-            found |= {
-                f"'{name}'": None for name in fields_beside(tuple(record.fields()), answer.field)
-            }
-        for name, value in (one for item in items if type(item) is dict for one in item.items()):
-            has_own_slots |= field_key(name).startswith(_ONLY_MUC4)
-            if field_key(name) in TYPE_FIELDS and type(value) is str and value and roles is None:
-                types[not read_values(TYPE, tuple(type_labels(value))).problems] += 1
-            elif not (
-                is_known_field(name)
-                or role_key(name) in known_roles
-                or field_key(name) in _BOOKKEEPING
-            ):
+        fields = _fields_of_items(answer)
+        all_fields += fields
+        found |= dict.fromkeys(_unexplained_in_record(answer, read, has_roles=roles is not None))
+        for name, _ in fields:
+            is_known = is_known_field(name) or field_key(name) in _BOOKKEEPING
+            if not is_known and role_key(name) not in known_roles:
                 found[f"'{name}'"] = None
-    return [
-        *found,
-        *["other types of incident"] * (types[False] > types[True] and not has_own_slots),
+    if roles is None and _have_other_types(all_fields):
+        found["other types of incident"] = None
+    return list(found)
+
+
+def _unexplained_in_record(answer: Answer, read: Answers, has_roles: bool) -> list[str]:
+    """Return what is odd about a record, apart from its incidents or templates."""
+    if answer.field == WHOLE:
+        return ["no list of templates"] if has_roles and type(answer.content) is dict else []
+    if not answer.record.is_object or read.options.field:
+        return []
+    return [f"'{name}'" for name in fields_beside(tuple(answer.record.fields()), answer.field)]
+
+
+def _have_other_types(fields: list[tuple[str, Any]]) -> bool:
+    """Whether most incidents have types that MUC-4 lacks, and none has a slot that only it has."""
+    if any(field_key(name).startswith(_ONLY_MUC4) for name, _ in fields):
+        return False
+    is_known = [
+        not read_values(TYPE, tuple(type_labels(value))).problems
+        for name, value in fields
+        if field_key(name) in TYPE_FIELDS and type(value) is str and value
     ]
+    return is_known.count(False) > is_known.count(True)
 
 
-def json_document(read: Answers, plain_shape: Shape = "roles") -> Document:
+def json_document(read: Answers, plain_shape: AnswerKind = "roles") -> Document:
     """Answers that don't show their shape have that of the others, or else ``plain_shape``."""
     if not read.answers:
         raise InputError("there are no stories in it", read.name, 1)
     shapes = [shape_of(answer) for answer in read.answers]
     usual = next(filter(None, shapes), plain_shape)
-    by_shape: dict[Shape, list[Answer]] = {"objects": [], "flat": [], "roles": []}
+    by_shape: dict[AnswerKind, list[Answer]] = {"objects": [], "flat": [], "roles": []}
     for answer, shape in zip(read.answers, shapes, strict=True):
         if answer.id is not None:
             by_shape[shape or usual].append(answer)

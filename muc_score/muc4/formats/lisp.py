@@ -39,8 +39,7 @@ def read_lisp(text: TextFile) -> tuple[list[Expression], list[str]]:
         if first == "(":
             enclosing.append((items, line))
             items = []
-            if len(enclosing) > limits.NESTING.most:
-                limits.NESTING.check(len(enclosing), text.name, line)
+            limits.NESTING.check(len(enclosing), text.name, line)
         elif first == ")":
             if not enclosing:
                 raise InputError("')' closes nothing", text.name, line)

@@ -91,12 +91,7 @@ def _fields(element: Element, depth: int) -> Data:
         limit.check(len(element), line=_line(element))
     fields: Data = {str(name): value for name, value in element.items()}
     for child in element:
-        name = _LIST_BY_KEY.get(field_key(_name(child)), _name(child))
-        is_plain = not len(child) and not child.attrib and name not in _ITEM_OF
-        value = child.text if is_plain or name == "alternatives" else _fields(child, depth + 1)
-        stray = (child.tail or "").strip() or (name == "alternatives" and len(child))
-        if stray or name in element.attrib:
-            raise InputError(f"unexpected content at <{_name(child)}>", line=_line(child))
+        name, value = _child_field(child, element, depth)
         if name in _ATTRIBUTES and name not in fields:
             fields[name] = value
         elif name in _ATTRIBUTES:
@@ -109,6 +104,17 @@ def _fields(element: Element, depth: int) -> Data:
             raise InputError(cause, line=_line(element))
         fields["alternatives"] = [text]
     return fields
+
+
+def _child_field(child: Element, parent: Element, depth: int) -> tuple[str, Any]:
+    """Return the name that JSON would give an element, and its text or its fields."""
+    name = _LIST_BY_KEY.get(field_key(_name(child)), _name(child))
+    is_plain = not len(child) and not child.attrib and name not in _ITEM_OF
+    value = child.text if is_plain or name == "alternatives" else _fields(child, depth + 1)
+    stray = (child.tail or "").strip() or (name == "alternatives" and len(child))
+    if stray or name in parent.attrib:
+        raise InputError(f"unexpected content at <{_name(child)}>", line=_line(child))
+    return name, value
 
 
 def write_object_xml(stories: Iterable[Story]) -> str:

@@ -1,6 +1,7 @@
 """Files of role-filler templates (GTT, GRIT, IterX, language models), and their stories."""
 
 import json
+from collections.abc import Mapping
 
 from attrs import Factory, define
 
@@ -62,6 +63,14 @@ def role_file(
     if roles == [] and not reader.has_seen_a_role:
         # Where the gold lists no role at all, the predictions' own roles count.
         return role_file(read, None, answers)
+    _report_ignored_fields(file, reader, first_with)
+    return file
+
+
+def _report_ignored_fields(
+    file: RoleFile, reader: TemplateReader, first_with: Mapping[str, Answer]
+) -> None:
+    """Note the fields that are no roles. A misspelt role, or no role at all, is an error."""
     if misspelling := reader.misspelling():
         raise first_with[misspelling[0]].record.error(misspelling[1])
     names = ", ".join(map(excerpt, reader.ignored[:10]))
@@ -69,7 +78,6 @@ def role_file(
         cause = f"its templates have the fields {names}, and none of the roles"
         raise InputError(f"{cause} {', '.join(reader.roles or MUC_ROLES)}", file.name, 1)
     file.notes.append(Note(f"ignored fields that are not roles: {names}", file.name))
-    return file
 
 
 def _templates(answer: Answer, reader: TemplateReader, answers: Answers) -> list[RoleTemplate]:

@@ -96,7 +96,7 @@ def _label(value: Any) -> str:
 
 
 def _entities(value: Any, oddities: list[str]) -> list[Entity]:
-    """A role is a list of entities, or one string. An entity is a list of mentions, or one."""
+    """Return the entities of a role, which is written as a list of them or as one string."""
     if type(value) is not list:
         value = [value]
     if len(value) > _MOST_FILLS:
@@ -107,23 +107,28 @@ def _entities(value: Any, oddities: list[str]) -> list[Entity]:
             entity = [entity] if entity else []
         elif len(entity) == 2 and type(entity[1]) is int:
             entity = [entity]
-        mentions = []
-        for mention in entity:
-            if type(mention) is list and len(mention) == 2 and type(mention[1]) is int:
-                mention = mention[0]
-            if mention is None:
-                continue
-            if type(mention) is not str:
-                mention = _odd_mention(mention, oddities)
-            if len(mention) > _LONGEST:
-                limits.FILL_LENGTH.check(len(mention))
-            if mention not in mentions:
-                mentions.append(mention)
-                if len(mentions) > _MOST_FILLS:
-                    limits.ALTERNATIVES.check(len(mentions))
-        if mentions:
-            entities.append(tuple(mentions))
+        if mentions := _mentions(entity, oddities):
+            entities.append(mentions)
     return entities
+
+
+def _mentions(entity: list[Any], oddities: list[str]) -> Entity:
+    """Return the distinct mentions of an entity. Each is a string, or a string and its offset."""
+    mentions = []
+    for mention in entity:
+        if type(mention) is list and len(mention) == 2 and type(mention[1]) is int:
+            mention = mention[0]
+        if mention is None:
+            continue
+        if type(mention) is not str:
+            mention = _odd_mention(mention, oddities)
+        if len(mention) > _LONGEST:
+            limits.FILL_LENGTH.check(len(mention))
+        if mention not in mentions:
+            mentions.append(mention)
+            if len(mentions) > _MOST_FILLS:
+                limits.ALTERNATIVES.check(len(mentions))
+    return tuple(mentions)
 
 
 def _odd_mention(mention: Any, oddities: list[str]) -> str:

@@ -206,11 +206,11 @@ def _decoded(line: str) -> _Line:
 
 
 def _rulings(line: _Line, file: str, number: int) -> list[NestedRuling]:
+    """Return the rulings on one line: one for a pair, or one for each group that it accepts."""
     if line.format_version and line == _Line(line.format_version):
         return []
-    values = [_text(one) for one in (line.key, line.response) if one is not None]
-    is_pair = len(values) == 2 and line.grade and all(map(default_form, values))
-    if not line.slot or not (is_pair if line.accept is None else line.accept and not values):
+    values = [_text(value) for value in (line.key, line.response) if value is not None]
+    if not line.slot or not _is_complete(line, values):
         raise InputError("a ruling has a slot, and either accept, or a key, response and grade")
     grade = _GRADES.get((line.grade or "correct").strip().lower())
     if grade is None:
@@ -222,9 +222,16 @@ def _rulings(line: _Line, file: str, number: int) -> list[NestedRuling]:
         subjects = [subject_of(*values)]
     if grade is Grade.PARTIAL and PLACEHOLDERS in subjects:
         raise InputError("a placeholder is blank or it is not, so it can't be partial")
-    pair = (values[0], values[1]) if values else ("", "")
-    rest = line.by or "", line.automatic, line.note or "", file, number
-    return [NestedRuling(without_indexes(line.slot), one, grade, pair, *rest) for one in subjects]
+    slot, pair = without_indexes(line.slot), (values[0], values[1]) if values else ("", "")
+    origin = line.by or "", line.automatic, line.note or "", file, number
+    return [NestedRuling(slot, subject, grade, pair, *origin) for subject in subjects]
+
+
+def _is_complete(line: _Line, values: list[str]) -> bool:
+    """Whether a line has either groups and no values, or two values and a grade."""
+    if line.accept is not None:
+        return bool(line.accept) and not values
+    return len(values) == 2 and bool(line.grade) and all(map(default_form, values))
 
 
 def merged(rulings: Iterable[NestedRuling]) -> tuple[list[NestedRuling], list[list[NestedRuling]]]:

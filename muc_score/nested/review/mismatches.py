@@ -72,35 +72,41 @@ class MismatchFinder:
         return [one._replace(message_id=message.id) for one in unruled]
 
     def _in_slot(self, slot: str, fills: list[FillMatch]) -> Iterator[Mismatch]:
-        for fill in fills:
-            sides = [one.values[0] if one else "" for one in (fill.key, fill.response)]
-            if all(is_placeholder(one) or not one for one in sides) and self._may_blank(
-                slot, sides
-            ):
-                yield Mismatch(
-                    slot, sides[0], sides[1], len(list(filter(None, sides))), (PLACEHOLDERS,)
-                )
+        """Yield the mismatches among the lost fills of one slot of one object."""
+        yield from self._placeholders(slot, fills)
         if slot not in self._allowed:
             return
-        # Which wrong fills stand opposite each other in a list is chance, so they are paired anew.
-        keys = [one.key for one in fills if one.key and one.outcome is not Outcome.PARTIAL]
-        given = [
-            one.response for one in fills if one.response and one.outcome is not Outcome.PARTIAL
-        ]
-        pairs = [(*pair, DIFFERENT) for pair in self._paired(slot, keys, given)]
-        for fill in fills:
-            if fill.outcome is Outcome.PARTIAL and fill.key and fill.response and fill.verdict:
-                pairs += [
-                    (*one, fill.verdict) for one in self._paired(slot, [fill.key], [fill.response])
-                ]
-        for key, response, verdict in pairs:
+        for key, response, verdict in self._lost_pairs(slot, fills):
             if not (is_placeholder(key) and is_placeholder(response)):
                 needed = needed_for(key, response, self._allowed[slot])
                 yield Mismatch(slot, key, response, 2 - verdict.grade, needed, verdict)
 
-    def _may_blank(self, slot: str, values: list[str]) -> bool:
+    def _placeholders(self, slot: str, fills: list[FillMatch]) -> Iterator[Mismatch]:
+        """Yield the losses that would vanish if placeholders such as "N/A" counted as blank."""
+        for fill in fills:
+            key, response = (side.values[0] if side else "" for side in (fill.key, fill.response))
+            values = [value for value in (key, response) if value]
+            if all(map(is_placeholder, values)) and self._may_be_blank(slot, values):
+                yield Mismatch(slot, key, response, len(values), (PLACEHOLDERS,))
+
+    def _lost_pairs(self, slot: str, fills: list[FillMatch]) -> list[tuple[str, str, Verdict]]:
+        """Return the pairs of values to ask about, each with its verdict so far.
+
+        Which wrong values of a list stand opposite each other is chance, so they are paired anew.
+        """
+        wrong = [fill for fill in fills if fill.outcome is not Outcome.PARTIAL]
+        keys = [fill.key for fill in wrong if fill.key]
+        responses = [fill.response for fill in wrong if fill.response]
+        pairs = [(*pair, DIFFERENT) for pair in self._paired(slot, keys, responses)]
+        for fill in fills:
+            if fill.outcome is Outcome.PARTIAL and fill.key and fill.response and fill.verdict:
+                found = self._paired(slot, [fill.key], [fill.response])
+                pairs += [(*pair, fill.verdict) for pair in found]
+        return pairs
+
+    def _may_be_blank(self, slot: str, values: list[str]) -> bool:
         leaf = self._leaves.get(slot)
-        return leaf is None or not any(map(leaf.is_a_choice, filter(None, values)))
+        return leaf is None or not any(map(leaf.is_a_choice, values))
 
     def _paired(
         self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
