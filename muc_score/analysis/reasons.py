@@ -38,9 +38,9 @@ def refusals(message: MessageResult) -> Iterator[Refusal]:
         _PINNED if message.pins else "they may align, but another pairing earns at least as much"
     )
     for keyed, given in _lists(message.root.children):
-        for first, second in (
-            product(keyed, given) if len(keyed) * len(given) <= _MOST_PAIRS else ()
-        ):
+        if len(keyed) * len(given) > _MOST_PAIRS:
+            continue
+        for first, second in product(keyed, given):
             if first.key and second.response and not (first.is_aligned and second.is_aligned):
                 reason = message.aligners.nested.refusal(first.key, second.response) or otherwise
                 yield Refusal(first.key.label, second.response.label, reason, first.type)

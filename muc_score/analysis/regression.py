@@ -214,7 +214,7 @@ def _changes(
         if failure and row.has_collapsed:
             failure += ", and it has no credit left"
         elif failure and p_value is not None and p_value <= level:
-            failure += f" (P {p_value:.2g})" * needs_significance
+            failure += f" (P {p_value:.2g})" if needs_significance else ""
         elif needs_significance:
             failure = None
         elif failure and p_value is not None:

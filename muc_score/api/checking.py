@@ -87,7 +87,8 @@ def _on_unchanged_gold(
     is_inferred_anew = (
         stored.schema is not None and stored.schema_given == whole.detail().schema_given
     )
-    earlier = as_measured(stored, name, whole, (*_OF_THE_KEY, *["schema"] * is_inferred_anew))
+    excused = (*_OF_THE_KEY, "schema") if is_inferred_anew else _OF_THE_KEY
+    earlier = as_measured(stored, name, whole, excused)
     current = whole
     if stored.settings.get("schema") != whole.depends_on.get("schema"):
         current = measured(schema=stored.schema)

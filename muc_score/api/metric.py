@@ -47,7 +47,7 @@ class PairResult:
         return self.score
 
     def __repr__(self) -> str:
-        return f"<PairResult score={self.score:.4f}{' unreadable' * self.unreadable}>"
+        return f"<PairResult score={self.score:.4f}{' unreadable' if self.unreadable else ''}>"
 
 
 class Metric:

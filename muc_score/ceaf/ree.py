@@ -89,12 +89,13 @@ def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
     """For each role, the gold entity that each predicted one marks, if it marks any."""
     marks: dict[str, list[int]] = {}
     for role in predicted.keys() & gold.keys():
-        holder: dict[str, int] = {}
+        position_of: dict[str, int] = {}
         for position, entity in enumerate(gold[role]):
             for mention in entity:
-                holder.setdefault(mention, position)
+                position_of.setdefault(mention, position)
         found = (
-            [holder[mention] for mention in one if mention in holder] for one in predicted[role]
+            [position_of[mention] for mention in one if mention in position_of]
+            for one in predicted[role]
         )
         marks[role] = [owners[0] for owners in found if owners]
     return marks

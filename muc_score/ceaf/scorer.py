@@ -113,7 +113,8 @@ class CeafResult:
         if metric != "grit":
             self.notes += tuple(_type_notes(gold, predictions))
         self._counts = counts = self._count(covered.names)
-        roles = [TYPE_ROW] * (metric == "gtt" and self._is_typed) + gold.file.roles
+        counts_types = metric == "gtt" and self._is_typed
+        roles = [TYPE_ROW, *gold.file.roles] if counts_types else gold.file.roles
         self.rows = dict.fromkeys(roles, Ratios()) | _by_role(counts)
         self.rows[MICRO] = _micro(counts)
 

@@ -145,7 +145,7 @@ def _worded(question: Question, text: str | None, remaining: int) -> str:
     if text is not None:
         fields["text"] = Passages(text).around(list(question.words))
     if question.is_group:
-        keys = "[Enter] accept  [n]o" + "  [f]ield by field" * bool(question.parts)
+        keys = "[Enter] accept  [n]o" + ("  [f]ield by field" if question.parts else "")
     else:
         keys = "[Enter] accept  [c]orrect  [p]artial  [i]ncorrect"
         if proposal := question.proposal:

@@ -1,7 +1,7 @@
 """How problems with input are worded and raised."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Self
 
@@ -89,8 +89,14 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
 
 
 def some_messages(ids: list[str], most: int = 3) -> str:
-    shown = ids[:most] + ["..."] * (len(ids) > most)
-    return f"{len(ids)} message{'s' * (len(ids) != 1)} ({', '.join(shown)})"
+    """Return a count of documents with the first few ids, as in "2 messages (a, b)"."""
+    noun = "message" if len(ids) == 1 else "messages"
+    return f"{len(ids)} {noun} ({first_few(ids, most)})"
+
+
+def first_few(names: Sequence[str], most: int) -> str:
+    """Return some names apart by commas, with "..." for any past the ``most``."""
+    return ", ".join([*names[:most], "..."] if len(names) > most else names)
 
 
 def listed(names: Collection[str], most: int = 8) -> str:

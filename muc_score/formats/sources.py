@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import Factory, evolve, frozen
 
-from muc_score.core.errors import InputError, Note, listed
+from muc_score.core.errors import InputError, Note, first_few, listed
 from muc_score.formats.files import NotTextError, PathLike, TextFile, read_text
 from muc_score.formats.json_file import Record, json_values
 from muc_score.formats.prose import has_json, json_in
@@ -149,7 +149,7 @@ def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[TextFile], boo
                 skipped.append(name)
     if not wanted:
         raise InputError(f"this folder has no files of {kind}", os.fspath(folder))
-    shown = ", ".join(skipped[:5] + ["..."] * (len(skipped) > 5))
+    shown = first_few(skipped, 5)
     cause = f"skipped {len(skipped)} file(s) or folder(s) without {kind}: {shown}"
     notes = [note for text in wanted for note in text.notes]
     return Folder(wanted, [*notes, Note(cause, os.fspath(folder))] if skipped else notes)

@@ -164,11 +164,13 @@ def compare_records(comparison: Comparison) -> list[Data]:
             ]
         elif not one.tests:
             records += [_system_data(1, system) | run for system in one.systems]
-        for test in () if one.by else one.tests:
-            data = _test_data(test)
-            interval = {"low": data.pop("low"), "high": data.pop("high")}
-            better, worse = (len(one.systems[rank].unreadable_messages) for rank in test.ranks)
-            records.append(
-                data | run | interval | {"better_unreadable": better, "worse_unreadable": worse}
-            )
+        else:
+            records += [_test_record(test, one, run) for test in one.tests]
     return records
+
+
+def _test_record(test: PairedTest, comparison: Comparison, run: Data) -> Data:
+    data = _test_data(test)
+    interval = {"low": data.pop("low"), "high": data.pop("high")}
+    better, worse = (len(comparison.systems[rank].unreadable_messages) for rank in test.ranks)
+    return data | run | interval | {"better_unreadable": better, "worse_unreadable": worse}

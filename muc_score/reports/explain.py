@@ -108,8 +108,10 @@ def _cut_pair(key: str, response: str) -> list[str]:
     """Long values are cut around their first difference."""
     from rapidfuzz.distance import Prefix
 
-    start = max(0, Prefix.similarity(key, response) - 20) * (max(len(key), len(response)) > 80)
-    return [_cut("..." * bool(start) + one[start:]) for one in (key, response)]
+    start = Prefix.similarity(key, response) - 20
+    if start <= 0 or max(len(key), len(response)) <= 80:
+        return [_cut(key), _cut(response)]
+    return [_cut(f"...{value[start:]}") for value in (key, response)]
 
 
 def changes_headline(result: Scores, against: Against) -> str:
@@ -203,7 +205,9 @@ def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[Ex
             groups.append((pair_title(explained, schema), [explained]))
         else:
             groups[-1][1].append(explained)
-    return groups + [("Objects, aligned anywhere in the message", floating)] * bool(floating)
+    if floating:
+        groups.append(("Objects, aligned anywhere in the message", floating))
+    return groups
 
 
 def emptiness(schema: Schema) -> str:
@@ -227,7 +231,7 @@ def unreadable_parts(answer: UnreadableAnswer) -> tuple[str, str, str]:
     before, after = answer.written[:at], answer.written[at:]
     before = before if len(before) <= _MOST_WRITTEN else f"...{before[-_MOST_WRITTEN:]}"
     after = after if len(after) <= _MOST_WRITTEN else f"{after[:_MOST_WRITTEN]}..."
-    wrote = " The model wrote:" * bool(answer.written)
+    wrote = " The model wrote:" if answer.written else ""
     return f"The answer is unreadable: {answer.reason}.{wrote}", before, after
 
 
@@ -240,7 +244,7 @@ def message_report(
     blocks += map(Paragraph, text.split("\n\n") if text else ())
     if answer := explanation.unreadable:
         reason, before, after = unreadable_parts(answer)
-        mark = " <<BROKE HERE>> " * (answer.broke_at is not None)
+        mark = "" if answer.broke_at is None else " <<BROKE HERE>> "
         blocks += map(Paragraph, filter(None, [reason, before + mark + after]))
     for title, objects in grouped(explanation, schema):
         rows, why_not = [], []

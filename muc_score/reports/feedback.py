@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from muc_score.core.errors import plain
+from muc_score.core.errors import first_few, plain
 from muc_score.core.nodes import Fill
 from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.fills import FillMatch
@@ -39,7 +39,7 @@ def _faults(matches: Sequence[Match], schema: Schema) -> Iterator[tuple[float, s
             values = [
                 f"{schema.slots[slot].field} {_spelt(one)}" for slot, each in pooled for one in each
             ]
-            shown = ", ".join(values[:_MOST_VALUES] + ["..."] * (len(values) > _MOST_VALUES))
+            shown = first_few(values, _MOST_VALUES)
             yield (
                 cost,
                 f"{'Missing from' if match.key else 'Not expected in'} {match.type}: {shown}",
@@ -52,7 +52,9 @@ def _about_fill(fill: FillMatch, match: Match, schema: Schema) -> tuple[float, s
     is_named = caption and not (fill.key and caption in fill.key.values)
     place = f'{fill.slot} of "{caption[:_LONGEST_VALUE]}"' if is_named else fill.slot
     if fill.key and fill.response and fill.verdict:
-        got = _spelt(fill.response) + " among other answers" * (fill.verdict.rule == "hedged")
+        got = _spelt(fill.response)
+        if fill.verdict.rule == "hedged":
+            got += " among other answers"
         return 2 - fill.verdict.grade, f"{place}: expected {_spelt(fill.key)}, got {got}"
     if fill.key:
         return 1, f"{place}: expected {_spelt(fill.key)}, which is missing"

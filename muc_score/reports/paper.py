@@ -151,5 +151,7 @@ def _markdown_cell(cell: PaperCell) -> str:
     if cell.spread is None:
         return "\u2013"
     mean, space, rest = spread_text(cell.spread).partition(" ")
-    text = (f"**{mean}**" if cell.is_best else mean) + space + rest + "\u2020" * cell.differs
+    text = (f"**{mean}**" if cell.is_best else mean) + space + rest
+    if cell.differs:
+        text += "\u2020"
     return f"{text} {cell.interval}".strip()

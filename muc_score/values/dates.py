@@ -130,7 +130,7 @@ def _days(tokens: list[str], is_declared: bool) -> set[date]:
 def _clock_and_zone(found: re.Match[str]) -> tuple[time, str]:
     hour = int(found["hour"])
     if found["half"] and hour <= 12:
-        hour = hour % 12 + 12 * (found["half"] == "p")
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
     offset = UTC if found["utc"] else None
     if found["offset"]:
         digits = found["offset"][1:].replace(":", "")

@@ -86,12 +86,18 @@ def first_group(key: str, response: str, accepted: Groups) -> str | None:
         return None
     shared = _all_match_keys(wanted, accepted, True) & _all_match_keys(given, accepted, False)
     group = min((group for group, _ in shared), key=accepted.index, default=None)
-    for risky, before in _attempts(accepted) if not group and accepted[-1] in RISKY else ():
-        test = {TYPO: _is_typo, EXTRA_WORDS: _has_extra_words}.get(risky)
-        if test and test(_words(wanted, before), _words(given, before)):
-            group = risky
-            break
+    if group is None and accepted[-1] in RISKY:
+        group = _first_risky_group(wanted, given, accepted)
     return None if group is None or differ_by_negation(wanted.text, given.text) else group
+
+
+def _first_risky_group(key: _Value, response: _Value, accepted: Groups) -> str | None:
+    """Return ``typo`` or ``extra-words`` if one takes a pair. These have no match keys."""
+    for group, before in _attempts(accepted):
+        test = {TYPO: _is_typo, EXTRA_WORDS: _has_extra_words}.get(group)
+        if test and test(_words(key, before), _words(response, before)):
+            return group
+    return None
 
 
 @lru_cache(limits.CACHE_SIZE, typed=True)

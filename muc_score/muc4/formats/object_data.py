@@ -137,7 +137,9 @@ class StoryBuilder:
                     self._part(kind, one, f"{path}.{name}[{at}]") for at, one in enumerate(listed)
                 )
                 parts[name] = [part for part in built if part]
-                for slot in SLOTS_OF[kind] if len(listed) > 1 else ():
+                if len(listed) == 1:
+                    continue
+                for slot in SLOTS_OF[kind]:
                     FILLS.check(sum([len(getattr(part, slot.field)) for part in parts[name]]))
         return Incident.from_slots(
             self._slots(INCIDENT, fields, path),

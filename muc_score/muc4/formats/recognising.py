@@ -43,17 +43,20 @@ def _has_telling_field(record: Record, chosen: str, depth: int = 0) -> bool:
     if depth > 3 or not (record.is_object or record.is_list):
         return False
     members = record.members()[:_RECORDS_TO_LOOK_AT]
-    for member in members if record.is_object else ():
-        name = field_key(member.name or "")
-        is_chosen = name == chosen and name.endswith(("templates", "extracts"))
-        if name == "incidenttype" and not member.is_object:
-            return True
-        if depth < 3 and (name == "stories" or is_chosen or CONTENT_NAME.fullmatch(name)):
-            items = member.members() if member.is_list else [member]
-            is_object = (
-                one.is_object or type(one.value).__module__.startswith("muc_score.")
-                for one in items
-            )
-            if all(is_object):
-                return True
+    if record.is_object and any(_is_telling(member, chosen, depth) for member in members):
+        return True
     return any(_has_telling_field(member, chosen, depth + 1) for member in members)
+
+
+def _is_telling(field: Record, chosen: str, depth: int) -> bool:
+    """Whether a field is an incident's type, or is named for templates and holds objects."""
+    name = field_key(field.name or "")
+    if name == "incidenttype" and not field.is_object:
+        return True
+    is_chosen = name == chosen and name.endswith(("templates", "extracts"))
+    if depth >= 3 or not (name == "stories" or is_chosen or CONTENT_NAME.fullmatch(name)):
+        return False
+    items = field.members() if field.is_list else [field]
+    return all(
+        item.is_object or type(item.value).__module__.startswith("muc_score.") for item in items
+    )

@@ -64,8 +64,8 @@ def _contents(incident: Incident) -> Counter[tuple[str, bool, tuple[object, ...]
     def fills(filled: FilledObject) -> list[tuple[str, Forms, bool]]:
         return [(slot, f.forms, f.optional) for slot, each in filled.slots.items() for f in each]
 
-    holders = (incident, *incident.parts)
-    return Counter((one.kind, one.optional, tuple(sorted(fills(one)))) for one in holders)
+    objects = (incident, *incident.parts)
+    return Counter((one.kind, one.optional, tuple(sorted(fills(one)))) for one in objects)
 
 
 def write(stories: Source, path: PathLike, to: str | None = None) -> list[Repair]:

@@ -46,8 +46,10 @@ class FlatReferee(Muc4Referee):
         self, slot: str, keys: Fills, responses: Fills, node: Muc4Node
     ) -> list[tuple[int, set[int]]]:
         """An ``all-of`` ruling lets a response fill count once for each key fill that it covers."""
+        if slot not in node.rulings:
+            return []
         copies = []
-        for column, fill in enumerate(responses) if slot in node.rulings else ():
+        for column, fill in enumerate(responses):
             spreads = [one for one in rulings_on(node.rulings, slot, fill) if len(one.keys) > 1]
             if spreads:
                 covered = {

@@ -119,18 +119,18 @@ class ObjectGate:
 
     def _lack_evidence(self, key: Muc4Node, response: Muc4Node) -> bool:
         """Whether neither side has a required fill that the condition could test."""
-        for holder in self._holders(response):
-            if not holder.all_slots.keys().isdisjoint(self._tested):
+        for node in self._tested_nodes(response):
+            if not node.all_slots.keys().isdisjoint(self._tested):
                 return False
         return all(
             fill.optional
-            for holder in self._holders(key)
-            if holder is key or not holder.optional
+            for node in self._tested_nodes(key)
+            if node is key or not node.optional
             for slot in self._tested
-            for fill in holder.slots.get(slot, ())
+            for fill in node.slots.get(slot, ())
         )
 
-    def _holders(self, incident: Muc4Node) -> Iterator[Muc4Node]:
+    def _tested_nodes(self, incident: Muc4Node) -> Iterator[Muc4Node]:
         for parts in incident.all_children.values():
             yield from parts
 
@@ -219,7 +219,7 @@ class TemplateGate(ObjectGate):
                 return True
         return False
 
-    def _holders(self, incident: Muc4Node) -> Iterator[Muc4Node]:
+    def _tested_nodes(self, incident: Muc4Node) -> Iterator[Muc4Node]:
         yield incident
 
 

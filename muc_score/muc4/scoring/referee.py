@@ -14,7 +14,7 @@ from muc_score.core.types import Slot
 from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
 from muc_score.engine.protocols import Candidates, Link, by_token, every_pair, links_among
 from muc_score.muc4.scoring.guidelines import GuidelinesJudge
-from muc_score.muc4.scoring.guidelines.strings import clues_of
+from muc_score.muc4.scoring.guidelines.strings import match_keys_of
 from muc_score.muc4.scoring.nodes import Muc4Node, names_of
 from muc_score.muc4.scoring.rulings import grade_for_value
 from muc_score.muc4.templates.dates import MONTH_NAME
@@ -75,12 +75,12 @@ class Muc4Referee:
         return verdict
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
-        """Our own judges credit only strings that have a clue in common."""
+        """Our own judges credit only strings that have a match_key in common."""
         ruled = self.ruled_values.get(slot, ())
         if columns := [at for at, fill in enumerate(responses) if fill.forms in ruled]:
             yield range(len(keys)), columns, _CORRECT
         if SLOTS[slot].kind == "string" and type(self.judge) in (GuidelinesJudge, LiteralJudge):
-            candidates = self._sharing_a_clue(slot, keys, responses)
+            candidates = self._sharing_a_match_key(slot, keys, responses)
         else:
             candidates = every_pair(keys, responses)
         limits.WEIGHINGS.check(
@@ -90,14 +90,16 @@ class Muc4Referee:
             self._ceilings.clear()
         yield from links_among(keys, responses, candidates, partial(self._known_ceiling, slot))
 
-    def _sharing_a_clue(
+    def _sharing_a_match_key(
         self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
     ) -> Candidates:
-        rows, columns = (by_token(side, partial(self._clues, slot)) for side in (keys, responses))
+        rows, columns = (
+            by_token(side, partial(self._match_keys, slot)) for side in (keys, responses)
+        )
         candidates: dict[int, set[int]] = {}
-        for clue in rows.keys() & columns.keys():
-            for row in rows[clue]:
-                candidates.setdefault(row, set()).update(columns[clue])
+        for match_key in rows.keys() & columns.keys():
+            for row in rows[match_key]:
+                candidates.setdefault(row, set()).update(columns[match_key])
         return candidates
 
     def _known_ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
@@ -108,8 +110,12 @@ class Muc4Referee:
             grade = known[response.forms] = self._ceiling(slot, key, response)
         return grade
 
-    def _clues(self, slot: str, fill: Fill) -> set[str]:
-        return {clue for form in fill.forms for clue in clues_of(slot, form, self.premodifiers)}
+    def _match_keys(self, slot: str, fill: Fill) -> set[str]:
+        return {
+            match_key
+            for form in fill.forms
+            for match_key in match_keys_of(slot, form, self.premodifiers)
+        }
 
     def _ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
         grade = self.values(slot, key.forms, response.forms)[1].grade
@@ -119,7 +125,7 @@ class Muc4Referee:
         is_ours = type(self.judge) is GuidelinesJudge
         return (
             _PARTIAL
-            if not is_ours or self._clues(slot, key) & self._clues(slot, response)
+            if not is_ours or self._match_keys(slot, key) & self._match_keys(slot, response)
             else grade
         )
 

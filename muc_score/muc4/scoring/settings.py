@@ -76,7 +76,7 @@ def _incidents(document: Document) -> Iterator[tuple[Content, Template | Inciden
 
 def _has_optional_marks(document: Document) -> bool:
     for _, incident in _incidents(document):
-        for holder in [incident] if isinstance(incident, Template) else [incident, *incident.parts]:
-            if holder.optional or any(f.optional for each in holder.slots.values() for f in each):
+        for filled in [incident] if isinstance(incident, Template) else [incident, *incident.parts]:
+            if filled.optional or any(f.optional for each in filled.slots.values() for f in each):
                 return True
     return False

@@ -55,9 +55,9 @@ def check_work(key: Iterable[Slots], response: Iterable[Slots], file: str, line:
     VALUE_PAIRS.check(pairs, file, line)
 
 
-def _values_by_slot(holders: Iterable[Slots]) -> dict[str, int]:
+def _values_by_slot(objects: Iterable[Slots]) -> dict[str, int]:
     counts: dict[str, int] = {}
-    for slots in holders:
+    for slots in objects:
         for slot, fills in slots.items():
             count = counts.get(slot, 0)
             for fill in fills:

@@ -64,10 +64,12 @@ class Leniency:
     ) -> Iterator[near_misses.Candidates]:
         if self._groups:
             yield from near_misses.candidates(keys, responses, self._groups)
+        if not self._pairs:
+            return
         rows: dict[str, list[int]] = {}
         columns: dict[str, list[int]] = {}
         for side, values in ((rows, keys), (columns, responses)):
-            for position, value in enumerate(values if self._pairs else ()):
+            for position, value in enumerate(values):
                 side.setdefault(subject_of(value, value)[0], []).append(position)
         for (key, response), verdict in self._pairs.items():
             if verdict.grade and key in rows and response in columns:

@@ -58,7 +58,9 @@ class Classifier:
         self._in_member: dict[tuple[bool, int, str], set[str]] = {}
         self._in_aligned: set[tuple[bool, str, str]] = set()
         for lost in self._lost:
-            for is_key, value, form in _values(lost) if lost.match not in self._misplaced else ():
+            if lost.match in self._misplaced:
+                continue
+            for is_key, value, form in _values(lost):
                 said = is_key, lost.fill.slot, form
                 self._in_slot.setdefault(said, set()).add(self._rejected_in(lost))
                 self._in_member.setdefault((is_key, id(lost.member), value), set()).add(said[1])

@@ -65,7 +65,8 @@ class _Content:
         against = findings.against
         self._before = {one.name: one.before for one in against.messages} if against else {}
         self._changes: dict[str, list[object]] = defaultdict(list)
-        for one in against.changes if against else ():
+        changes = against.changes if against else []
+        for one in changes:
             sides = (printable(text or "") for text in (one.key, one.before, one.after))
             verdicts = one.verdict_before, one.verdict_after
             self._changes[one.message_id].append([plain(one.slot), *sides, *verdicts, one.is_fixed])

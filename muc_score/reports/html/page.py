@@ -213,11 +213,13 @@ def _browser(findings: Findings) -> Element:
     def button(label: str, name: str) -> Element:
         return E.button(label, {"type": "button", "class": "control"}, id=name)
 
-    classes = [one.name for one in findings.classes] + ["broken", "fixed"] * bool(findings.against)
+    classes = [error_class.name for error_class in findings.classes]
     orders = {"loss": "Largest loss", "f": "Lowest F", "id": "Message id"}
-    orders |= {"change": "Change in F"} if findings.against else {}
-    slots = [one.slot for one in findings.slots]
-    slots += [one.name for one in findings.against.slots] if findings.against else []
+    slots = [loss.slot for loss in findings.slots]
+    if findings.against:
+        classes += ["broken", "fixed"]
+        orders["change"] = "Change in F"
+        slots += [shift.name for shift in findings.against.slots]
     controls = E.div(
         {"class": "controls"},
         E.label(

@@ -72,20 +72,20 @@ def compare_strings(
 
 
 @lru_cache(CACHE_SIZE)
-def clues_of(slot: str, form: str, premodifiers: frozenset[str]) -> frozenset[str]:
+def match_keys_of(slot: str, form: str, premodifiers: frozenset[str]) -> frozenset[str]:
     """Two strings can earn credit, literally or by these rules, only if they share one of these."""
     phrase = phrase_of(form, premodifiers, slot in (NAME, INDIVIDUAL))
-    clues = {without_premodifiers(form, premodifiers), phrase.letters, *phrase.content}
+    match_keys = {without_premodifiers(form, premodifiers), phrase.letters, *phrase.content}
     if len(phrase.essentials) == 1:
-        clues.add(f"initials {''.join(sorted(phrase.letters))}")
+        match_keys.add(f"initials {''.join(sorted(phrase.letters))}")
     initials = sorted(word[0] for word in phrase.essentials if word not in FUNCTION_WORDS)
     if len(initials) > 2:
         # An acronym may leave one word out.
-        clues |= {
+        match_keys |= {
             f"initials {''.join(initials[:at] + initials[at + 1 :])}"
             for at in range(len(initials) + 1)
         }
-    return frozenset(clues)
+    return frozenset(match_keys)
 
 
 def _contradict(key: Phrase, response: Phrase) -> bool:
