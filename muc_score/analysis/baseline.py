@@ -74,7 +74,9 @@ def write_baseline(measurement: Measurement, path: PathLike) -> None:
         "slots": _by_name(detail.slots),
         "messages": _by_name(measurement.messages),
         "row_of_part": dict(sorted(detail.row_of_part.items())),
-        "parts_by_message": {name: _by_name(each) for name, each in sorted(detail.parts.items())},
+        "parts_by_message": {
+            name: _by_name(part_counts) for name, part_counts in sorted(detail.parts.items())
+        },
         "gold": {name: detail.gold[name] for name in sorted(detail.gold.keys() & detail.parts)},
         "schema_given": detail.schema_given,
     }
@@ -115,10 +117,16 @@ def as_measured(
         raise InputError(_refusal(stored, current, changed), name)
 
     def respelt(by_id: Mapping[str, Any]) -> dict[str, Any]:
-        return {spellings.get(current.message_key(one), one): by_id[one] for one in by_id}
+        return {
+            spellings.get(current.message_key(message_id), message_id): by_id[message_id]
+            for message_id in by_id
+        }
 
     def detail() -> Detail:
-        parts = {one: _ratios(each) for one, each in (stored.parts_by_message or {}).items()}
+        parts = {
+            message_id: _ratios(by_part)
+            for message_id, by_part in (stored.parts_by_message or {}).items()
+        }
         return Detail(respelt(parts), stored.row_of_part, respelt(stored.gold))
 
     return Measurement(
@@ -135,7 +143,7 @@ def as_measured(
 
 
 def _ratios(counts: Mapping[str, _Counts]) -> dict[str, Ratios]:
-    return {name: Ratios(*each) for name, each in counts.items()}
+    return {name: Ratios(*part_counts) for name, part_counts in counts.items()}
 
 
 def _refusal(stored: Baseline, current: Measurement, changed: list[str]) -> str:

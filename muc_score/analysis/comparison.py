@@ -131,7 +131,7 @@ class Comparison:
 
     @property
     def metrics(self) -> dict[str, "Comparison"]:
-        return {one.metric: one for one in (self, *self.others)}
+        return {comparison.metric: comparison for comparison in (self, *self.others)}
 
 
 def compare_systems(metric: str, systems: Sequence[System], design: Design) -> Comparison:
@@ -222,8 +222,8 @@ def _p_values(
     sampled = sampled_p_values(counts, pairs, shuffles, random) if pairs else []
     exact = [exact_p_value(counts[first], counts[second], shuffles) for first, second in pairs]
     return [
-        (one, False) if sure is None else (sure, True)
-        for one, sure in zip(sampled, exact, strict=True)
+        (sampled_p, False) if sure is None else (sure, True)
+        for sampled_p, sure in zip(sampled, exact, strict=True)
     ]
 
 
@@ -270,8 +270,8 @@ def _figures(seeds: Sequence[Ratios]) -> Figures:
 def _breakdowns(systems: Sequence[System], by: str | None) -> list[dict[str, Figures]]:
     """Every system gets the same groups: those in which any has something to count."""
     split = [
-        [seed.breakdown(by) if by and seed.breakdown else {} for seed in one.seeds]
-        for one in systems
+        [seed.breakdown(by) if by and seed.breakdown else {} for seed in system.seeds]
+        for system in systems
     ]
     groups = dict.fromkeys(
         name for seeds in split for rows in seeds for name in rows if rows[name].f1 is not None

@@ -91,29 +91,29 @@ class Confusion:
 def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
     """The losses that ``diagnose`` found, by slot, costliest first."""
     fills: dict[str, list[FillMatch]] = {}
-    for loss in (loss for each in classes for loss in each.losses):
+    for loss in (loss for error_class in classes for loss in error_class.losses):
         fills.setdefault(loss.fill.slot, []).append(loss.fill)
     share = classes[0].f1_cost / classes[0].cost if classes else 0
-    tallies = {slot: tally_fills(each) for slot, each in fills.items()}
+    tallies = {slot: tally_fills(slot_fills) for slot, slot_fills in fills.items()}
     slots = [
-        SlotLoss(slot, one, one.ratios.lost, one.ratios.lost * share)
-        for slot, one in tallies.items()
+        SlotLoss(slot, tally, tally.ratios.lost, tally.ratios.lost * share)
+        for slot, tally in tallies.items()
     ]
-    return sorted(slots, key=lambda one: (-one.cost, one.slot))
+    return sorted(slots, key=lambda loss: (-loss.cost, loss.slot))
 
 
 def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
     """The pairs that ``diagnose`` found incorrect or partial, commonest first."""
     spellings: dict[tuple[str, Forms, Forms], list[tuple[Fill, Fill]]] = {}
-    for fill in (loss.fill for each in classes for loss in each.losses):
+    for fill in (loss.fill for error_class in classes for loss in error_class.losses):
         if fill.key and fill.response:
             subject = fill.slot, fill.key.forms, fill.response.forms
             spellings.setdefault(subject, []).append((fill.key, fill.response))
     found = []
-    for (slot, _, _), each in spellings.items():
-        key, response = min(each, key=lambda pair: (pair[0].values, pair[1].values))
-        found.append(Confusion(slot, key.text, response.text, len(each), (key, response)))
-    return sorted(found, key=lambda one: (-one.count, one.slot, one.key, one.response))
+    for (slot, _, _), pairs in spellings.items():
+        key, response = min(pairs, key=lambda pair: (pair[0].values, pair[1].values))
+        found.append(Confusion(slot, key.text, response.text, len(pairs), (key, response)))
+    return sorted(found, key=lambda pair: (-pair.count, pair.slot, pair.key, pair.response))
 
 
 @collector_paused()
@@ -146,17 +146,22 @@ class Against:
 
 def _against(earlier: Scores, result: Scores) -> Against:
     found = changes(earlier, result)
-    by_message = {one.id: (earlier.message(one.id).ratios, one.ratios) for one in result.messages}
-    messages = _shifts(by_message, Counter((one.message_id, one.is_fixed) for one in found))
+    by_message = {
+        message.id: (earlier.message(message.id).ratios, message.ratios)
+        for message in result.messages
+    }
+    messages = _shifts(
+        by_message, Counter((change.message_id, change.is_fixed) for change in found)
+    )
     sides = earlier.overall_slots, result.overall_slots
     by_slot = {
         slot: (sides[0].get(slot, Tally()).ratios, sides[1].get(slot, Tally()).ratios)
         for slot in sides[0] | sides[1]
     }
-    slots = _shifts(by_slot, Counter((one.slot, one.is_fixed) for one in found))
-    slots.sort(key=lambda one: one.fixed - one.broken)
-    places = {one.name: place for place, one in enumerate(messages)}
-    found.sort(key=lambda one: places[one.message_id])
+    slots = _shifts(by_slot, Counter((change.slot, change.is_fixed) for change in found))
+    slots.sort(key=lambda shift: shift.fixed - shift.broken)
+    places = {message.name: place for place, message in enumerate(messages)}
+    found.sort(key=lambda change: places[change.message_id])
     return Against(earlier.name, earlier.overall, found, messages, slots)
 
 
@@ -167,8 +172,13 @@ def _shifts(
         Shift(name, before.reward, after.reward, counts[name, True], counts[name, False])
         for name, (before, after) in ratios.items()
     ]
-    moved = (one for one in shifts if one.before != one.after or one.fixed or one.broken)
-    return sorted(moved, key=lambda one: (one.after - one.before, one.fixed - one.broken, one.name))
+    moved = (
+        shift for shift in shifts if shift.before != shift.after or shift.fixed or shift.broken
+    )
+    return sorted(
+        moved,
+        key=lambda shift: (shift.after - shift.before, shift.fixed - shift.broken, shift.name),
+    )
 
 
 @frozen
@@ -189,7 +199,7 @@ def findings_of(
     result: Scores, earlier: Scores | None = None, *, progress: Progress = quietly
 ) -> Findings:
     classes, overall = diagnose(result, progress), result.overall
-    absent = (one for one in result.messages if result.absence(one) == MISSING_MESSAGE)
+    absent = (message for message in result.messages if result.absence(message) == MISSING_MESSAGE)
     return Findings(
         classes,
         loss_by_slot(classes),

@@ -112,7 +112,10 @@ def explain_message(
     def listed(siblings: Sequence[Match], depth: int, where: str | None) -> list[_Waiting]:
         why = reasons(message, siblings, where) if where and not absence else {}
         ordered = sorted(siblings, key=place) if len(siblings) > 1 else siblings
-        return [(one, depth, elsewhere.get(one) or why.get(id(one))) for one in reversed(ordered)]
+        return [
+            (entry, depth, elsewhere.get(entry) or why.get(id(entry)))
+            for entry in reversed(ordered)
+        ]
 
     root, *floating = message.scored_roots
     waiting = listed(floating, 0, "in the message") + listed([root], 0, None)
@@ -189,7 +192,9 @@ class _Explainer:
         slots = self._schema.slots
         fills = tuple(map(self.fill, sorted(match.fills, key=lambda fill: slots[fill.slot].number)))
         is_named = self._schema.types[match.type].arrangement is not Arrangement.SINGLE and (
-            not match.is_aligned or match.children or any(one.error_class for one in fills)
+            not match.is_aligned
+            or match.children
+            or any(fill_row.error_class for fill_row in fills)
         )
         return ExplainedObject(
             match.type,

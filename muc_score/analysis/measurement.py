@@ -49,7 +49,7 @@ class Detail:
 
     @cached_property
     def slots(self) -> dict[str, Ratios]:
-        slots = (one for one in self.row_of_part if one in self.by_part)
+        slots = (part_row for part_row in self.row_of_part if part_row in self.by_part)
         return {slot: sum(self.by_part[slot].values(), Ratios()) for slot in slots}
 
 
@@ -79,8 +79,10 @@ class Measurement:
         """The same, for some of its messages."""
         assert self.detail
         whole = self.detail()
-        detail = evolve(whole, parts={one: whole.parts.get(one, {}) for one in ids})
-        messages = {one: self.messages.get(one, Ratios()) for one in ids}
+        detail = evolve(
+            whole, parts={message_id: whole.parts.get(message_id, {}) for message_id in ids}
+        )
+        messages = {message_id: self.messages.get(message_id, Ratios()) for message_id in ids}
         rows = {row: sum(detail.by_row.get(row, {}).values(), Ratios()) for row in self.rows}
         total = sum(messages.values(), Ratios())
         return evolve(self, total=total, rows=rows, messages=messages, detail=lambda: detail)
@@ -105,7 +107,10 @@ def by_value(counts: Iterable[tuple[Any, Ratios]]) -> dict[str, Ratios]:
         return not is_number, pair[0] if is_number else 0, str(pair[0])
 
     ordered = sorted(counts, key=place)
-    return grouped((_NO_VALUE if value is None else written(value), one) for value, one in ordered)
+    return grouped(
+        (_NO_VALUE if value is None else written(value), message_id)
+        for value, message_id in ordered
+    )
 
 
 def by_field(path: str, counts: Iterable[tuple[Record | None, Ratios]]) -> dict[str, Ratios]:

@@ -29,8 +29,11 @@ class Refusal:
 def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]]:
     """For each type with an unaligned object, its matches with a key and with a response."""
     for kind in dict.fromkeys(match.type for match in matches if not match.is_aligned):
-        own = [match for match in matches if match.type == kind]
-        yield [match for match in own if match.key], [match for match in own if match.response]
+        of_type = [match for match in matches if match.type == kind]
+        yield (
+            [match for match in of_type if match.key],
+            [match for match in of_type if match.response],
+        )
 
 
 def refusals(message: MessageResult) -> Iterator[Refusal]:
@@ -50,8 +53,8 @@ def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> di
     """For each unaligned match among some siblings, by its ``id``, what kept it so."""
     found = {}
     for keyed, given in _lists(siblings):
-        for own, others, side in ((keyed, given, "response"), (given, keyed, "key")):
-            alone = [match for match in own if not match.is_aligned]
+        for this_side, others, side in ((keyed, given, "response"), (given, keyed, "key")):
+            alone = [match for match in this_side if not match.is_aligned]
             for match in alone:
                 if not others:
                     found[id(match)] = f"The {side} has nothing of this type {place}."
@@ -83,7 +86,7 @@ def _nearest(
     weighed = [
         (aligner.refusal(*pair(other)), aligner.likeness(*pair(other)), other) for other in others
     ]
-    refusal, _, nearest = max(weighed, key=lambda one: (one[0] is None, one[1]))
+    refusal, _, nearest = max(weighed, key=lambda candidate: (candidate[0] is None, candidate[1]))
     rival = nearest.is_aligned and name(nearest, "key" if side == "response" else "response")
     if refusal:
         taken = f" That pairs with {rival}." if rival else ""

@@ -110,7 +110,7 @@ class _Row(NamedTuple):
         if self.before is None or self.after.r_num or not (self.after.r_den or self.after.p_den):
             return False
         had = (
-            sum(bool(one.r_num) for one in self.messages[0].values())
+            sum(bool(ratios.r_num) for ratios in self.messages[0].values())
             if self.messages
             else self.before.r_num
         )
@@ -148,7 +148,9 @@ def checked(
         cause = "this baseline has no counts by slot, so only the overall F is tested"
         notes.append(Note(f"{cause}. Renew it with --update", baseline.name))
     fallen = [
-        one for one, row in zip(changes[len(rows) :], slots, strict=True) if row.fall > _TOLERANCE
+        change
+        for change, row in zip(changes[len(rows) :], slots, strict=True)
+        if row.fall > _TOLERANCE
     ]
     return CheckResult(
         current.name,
@@ -157,7 +159,11 @@ def checked(
         current.signature,
         tuple(notes),
         current.unreadable_messages,
-        tuple(sorted(fallen, key=lambda one: (not one.failure, one.after - (one.before or 0)))),
+        tuple(
+            sorted(
+                fallen, key=lambda change: (not change.failure, change.after - (change.before or 0))
+            )
+        ),
         not_compared,
     )
 
@@ -166,13 +172,14 @@ def _rows(current: Measurement, baseline: Measurement | None) -> tuple[list[_Row
     """The overall score with each object, and each slot."""
     if baseline is None:
         return [
-            _Row(name, None, one, None)
-            for name, one in {OVERALL: current.total, **current.rows}.items()
+            _Row(name, None, ratios, None)
+            for name, ratios in {OVERALL: current.total, **current.rows}.items()
         ], []
     rows = [_Row(OVERALL, baseline.total, current.total, (baseline.messages, current.messages))]
     if not (baseline.detail and current.detail):
         return rows + [
-            _Row(name, baseline.rows.get(name), one, None) for name, one in current.rows.items()
+            _Row(name, baseline.rows.get(name), ratios, None)
+            for name, ratios in current.rows.items()
         ], []
     before, after = baseline.detail(), current.detail()
     for name, ratios in current.rows.items():

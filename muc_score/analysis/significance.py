@@ -121,5 +121,5 @@ def p_of_a_fall(
 
 def _fall(before: Array, after: Array) -> Array:
     """Where nothing is required and nothing given, nothing is wrong."""
-    first, second = (f1_of(one) + ~one.any(axis=-1) for one in (before, after))
+    first, second = (f1_of(ratios) + ~ratios.any(axis=-1) for ratios in (before, after))
     return first - second

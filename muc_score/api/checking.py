@@ -69,7 +69,9 @@ def check(
             write_baseline(current, baseline)
         return result
     stored, name = read_baseline(baseline), os.fspath(baseline)
-    is_moved = any(stored.settings.get(one) != current.depends_on.get(one) for one in _OF_THE_KEY)
+    is_moved = any(
+        stored.settings.get(setting) != current.depends_on.get(setting) for setting in _OF_THE_KEY
+    )
     if settings.get("shared_only") and stored.gold and is_moved:
         return _on_unchanged_gold(stored, name, current, measured, criteria)
     return checked(current, as_measured(stored, name, current), criteria)
@@ -93,14 +95,23 @@ def _on_unchanged_gold(
     if stored.settings.get("schema") != whole.depends_on.get("schema"):
         current = measured(schema=stored.schema)
     assert current.detail and earlier.detail
-    gold = {whole.message_key(one): its for one, its in current.detail().gold.items()}
+    gold = {
+        whole.message_key(message_id): digest
+        for message_id, digest in current.detail().gold.items()
+    }
     before = earlier.detail().gold
-    kept = [one for one in before if whole.message_key(one) in gold]
-    same = [one for one in kept if gold[whole.message_key(one)] == before[one]]
-    compared = [one for one in same if one in current.messages]
+    kept = [message_id for message_id in before if whole.message_key(message_id) in gold]
+    same = [
+        message_id
+        for message_id in kept
+        if gold[whole.message_key(message_id)] == before[message_id]
+    ]
+    compared = [message_id for message_id in same if message_id in current.messages]
     if not compared:
         raise InputError("no message of the baseline has the same gold and an answer now", name)
     now = evolve(current.on(compared), notes=whole.notes, depends_on=whole.depends_on)
-    now = evolve(now, missing_messages=sum(one not in current.messages for one in kept))
+    now = evolve(
+        now, missing_messages=sum(message_id not in current.messages for message_id in kept)
+    )
     left_out = NotCompared(len(gold) - len(kept), len(kept) - len(same), len(before) - len(kept))
     return checked(now, earlier.on(compared), criteria, whole.total, left_out)

@@ -52,14 +52,14 @@ def compare(
     design = Design(shuffles, seed, alpha, against, by)
     measurements = measure(names, key, [source for _, source in named], settings, progress, by)
     comparisons = []
-    for name, each in measurements.items():
+    for name, runs in measurements.items():
         systems: dict[object, System] = {}
-        for position, measured in enumerate(each):
+        for position, measured in enumerate(runs):
             given = named[position][0]
             system = System(given or measured.name or f"response {position + 1}", bool(given), [])
             systems.setdefault(given or position, system).seeds.append(measured)
         comparisons.append(compare_systems(name, list(systems.values()), design))
-    notes = tuple(dict.fromkeys(note for one in comparisons for note in one.notes))
+    notes = tuple(dict.fromkeys(note for comparison in comparisons for note in comparison.notes))
     return evolve(comparisons[0], others=tuple(comparisons[1:]), notes=notes)
 
 
@@ -68,11 +68,13 @@ def _named(responses: Iterable[Any] | Mapping[str, Any]) -> list[tuple[str | Non
         return [(None, responses)]
     if isinstance(responses, Mapping):
         return [
-            (str(name), one)
+            (str(name), path)
             for name, given in responses.items()
-            for one in paths_in(given) or [given]
+            for path in paths_in(given) or [given]
         ]
     return [
-        one if type(one) is tuple and len(one) == 2 and isinstance(one[0], str) else (None, one)
-        for one in responses
+        response
+        if type(response) is tuple and len(response) == 2 and isinstance(response[0], str)
+        else (None, response)
+        for response in responses
     ]

@@ -93,9 +93,11 @@ def _json_task(source: Input, settings: Settings) -> Task:
     named = {
         f"'{settings.id_field}'",
         f"'{settings.grouped_by}'",
-        *(f"'{one}'" for one in settings.key_options.text_fields or ()),
+        *(f"'{text_field}'" for text_field in settings.key_options.text_fields or ()),
     }
-    if odd := [one for one in unexplained(read, gold.roles if gold else None) if one not in named]:
+    if odd := [
+        name for name in unexplained(read, gold.roles if gold else None) if name not in named
+    ]:
         field = read.answers[0].field
         readings = {"score it by its own fields": "--schema infer"}
         if not gold:

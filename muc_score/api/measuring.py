@@ -86,7 +86,7 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
     counted = others.get(metric, result.task.aligners.scored)
     result.count([counted], progress)
     rows = _rows(result, counted, "tot")
-    messages = {one.id: ratios_of(one.cells(counted)) for one in result.messages}
+    messages = {message.id: ratios_of(message.cells(counted)) for message in result.messages}
     depends_on = ({"metric": metric} if metric in others else {}) | result.depends_on
     if metric == "flat":
         del depends_on["condition"]
@@ -110,12 +110,12 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
 def _detail(result: Result, counted: Counted) -> Detail:
     task = result.task
     schema = task.aligners.flat.schema if counted == "flat" else task.schema
-    rows = schema.rows or {name: one.slots for name, one in schema.types.items()}
+    rows = schema.rows or {name: object_type.slots for name, object_type in schema.types.items()}
     owners = {} if counted == "whole" else {slot: row for row in rows for slot in rows[row]}
     parts = {}
     for message in result.messages:
-        cells = (one for one in message.cells(counted) if one.pos or one.act)
-        parts[message.id] = grouped((one.row, _ratios_of(one)) for one in cells)
+        cells = (cell for cell in message.cells(counted) if cell.pos or cell.act)
+        parts[message.id] = grouped((cell.row, _ratios_of(cell)) for cell in cells)
     gold = {task.key.ids[name]: digest for name, digest in task.gold_digests.items()}
     return Detail(parts, owners, gold, *task.settled_schema())
 
@@ -149,12 +149,17 @@ def _breakdown(
         return _rows(result, counted, "slots")
     if by == "count":
         return by_value(
-            (_top_level(one.key.tree, schema), messages[one.id]) for one in result.messages
+            (_top_level(message.key.tree, schema), messages[message.id])
+            for message in result.messages
         )
     if by == "type" and task.by_type and counted != "whole":
-        typed = (pair for one in result.messages for pair in task.by_type(walk(one.roots(counted))))
+        typed = (
+            pair
+            for message in result.messages
+            for pair in task.by_type(walk(message.roots(counted)))
+        )
         return by_value(
-            (label, ratios_of(cells_of([one], schema.root.name))) for label, one in typed
+            (label, ratios_of(cells_of([cell], schema.root.name))) for label, cell in typed
         )
     records = (task.key.records[name] for name in result.coverage.names)
     return by_field(by, zip(records, messages.values(), strict=True))
@@ -165,5 +170,7 @@ def _top_level(node: Node, schema: Schema) -> int:
     count = 0
     for name, children in node.children.items():
         is_single = schema.types[name].arrangement is Arrangement.SINGLE
-        count += sum(_top_level(one, schema) for one in children) if is_single else len(children)
+        count += (
+            sum(_top_level(child, schema) for child in children) if is_single else len(children)
+        )
     return count

@@ -25,7 +25,7 @@ class Result(Scores):
         """The same run, cut down to one message."""
         message = self.message(message_id)
         name = self.task.schema.message_key(message.id)
-        unreadable = [one for one in self.unreadable_messages if one == message.id]
+        unreadable = [other for other in self.unreadable_messages if other == message.id]
         coverage = self.coverage._replace(
             names=[name], lacking=self.coverage.lacking & {name}, unreadable=unreadable
         )

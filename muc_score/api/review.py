@@ -33,7 +33,10 @@ class Review:
             raise InputError("review writes to its history; give a file, such as a copy", str(path))
         refuse_read_only(os.fspath(path))
         # A pipe can be read only once, however often it is scored.
-        key, responses = load_muc4(key), [load_muc4(as_response(one)) for one in responses]
+        key, responses = (
+            load_muc4(key),
+            [load_muc4(as_response(response)) for response in responses],
+        )
         settings = Settings.merged(**given, history=())
 
         def score(settings: Settings, history: Any) -> Sequence[Scores]:
@@ -65,12 +68,12 @@ class Review:
     def waiting(self) -> Iterator[Question]:
         for whole in self.questions:
             parts = whole.parts if whole.id in self._split else [whole]
-            yield from (one for one in parts if one.id not in self._skipped)
+            yield from (part for part in parts if part.id not in self._skipped)
 
     def scores(self) -> list[float | None]:
         """Each response's F under the rulings so far."""
         _ = self.questions
-        return [sum((one.ratios for one in run), Ratios()).f1 for run in self.queue.runs]
+        return [sum((message.ratios for message in run), Ratios()).f1 for run in self.queue.runs]
 
     def rule(self, question: Question, grade: Grade, by: str = "") -> None:
         """``by`` names the model or judge, if no person decided."""
@@ -104,8 +107,12 @@ class Review:
 
     def rounds(self) -> Iterator[list[Question]]:
         """For a model or a judge: the pairs, and then those that its answers have raised."""
-        while pairs := [one for one in self.waiting() if not (one.is_group or one.is_second_look)]:
-            self._skipped.update(one.id for one in pairs)
+        while pairs := [
+            question
+            for question in self.waiting()
+            if not (question.is_group or question.is_second_look)
+        ]:
+            self._skipped.update(pair.id for pair in pairs)
             yield pairs
 
     def record_proposals(self) -> None:
@@ -113,10 +120,10 @@ class Review:
         if self.judge.is_literal and not self.is_muc4:
             raise InputError("--yes records a judge's verdicts, so give --judge too")
         for pairs in self.rounds():
-            for one in pairs:
-                if one.proposal and (self.is_muc4 or one.proposal.judged) and self._is_open(one):
-                    self.rule(one, one.proposal.grade, self.judge.name)
+            for pair in pairs:
+                if pair.proposal and (self.is_muc4 or pair.proposal.judged) and self._is_open(pair):
+                    self.rule(pair, pair.proposal.grade, self.judge.name)
 
     def _is_open(self, question: Question) -> bool:
         """In MUC-4, a ruling on a name may settle the tags that repeat it."""
-        return not self.is_muc4 or any(one.id == question.id for one in self.questions)
+        return not self.is_muc4 or any(waiting.id == question.id for waiting in self.questions)

@@ -48,7 +48,11 @@ def _normalised(entity: Entity, keep_spaces: bool) -> Entity:
 def normalise(templates: Templates, keep_spaces: bool) -> list[RoleTemplate]:
     return [
         RoleTemplate(
-            label, {role: [_normalised(one, keep_spaces) for one in roles[role]] for role in roles}
+            label,
+            {
+                role: [_normalised(mention, keep_spaces) for mention in roles[role]]
+                for role in roles
+            },
         )
         for label, roles in templates
     ]

@@ -49,7 +49,12 @@ def _total(gains: dict[str, Gain]) -> Gain:
 
 
 def _size(templates: Templates) -> int:
-    return sum([(one.type != UNTYPED) + sum(map(len, one.roles.values())) for one in templates])
+    return sum(
+        [
+            (template.type != UNTYPED) + sum(map(len, template.roles.values()))
+            for template in templates
+        ]
+    )
 
 
 def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:

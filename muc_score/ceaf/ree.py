@@ -35,7 +35,7 @@ def match_entities(
                 totals[role] = similarity(given[0], wanted[0])
             else:
                 totals[role] = best_total(
-                    [[similarity(one, other) for other in wanted] for one in given]
+                    [[similarity(entity, other) for other in wanted] for entity in given]
                 )
     return totals
 
@@ -94,8 +94,8 @@ def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
             for mention in entity:
                 position_of.setdefault(mention, position)
         found = (
-            [position_of[mention] for mention in one if mention in position_of]
-            for one in predicted[role]
+            [position_of[mention] for mention in entity if mention in position_of]
+            for entity in predicted[role]
         )
         marks[role] = [owners[0] for owners in found if owners]
     return marks

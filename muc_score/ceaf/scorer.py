@@ -67,7 +67,9 @@ class _Gold:
 
     def __init__(self, file: RoleFile) -> None:
         self.file = file
-        self.types = {template.type for each in file.contents.values() for template in each}
+        self.types = {
+            template.type for templates in file.contents.values() for template in templates
+        }
         self.is_typed = any(self.types)
         self.documents = {
             name: _prepared(_distinct(templates), self.is_typed)
@@ -106,7 +108,11 @@ class CeafResult:
         self._is_typed = (
             gold.is_typed
             if gold.types
-            else any(template.type for each in predictions.contents.values() for template in each)
+            else any(
+                template.type
+                for templates in predictions.contents.values()
+                for template in templates
+            )
         )
         self._needs_pooling = metric == "grit" and predictions.needs_pooling
         self.notes = (*gold.file.notes, *predictions.notes, *covered.notes)
@@ -132,7 +138,10 @@ class CeafResult:
         if by in ("slot", "role", "object"):
             return {role: ratios for role, ratios in self.rows.items() if role != MICRO}
         if by == "type":
-            typed = ((label or UNTYPED, Ratios(*each)) for (_, label), each in self._counts.items())
+            typed = (
+                (label or UNTYPED, Ratios(*role_counts))
+                for (_, label), role_counts in self._counts.items()
+            )
             return dict(sorted(grouped(typed).items()))
         file = self._gold.file
         if by == "count":
@@ -261,7 +270,7 @@ class CeafScorer:
             if isinstance(file, Document):
                 file = grounded_gold(file, self._texts, pool)
             elif pool and file.needs_pooling:
-                documents = {name: [pooled(each)] for name, each in file.contents.items()}
+                documents = {name: [pooled(templates)] for name, templates in file.contents.items()}
                 file = evolve(file, contents=documents)
             self._golds[pool] = _Gold(file)
         return self._golds[pool]
@@ -321,7 +330,9 @@ class _NoEntities(Ratios):
 
 
 def _type_f1(gold: list[str], predicted: list[str]) -> float:
-    fitting = best_total([[is_compatible(one, other) for other in gold] for one in predicted])
+    fitting = best_total(
+        [[is_compatible(template, other) for other in gold] for template in predicted]
+    )
     return Ratios(fitting, len(predicted), fitting, len(gold)).reward
 
 
@@ -334,11 +345,15 @@ def _prepared(templates: Templates, gold_is_typed: bool, keep_spaces: bool = Fal
 def _distinct(templates: list[RoleTemplate]) -> list[RoleTemplate]:
     if len(templates) < 2:
         return templates
-    return [one for position, one in enumerate(templates) if one not in templates[:position]]
+    return [
+        template
+        for position, template in enumerate(templates)
+        if template not in templates[:position]
+    ]
 
 
 def _by_role(counts: Counts) -> dict[str, Ratios]:
-    return grouped((role, Ratios(*each)) for (role, _), each in counts.items())
+    return grouped((role, Ratios(*role_counts)) for (role, _), role_counts in counts.items())
 
 
 def _micro(counts: Counts) -> Ratios:
@@ -349,7 +364,9 @@ def _type_notes(gold: _Gold, predictions: RoleFile) -> list[Note]:
     if not gold.is_typed:
         return []
     known = " / ".join([*gold.types, *VOCABULARIES[TYPE]]).lower()
-    types = Counter(template.type for each in predictions.contents.values() for template in each)
+    types = Counter(
+        template.type for templates in predictions.contents.values() for template in templates
+    )
     return [
         Note(
             f"{count} template(s) have the unknown type {excerpt(label)}, which matches nothing",

@@ -46,7 +46,11 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
     parsed = document.parsed_file()
     contents = {
-        name: [reduce_template(one, slots) for one in content.templates() if one.is_incident]
+        name: [
+            reduce_template(template, slots)
+            for template in content.templates()
+            if template.is_incident
+        ]
         for name, content in parsed.contents.items()
     }
     return RoleFile(
@@ -69,7 +73,9 @@ def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleF
     for name, templates in file.contents.items():
         split = list(map(_split_at_slashes, templates))
         text = document_text(messages[name])
-        file.contents[name] = [_grounded(one, text) for one in ([pooled(split)] if pool else split)]
+        file.contents[name] = [
+            _grounded(group, text) for group in ([pooled(split)] if pool else split)
+        ]
     file.is_pooled = pool
     return file
 
@@ -108,7 +114,9 @@ def _split_at_slashes(template: RoleTemplate) -> RoleTemplate:
 
 def _grounded(template: RoleTemplate, text: str) -> RoleTemplate:
     def found(entities: Iterable[Entity]) -> list[Entity]:
-        mentions = ([one for one in entity if one and one in text] for entity in entities)
+        mentions = (
+            [mention for mention in entity if mention and mention in text] for entity in entities
+        )
         ordered = [tuple(sorted(kept, key=text.index)) for kept in mentions if kept]
         return sorted(ordered, key=lambda entity: text.index(entity[0]))
 

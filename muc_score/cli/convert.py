@@ -33,8 +33,12 @@ def command(file: str, to: str | None, output: str | None, strict: bool, verbose
     needed = [repair for story in stories for repair in story.repairs]
     needed += flat_losses(stories) if to == "flat" else []
     repairs = [
-        Note(f"repair ({one.kind}): {one.action}", document.file_of(one.message_id), one.line)
-        for one in needed
+        Note(
+            f"repair ({repair.kind}): {repair.action}",
+            document.file_of(repair.message_id),
+            repair.line,
+        )
+        for repair in needed
     ]
     # The tree shows the repairs itself.
     noted = repairs if strict or to != "tree" else []

@@ -46,17 +46,19 @@ def command(
 ) -> None:
     """Show where a response loses credit, and why. As CSV, it lists every fill."""
     whole, *others = Scorer(key, **settings).score_many([response, *filter(None, [against])])
-    result, *earlier = [one.only(message) if message else one for one in (whole, *others)]
-    bodies, text_notes = _texts(texts, [one.id for one in result.messages])
+    result, *earlier = [
+        compared.only(message) if message else compared for compared in (whole, *others)
+    ]
+    bodies, text_notes = _texts(texts, [scored.id for scored in result.messages])
     result.texts = {**result.texts, **bodies}
-    notes = [*(note for one in (whole, *others) for note in one.notes), *text_notes]
+    notes = [*(note for compared in (whole, *others) for note in compared.notes), *text_notes]
     show_notes(notes, verbose)
     findings = findings_of(result, *earlier, progress=progress)
 
     def explanations(*, with_refusals: bool = True) -> Iterator[Explanation]:
         """One at a time, as a large run's would not fit in memory."""
-        for one in progress(result.messages, "Explaining"):
-            yield explain_message(result, one, with_refusals=with_refusals)
+        for scored in progress(result.messages, "Explaining"):
+            yield explain_message(result, scored, with_refusals=with_refusals)
 
     if html:
         from muc_score.reports.html.page import page

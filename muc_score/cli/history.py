@@ -36,10 +36,10 @@ def merge(files: tuple[str, ...], output: str) -> None:
     so those of other files are left out too.
     """
     texts = [
-        read_text(one)
+        read_text(located)
         for file in files
         if not _is_same_file(file, output)
-        for one in locate(file, "history")
+        for located in locate(file, "history")
     ]
     with locked(output) if os.path.isfile(output) else nullcontext():
         stored = [read_text(output)] if has_content(output) else []
@@ -55,16 +55,18 @@ def _merge_lines(texts: list[TextFile], output: str) -> tuple[int, int]:
     text = lines.stored_text(output)
     stored = lines.rulings_in(text)
     agreed, conflicts = lines.merged(
-        [*stored, *(one for each in texts for one in lines.rulings_in(each))]
+        [*stored, *(ruling for text in texts for ruling in lines.rulings_in(text))]
     )
     for rulings in conflicts:
         first = rulings[0]
         subject = first.subject if isinstance(first.subject, str) else " and ".join(first.values)
-        places = (f"  {Note(one.grade.name.lower(), one.file, one.line)}" for one in rulings)
+        places = (
+            f"  {Note(ruling.grade.name.lower(), ruling.file, ruling.line)}" for ruling in rulings
+        )
         show("\n".join([plain(f"conflict: {first.slot}: {subject}"), *places]))
-    if any(one.file == text.name for rulings in conflicts for one in rulings):
+    if any(ruling.file == text.name for rulings in conflicts for ruling in rulings):
         raise InputError(_WOULD_DISCARD, output)
-    new = [str(one) for one in agreed if one.file != text.name]
+    new = [str(ruling) for ruling in agreed if ruling.file != text.name]
     lines.write_lines([text.content.rstrip(), *new], output)
     return len(stored) + len(new), len(conflicts)
 

@@ -63,7 +63,7 @@ def command(
     if limit is not None and not ask:
         raise InputError("--limit is for --ask")
     review = Review(key, responses, history, **settings)
-    bodies, text_notes = texts_for(texts, [one.id for one in review.queue.runs[0]])
+    bodies, text_notes = texts_for(texts, [message.id for message in review.queue.runs[0]])
     show_notes([*review.queue.notes, *text_notes], verbose)
     say(_standing(review))
     try:
@@ -73,12 +73,12 @@ def command(
             review.record_proposals()
         else:
             bodies = {**review.queue.texts, **bodies}
-            while (one := next(review.waiting(), None)) and _ask(
-                review, one, bodies.get(one.message_id)
+            while (question := next(review.waiting(), None)) and _ask(
+                review, question, bodies.get(question.message_id)
             ):
                 pass
     finally:
-        left = sum(not one.is_second_look for one in review.questions)
+        left = sum(not question.is_second_look for question in review.questions)
         if review.made:
             say(_standing(review))
         say(f"{review.made} ruling(s) saved to {history}; {left} mismatch(es) left.")

@@ -44,7 +44,11 @@ def command(
     runs = []
     for result in progress(scorer.score_many(responses), "Scoring"):
         result.count(progress=progress if len(responses) == 1 else quietly)
-        others = [result.under(each) for each in result.task.schema.conditions if side_by_side]
+        others = [
+            result.under(condition_name)
+            for condition_name in result.task.schema.conditions
+            if side_by_side
+        ]
         for other in others:
             other.count()
         runs.append(others or [result])
@@ -56,7 +60,7 @@ def command(
         if output_format == "json":
             show(render_json({"results": data}))
         else:
-            show(render_csv([record for one in data for record in score_records(one)]))
+            show(render_csv([record for entry in data for record in score_records(entry)]))
     elif side_by_side:
         show(render(conditions_report(runs, by_slot, official), output_format))
     else:

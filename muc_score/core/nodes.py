@@ -187,7 +187,7 @@ def _pool_children(
             is_excused = is_optional or child.optional
             for slot, fills in child.slots.items():
                 if is_excused:
-                    fills = tuple([Fill(one.values, one.forms, optional=True) for one in fills])
+                    fills = tuple([Fill(fill.values, fill.forms, optional=True) for fill in fills])
                 if slot not in first:
                     first[slot] = fills
                 elif slot in several:

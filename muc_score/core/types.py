@@ -123,17 +123,19 @@ class Schema:
     def top_types(self) -> tuple[str, ...]:
         """The root, and the types directly under it."""
         return tuple(
-            one.name for one in self.types.values() if one.parent in (None, self.root.name)
+            object_type.name
+            for object_type in self.types.values()
+            if object_type.parent in (None, self.root.name)
         )
 
     @cached_property
     def floating(self) -> Collection[str]:
         """The types inside a list's objects, which could have been given the wrong parent."""
         floating: list[str] = []
-        for one in self.types.values():
-            if one.parent is None or one.parent == self.root.name:
+        for object_type in self.types.values():
+            if object_type.parent is None or object_type.parent == self.root.name:
                 continue
-            in_list = self.types[one.parent].arrangement is not Arrangement.SINGLE
-            if in_list or one.parent in floating:
-                floating.append(one.name)
+            in_list = self.types[object_type.parent].arrangement is not Arrangement.SINGLE
+            if in_list or object_type.parent in floating:
+                floating.append(object_type.name)
         return dict.fromkeys(floating)

@@ -135,7 +135,9 @@ class Aligner:
                 matches.append(missing(key))
         if len(pairs) < len(responses):
             taken = set(partners.values())
-            matches += [spurious(one) for at, one in enumerate(responses) if at not in taken]
+            matches += [
+                spurious(response) for at, response in enumerate(responses) if at not in taken
+            ]
         return matches
 
     def _gain(self, key: Node, response: Node, found: _Found) -> int:

@@ -128,7 +128,7 @@ class _SlotCeilings:
 
     def block(self, rows: list[int]) -> NDArray[Any]:
         owned = [self._owned.get(row, ()) for row in rows]
-        numbers = [number for each in owned for number in each or (-1,)]
+        numbers = [number for row_slots in owned for number in row_slots or (-1,)]
         best = np.zeros((len(numbers), len(self._most)), np.uint8)
         first: dict[int, int] = {}
         for at, number in enumerate(numbers):
@@ -142,8 +142,8 @@ class _SlotCeilings:
             return best
         # Down the rows, numpy's reduceat is many times slower than this loop.
         sums, start = np.empty((len(rows), len(self._most)), np.int32), 0
-        for at, each in enumerate(owned):
-            end = start + (len(each) or 1)
+        for at, row_slots in enumerate(owned):
+            end = start + (len(row_slots) or 1)
             best[start:end].sum(axis=0, dtype=np.int32, out=sums[at])
             start = end
         return np.minimum(sums, self._most, out=sums)
@@ -170,7 +170,7 @@ class _Weights:
             if slot in given
         }
         self._needs = list(map(problem.needs, keys))
-        self._are_bare = [not (one.slots or one.children) for one in responses]
+        self._are_bare = [not (response.slots or response.children) for response in responses]
         self._level_type = np.min_scalar_type(2 * max(sizes) + 1)
         self._scale(sum(sizes), is_plain=all(slot in referee.plain_slots for slot in wanted))
         ceilings = np.arange(2 * max(sizes) + 1)
@@ -185,7 +185,7 @@ class _Weights:
     def _scale(self, fills: int, *, is_plain: bool) -> None:
         """The order of preference takes as few bits as this problem needs."""
         has_optional = any(
-            node.optional or any(fill.optional for each in node.slots.values() for fill in each)
+            node.optional or any(fill.optional for fills in node.slots.values() for fill in fills)
             for key in self._problem.keys
             for node in key.walk()
         )
@@ -241,7 +241,7 @@ class _Weights:
         ceilings = np.zeros(shape, self._level_type)
         evidence = {
             slots: np.zeros(shape, bool)
-            for slots in {one for row in rows for one in self._needs[row]}
+            for slots in {need for row in rows for need in self._needs[row]}
         }
         for slot, column in self._slots.items():
             in_slot = column.block(rows)

@@ -253,9 +253,13 @@ def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
 
 def _unpaired(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> list[FillMatch]:
     rows, columns = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
-    missed = [alone(slot, one, is_key=True) for row, one in enumerate(wanted) if row not in rows]
+    missed = [
+        alone(slot, key_fill, is_key=True) for row, key_fill in enumerate(wanted) if row not in rows
+    ]
     extra = [
-        alone(slot, one, is_key=False) for column, one in enumerate(given) if column not in columns
+        alone(slot, response_fill, is_key=False)
+        for column, response_fill in enumerate(given)
+        if column not in columns
     ]
     return missed + extra
 

@@ -69,14 +69,14 @@ def missing(key: Node, counts: bool = True) -> Match:
     counts = counts and not key.optional
     if not key.children:
         return Match(key.type, key, None, counts, ())
-    children = [missing(child, counts) for each in key.children.values() for child in each]
+    children = [missing(child, counts) for nodes in key.children.values() for child in nodes]
     return Match(key.type, key, None, counts, children)
 
 
 def spurious(response: Node) -> Match:
     if not response.children:
         return Match(response.type, None, response, True, ())
-    children = [spurious(child) for each in response.children.values() for child in each]
+    children = [spurious(child) for nodes in response.children.values() for child in nodes]
     return Match(response.type, None, response, True, children)
 
 
@@ -117,5 +117,5 @@ def _has_anything(key: Node, response: Node) -> str:
     if response.slots or response.children:
         return "cor" if key.slots or key.children else "spu"
     answers: list[Iterable[Fill | Node]] = [*key.slots.values(), *key.children.values()]
-    is_optional = key.optional or all(one.optional for each in answers for one in each)
+    is_optional = key.optional or all(node.optional for nodes in answers for node in nodes)
     return "non" if is_optional else "mis"

@@ -93,7 +93,7 @@ def meta_table(cells: Counter[Cell], schema: Schema) -> Table:
     for cell, times in cells.items():
         if cell.is_object:
             by_type[cell.row][cell] = times
-    return {name: Tally(*_summed(own)) for name, own in by_type.items()}
+    return {name: Tally(*_summed(type_counts)) for name, type_counts in by_type.items()}
 
 
 def whole_table(cells: Counter[Cell], schema: Schema) -> Table:
@@ -118,10 +118,14 @@ def slot_table(cells: Counter[Cell], schema: Schema, slots: Iterable[str]) -> Ta
             objects[cell.row] += cell.objects * times
         else:
             by_slot[cell.row][cell] = times
-    owners = {slot: objects[name] for name, one in schema.types.items() for slot in one.slots}
+    owners = {
+        slot: objects[name]
+        for name, object_type in schema.types.items()
+        for slot in object_type.slots
+    }
     return {
-        slot: _slot_tally(own, owners[slot], schema.slots[slot].vocabulary_size)
-        for slot, own in by_slot.items()
+        slot: _slot_tally(slot_counts, owners[slot], schema.slots[slot].vocabulary_size)
+        for slot, slot_counts in by_slot.items()
     }
 
 
@@ -138,7 +142,7 @@ def _slot_tally(cells: dict[Cell, int], owners: int, vocabulary_size: int) -> Ta
 
 def row_table(by_slot: Table, schema: Schema) -> Table:
     """Slots added up by the schema's rows, and their total."""
-    rows = schema.rows or {name: one.slots for name, one in schema.types.items()}
+    rows = schema.rows or {name: object_type.slots for name, object_type in schema.types.items()}
     table = {
         row: Tally.total(by_slot[slot] for slot in slots if slot in by_slot)
         for row, slots in rows.items()

@@ -54,7 +54,9 @@ def _record_cell(root: Match, aligner: Aligner) -> Cell:
     assert key and response
     if response.slots and aligner.fills.lose_nothing(key, response):
         return whole_cell(root.type, 1, 0, 0, True)
-    is_due = root.counts and not all(one.optional for each in key.slots.values() for one in each)
+    is_due = root.counts and not all(
+        fill.optional for fills in key.slots.values() for fill in fills
+    )
     return whole_cell(root.type, 0, int(bool(response.slots)), int(is_due), True)
 
 
@@ -106,14 +108,14 @@ def _shortlists(
     def holding(slot: str) -> dict[Fill, set[Node]]:
         rows, columns = list(wanted[slot]), list(given[slot].items())
         found: dict[Fill, set[Node]] = defaultdict(set)
-        for linked, others, grade in referee.links(slot, rows, [one for one, _ in columns]):
+        for linked, others, grade in referee.links(slot, rows, [column for column, _ in columns]):
             if grade is Grade.CORRECT:
                 for row in linked:
                     found[rows[row]].update(*(columns[column][1] for column in others))
         return found
 
     def shortlist(key: Node) -> Collection[Node]:
-        fills = ((slot, fill) for slot, each in key.pooled().items() for fill in each)
+        fills = ((slot, fill) for slot, pooled in key.pooled().items() for fill in pooled)
         sets = sorted((holding(slot)[fill] for slot, fill in fills if not fill.optional), key=len)
         return set.intersection(*sets) if sets else responses
 

@@ -108,7 +108,7 @@ def answer_in(output: ModelOutput, shape: AnswerShape) -> Found:
     if not output.calls and not whole.fault and shape.fits(whole.value):
         return whole
     text = without_thoughts(output.text)
-    calls = [parsed(one) if type(one) is str else Found(one) for one in output.calls]
+    calls = [parsed(call) if type(call) is str else Found(call) for call in output.calls]
     calls += map(_arguments, _CALL.findall(text))
     for call in calls:
         if call.fault:
@@ -125,7 +125,7 @@ def where_broken(text: str, reason: str) -> int | None:
     """The offset at which an unreadable text stops being JSON, if it does."""
     if CUT_OFF in reason:
         return len(text)
-    broken = [one for one in _values_in(text, takes_lists=True) if one.fault]
+    broken = [value for value in _values_in(text, takes_lists=True) if value.fault]
     try:
         if broken:
             json.JSONDecoder().raw_decode(text, broken[-1].start)
@@ -158,7 +158,7 @@ def _is_within(value: Any, levels: int) -> bool:
     if not isinstance(value, dict | list):
         return True
     inner = value.values() if isinstance(value, dict) else value
-    return levels > 0 and all(_is_within(one, levels - 1) for one in inner)
+    return levels > 0 and all(_is_within(item, levels - 1) for item in inner)
 
 
 def without_thoughts(text: str) -> str:

@@ -162,7 +162,9 @@ def without_nan(text: str) -> str:
     """Python writes a missing number as NaN and an endless one as Infinity, which are no JSON."""
     if "NaN" not in text and "Infinity" not in text:
         return text
-    return _STRING_OR_NAN.sub(lambda one: one[1] or (f'"{one[2]}"' if one[2] else "null"), text)
+    return _STRING_OR_NAN.sub(
+        lambda token: token[1] or (f'"{token[2]}"' if token[2] else "null"), text
+    )
 
 
 def opens_with(value: Any) -> int:

@@ -64,9 +64,9 @@ class Converter:
         index, rows = value.index, self.data(value)
         levels = [self.data(index.get_level_values(at)) for at in range(index.nlevels)]
         names = list(map(str, index.names))
-        own = usual_id_field(tuple(names))
-        if own and len(set(levels[names.index(own)])) == len(rows):
-            levels, names = [levels[names.index(own)]], [own]
+        usual = usual_id_field(tuple(names))
+        if usual and len(set(levels[names.index(usual)])) == len(rows):
+            levels, names = [levels[names.index(usual)]], [usual]
         ids = ["/".join(map(written, parts)) for parts in zip(*levels, strict=True)]
         has_id_column = usual_id_field(tuple(map(str, getattr(value, "columns", ()))))
         if not any(index.names) and (has_id_column or ids == list(map(str, range(len(ids))))):

@@ -86,7 +86,9 @@ def spellings_of(row: Record) -> list[list[str]]:
     for step in sorted(steps):
         first, *rest = words_of(step) or [step]
         others = [step.lower(), "_".join([first, *rest]), first + "".join(map(str.title, rest))]
-        groups.append(list(dict.fromkeys([step, *(one for one in others if one not in steps)])))
+        groups.append(
+            list(dict.fromkeys([step, *(other for other in others if other not in steps)]))
+        )
     return [group for group in groups if len(group) > 1]
 
 
@@ -150,10 +152,10 @@ def _filled(tree: _Tree, rows: list[Record], differing: Collection[str]) -> dict
             filled[name] = next(
                 (row.value[inner] for row in rows if row.value[inner] is not None), None
             )
-        elif any(isinstance(one, str) and one in differing for one in inner.values()):
+        elif any(isinstance(branch, str) and branch in differing for branch in inner.values()):
             filled[name] = [_filled(inner, [row], ()) for row in rows]
         else:
-            own = _filled(inner, rows, differing)
-            is_numbered = all(map(str.isdecimal, own)) and min(map(int, own)) < 2
-            filled[name] = list(own.values()) if is_numbered else own
+            members = _filled(inner, rows, differing)
+            is_numbered = all(map(str.isdecimal, members)) and min(map(int, members)) < 2
+            filled[name] = list(members.values()) if is_numbered else members
     return filled

@@ -49,10 +49,10 @@ def paths_in(source: Any, is_name: Callable[[Any], bool] = lambda item: False) -
         return [source]
     if not isinstance(source, list | tuple):
         return []
-    are_paths = all(isinstance(one, str | os.PathLike) for one in source)
+    are_paths = all(isinstance(item, str | os.PathLike) for item in source)
     return (
         list(source)
-        if are_paths and any(_names_a_file(one) or is_name(one) for one in source)
+        if are_paths and any(_names_a_file(item) or is_name(item) for item in source)
         else []
     )
 
@@ -64,12 +64,12 @@ def _names_a_file(item: PathLike) -> bool:
 def as_response(source: Any) -> Any:
     """A list of strings is completions, so that none is ever opened as a file."""
     source = list(source) if isinstance(source, Iterator) else source
-    if not isinstance(source, list | tuple) or not any(type(one) is str for one in source):
+    if not isinstance(source, list | tuple) or not any(type(item) is str for item in source):
         return source
     if all(
-        isinstance(one, os.PathLike)
-        or (type(one) is str and (_FILE_NAME.fullmatch(one) or os.path.isfile(one)))
-        for one in source
+        isinstance(item, os.PathLike)
+        or (type(item) is str and (_FILE_NAME.fullmatch(item) or os.path.isfile(item)))
+        for item in source
     ):
         cause = "a list of strings is completions, and these name files"
         raise InputError(f"{cause}. To join files, give each as a pathlib.Path")
@@ -78,7 +78,7 @@ def as_response(source: Any) -> Any:
 
 def json_files_of(source: Input) -> Input:
     """In a folder of JSON files, other files are passed over whatever they hold."""
-    others = [os.path.basename(one.name) for one in source.texts if not has_json_suffix(one)]
+    others = [os.path.basename(text.name) for text in source.texts if not has_json_suffix(text)]
     if not source.is_folder or len(others) in (0, len(source.texts)):
         return source
     note = Note(f"skipped {len(others)} file(s) that are not JSON: {listed(others)}", source.name)

@@ -12,7 +12,7 @@ from muc_score.formats.json_file import converted, decoding
 
 def check_version(version: object, supported: int, what: str) -> None:
     """Every version up to the ``supported`` one is read."""
-    if not any(version in (one, str(one)) for one in range(1, supported + 1)):
+    if not any(version in (number, str(number)) for number in range(1, supported + 1)):
         readable = f"{supported} and earlier" if supported > 1 else supported
         raise InputError(
             f"{what} of format_version {excerpt(str(version))}, but this release of muc-score "

@@ -53,7 +53,7 @@ LIKELY_SIDES: dict[Side, list[str]] = {
 
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_A-Za-z]+")
 _WHOLE_ANSWER = frozenset(
-    [*WRAPPERS, *(f"{one}s" for one in WRAPPERS), *SIDES["key"], *SIDES["response"]]
+    [*WRAPPERS, *(f"{wrapper}s" for wrapper in WRAPPERS), *SIDES["key"], *SIDES["response"]]
 )
 
 

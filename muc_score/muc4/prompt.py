@@ -16,8 +16,8 @@ def prompt() -> str:
     lists = {slot.replace("-", "_"): ", ".join(values) for slot, values in VOCABULARIES.items()}
     template = files(__package__).joinpath("prompt.txt").read_text("utf-8")
     paragraphs = [
-        textwrap.fill(Template(one).safe_substitute(lists), _WIDTH) if "$" in one else one
-        for one in template.split("\n\n")
+        textwrap.fill(Template(block).safe_substitute(lists), _WIDTH) if "$" in block else block
+        for block in template.split("\n\n")
     ]
     return "\n\n".join(paragraphs)
 

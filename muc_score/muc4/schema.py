@@ -15,7 +15,7 @@ _TYPES = [
 ]
 
 MUC4 = Schema(
-    {one.name: one for one in (ObjectType(STORY), *_TYPES)},
+    {object_type.name: object_type for object_type in (ObjectType(STORY), *_TYPES)},
     SLOTS,
     CONDITIONS,
     rows=_SLOT_IDS,

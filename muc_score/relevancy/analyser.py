@@ -78,9 +78,9 @@ class Analyser:
                     subject, has_verb = tuple(dict.fromkeys(earlier + latest)), False
                 yield from self._noun_triggers(words, _phrases(chunks, features, position))
             elif kind in _VERBS:
-                own = latest if before == clauses.RELATIVE else subject or ()
+                doer = latest if before == clauses.RELATIVE else subject or ()
                 role = "object" if kind == PASSIVE else "actor"
-                yield words[0], [(role, own), *_phrases(chunks, features, position)]
+                yield words[0], [(role, doer), *_phrases(chunks, features, position)]
                 has_verb = True
             elif kind == clauses.BREAK:
                 subject = None
@@ -101,19 +101,23 @@ class Analyser:
         name, node_type = self._types.get(trigger.lemma) or (trigger.lemma, _OPEN_TYPE)
         is_open = node_type is _OPEN_TYPE
         names = {"actor": node_type.actor, "object": node_type.object}
-        slots = {(names.get(role, role), one): None for role, found in fillers for one in found}
+        slots = {
+            (names.get(role, role), triple): None for role, found in fillers for triple in found
+        }
         variant = "" if is_open else self._variant(fillers, context)
         return ConceptNode(trigger.text, name + variant, tuple(slots), sentence, is_open)
 
     def _variant(self, fillers: Fillers, context: Features) -> str:
-        of_object = {one for role, found in fillers if role == "object" for one in found}
+        of_object = {triple for role, found in fillers if role == "object" for triple in found}
         for name, qualifier in self.vocabulary.dictionary.qualifiers.items():
             if of_object.intersection(qualifier.object) or set(context) & set(qualifier.sentence):
                 return f"/{name}"
         return ""
 
     def _features_of(self, words: list[Word]) -> Features:
-        found = tuple({one: None for word in words for one in self._features.get(word.lemma, ())})
+        found = tuple(
+            {feature: None for word in words for feature in self._features.get(word.lemma, ())}
+        )
         is_name = not words[-1].is_known and words[-1].lemma not in self._features
         return (*found, "name") if is_name else found
 

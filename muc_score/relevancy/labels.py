@@ -60,5 +60,5 @@ def read_labels(keys: KeySource, ids: Iterable[str]) -> Labels:
     if lacking := [name for name in ids if message_key(name) not in stories]:
         raise InputError(f"texts without keys: {some_messages(lacking)}; add theirs with --keys")
     incidents = [stories[message_key(name)].incidents for name in ids]
-    required = [any(not incident.optional for incident in each) for each in incidents]
+    required = [any(not incident.optional for incident in of_text) for of_text in incidents]
     return Labels(np.array(list(map(bool, incidents)), bool), np.array(required, bool))

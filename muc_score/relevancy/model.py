@@ -81,7 +81,11 @@ class Model:
         """Classify the text that has these nodes."""
         if self.method == "weighted":
             return self._weigh(nodes)
-        return max(self._evidence(nodes), key=lambda one: one.score or 0, default=Decision(False))
+        return max(
+            self._evidence(nodes),
+            key=lambda candidate: candidate.score or 0,
+            default=Decision(False),
+        )
 
     def _evidence(self, nodes: list[ConceptNode]) -> Iterator[Decision]:
         open_nodes = self.thresholds is None or self.thresholds.open_nodes
@@ -106,8 +110,8 @@ class Model:
             return Decision(margin >= 0, margin)
 
         def strength(node: ConceptNode) -> float:
-            own = self.signatures.get(node.signature, 0)
-            return own + sum(self.triples.get(triple, 0) for triple in node.triples)
+            weight = self.signatures.get(node.signature, 0)
+            return weight + sum(self.triples.get(triple, 0) for triple in node.triples)
 
         node = max(nodes, key=strength)
         return Decision(True, margin, node.sentence, node.signature, self._best_triple(node))

@@ -28,7 +28,7 @@ class Occurrences:
         )
         self.node = np.repeat(np.arange(len(nodes)), [len(node.slots) for node in nodes])
         self.triple = np.array(
-            [triples.setdefault(one, len(triples)) for node in nodes for one in node.triples],
+            [triples.setdefault(triple, len(triples)) for node in nodes for triple in node.triples],
             np.int64,
         )
         self.signatures = list(signatures)

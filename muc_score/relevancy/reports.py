@@ -82,9 +82,9 @@ def sweep_report(points: Sequence[Point], on_test_set: bool) -> list[Block]:
     tables = [
         Table(
             [method, "PRE", "REC", "F"],
-            [[setting_text(p.setting), *_figures(p.tally)] for p in frontier(own)],
+            [[setting_text(p.setting), *_figures(p.tally)] for p in frontier(method_points)],
         )
-        for method, own in _by_method(points).items()
+        for method, method_points in _by_method(points).items()
     ]
     origin = (
         "Picked on the test set, as the paper's points were, so they flatter the method."
@@ -122,10 +122,12 @@ def sweep_plot(points: Sequence[Point], file_type: str) -> bytes:
     figure = Figure(figsize=(4.6 * len(methods), 4.2), layout="constrained")
     if file_type not in figure.canvas.get_supported_filetypes():
         raise InputError(f"a plot can't be saved as '{file_type}'; use .png, .svg or .pdf")
-    for position, (method, own) in enumerate(methods.items(), start=1):
+    for position, (method, method_points) in enumerate(methods.items(), start=1):
         axes = figure.add_subplot(1, len(methods), position)
-        axes.scatter(*coordinates(own), s=6, alpha=0.4, linewidths=0, label="one setting")
-        axes.plot(*coordinates(frontier(own)), color="black", linewidth=1, label="best settings")
+        axes.scatter(*coordinates(method_points), s=6, alpha=0.4, linewidths=0, label="one setting")
+        axes.plot(
+            *coordinates(frontier(method_points)), color="black", linewidth=1, label="best settings"
+        )
         axes.set(title=_FIGURES[method], xlabel="Recall", ylabel="Precision")
         axes.set(xlim=(0, 102), ylim=(0, 102))
         axes.grid(alpha=0.3)

@@ -129,7 +129,11 @@ def fit(method: Method, thresholds: Thresholds, corpus: Occurrences, relevant: F
         if r is None:
             return {}
         reliability = counts.if_seen(m or 0).tolist()
-        return {one: reliability[one] for one in np.unique(used).tolist() if reliability[one] >= r}
+        return {
+            index: reliability[index]
+            for index in np.unique(used).tolist()
+            if reliability[index] >= r
+        }
 
     kept_signatures = reliable(signatures, corpus.signature[usable], thresholds.r, thresholds.m)
     used_triples = corpus.triple[usable[corpus.node]]

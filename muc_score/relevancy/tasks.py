@@ -102,11 +102,13 @@ def sweep(
 def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Document:
     """A response in which each text that ``classify`` found irrelevant has no incident."""
     document = as_document(response)
-    relevant = {message_key(name): one.is_relevant for name, one in decisions.items()}
+    relevant = {message_key(name): decision.is_relevant for name, decision in decisions.items()}
     messages = document.messages
-    if lacking := [one.message_id for name, one in messages.items() if name not in relevant]:
+    if lacking := [
+        message.message_id for name, message in messages.items() if name not in relevant
+    ]:
         raise InputError(f"the texts lack {some_messages(lacking)} of this response", document.name)
-    emptied = {name: one.emptied() for name, one in messages.items() if not relevant[name]}
+    emptied = {name: message.emptied() for name, message in messages.items() if not relevant[name]}
     items = []
     for item in document:
         name = message_key(item.message_id)

@@ -43,11 +43,15 @@ class Regression:
         return Model(
             "weighted",
             {
-                one: weight
-                for one, weight in zip(corpus.signatures, rounded, strict=False)
+                signature: weight
+                for signature, weight in zip(corpus.signatures, rounded, strict=False)
                 if weight
             },
-            {one: weight for one, weight in zip(corpus.triples, of_triples, strict=True) if weight},
+            {
+                triple: weight
+                for triple, weight in zip(corpus.triples, of_triples, strict=True)
+                if weight
+            },
             bias=round(bias - cut_off, _DECIMALS),
         )
 

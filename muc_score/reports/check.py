@@ -67,7 +67,9 @@ def junit(result: CheckResult) -> bytes:
     suite = etree.SubElement(suites, "testsuite", counts, name=plain(f"muc-score {result.name}"))
     properties = etree.SubElement(suite, "properties")
     etree.SubElement(properties, "property", name="signature", value=result.signature)
-    worse = ["{}: F {} to {}".format(*map(plain, _cells(one))) for one in result.worse_messages]
+    worse = [
+        "{}: F {} to {}".format(*map(plain, _cells(message))) for message in result.worse_messages
+    ]
     for row in rows:
         case = etree.SubElement(suite, "testcase", classname="muc-score", name=plain(row.name))
         if row.failure:

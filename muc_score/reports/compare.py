@@ -14,12 +14,16 @@ _MOST_TESTS_IN_FULL = 15
 
 def compare_report(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = []
-    for name, one in comparison.metrics.items():
+    for name, metric in comparison.metrics.items():
         blocks += [Heading(name)] if comparison.others else []
-        blocks += [_ranking(one), *([_breakdown(one, one.by)] if one.by else []), *_tests(one)]
-        for system in one.systems:
+        blocks += [
+            _ranking(metric),
+            *([_breakdown(metric, metric.by)] if metric.by else []),
+            *_tests(metric),
+        ]
+        for system in metric.systems:
             blocks += map(Paragraph, unreadable_caveats(system.unreadable_messages, system.label))
-        blocks.append(Code(one.signature))
+        blocks.append(Code(metric.signature))
     return blocks
 
 
@@ -52,9 +56,15 @@ def _breakdown(comparison: Comparison, by: str) -> Table:
     rows = []
     for group in comparison.systems[0].breakdown:
         for place, system in enumerate(comparison.systems):
-            one = system.breakdown[group]
-            figures = spread_text(one.recall), spread_text(one.precision), spread_text(one.f1, 2)
-            rows.append(["" if place else group, system.label, f"{one.score.r_den:g}", *figures])
+            in_group = system.breakdown[group]
+            figures = (
+                spread_text(in_group.recall),
+                spread_text(in_group.precision),
+                spread_text(in_group.f1, 2),
+            )
+            rows.append(
+                ["" if place else group, system.label, f"{in_group.score.r_den:g}", *figures]
+            )
     return Table([by.upper(), "SYSTEM", "POS", "REC", "PRE", "F"], rows, labels=2)
 
 
@@ -110,7 +120,11 @@ def _metric_data(comparison: Comparison) -> Data:
     systems = [
         _system_data(rank, system)
         | {"seeds": system.seeds, "unreadable_messages": system.unreadable_messages}
-        | {"breakdown": {name: _figures_data(one) for name, one in system.breakdown.items()}}
+        | {
+            "breakdown": {
+                name: _figures_data(in_group) for name, in_group in system.breakdown.items()
+            }
+        }
         for rank, system in enumerate(comparison.systems, start=1)
     ]
     tests = list(map(_test_data, comparison.tests))
@@ -148,9 +162,9 @@ def _test_data(test: PairedTest) -> Data:
 def compare_records(comparison: Comparison) -> list[Data]:
     """A record for each test. With a breakdown it is for each group, and without tests a system."""
     records = []
-    for one in comparison.metrics.values():
-        run = {"signature": one.signature, "metric": one.metric}
-        if one.by:
+    for metric in comparison.metrics.values():
+        run = {"signature": metric.signature, "metric": metric.metric}
+        if metric.by:
             records += [
                 {
                     "group": group,
@@ -159,13 +173,13 @@ def compare_records(comparison: Comparison) -> list[Data]:
                     "unreadable": len(system.unreadable_messages),
                     **run,
                 }
-                for system in one.systems
+                for system in metric.systems
                 for group, figures in (*system.breakdown.items(), ("all", system))
             ]
-        elif not one.tests:
-            records += [_system_data(1, system) | run for system in one.systems]
+        elif not metric.tests:
+            records += [_system_data(1, system) | run for system in metric.systems]
         else:
-            records += [_test_record(test, one, run) for test in one.tests]
+            records += [_test_record(test, metric, run) for test in metric.tests]
     return records
 
 

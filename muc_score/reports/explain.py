@@ -38,7 +38,10 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         return [name, *counts, f"{cost:.0f}", percent(cost * findings.f1_per_cost, 2)]
 
     columns = [*map(str.upper, _LOSS_COUNTS), "COST", "F LOST"]
-    rows = [*(loss_row(each.name, each.tally) for each in classes), loss_row("total", overall)]
+    rows = [
+        *(loss_row(error_class.name, error_class.tally) for error_class in classes),
+        loss_row("total", overall),
+    ]
     blocks: list[Block] = [
         Paragraph(headline(result)),
         *map(Paragraph, run_caveats(result, findings)),
@@ -48,15 +51,17 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         blocks.append(
             Paragraph(f"The costliest class is {classes[0].name}: {classes[0].description}.")
         )
-        slots = [loss_row(each.slot, each.tally) for each in findings.slots[:_MOST_ROWS]]
+        slots = [loss_row(loss.slot, loss.tally) for loss in findings.slots[:_MOST_ROWS]]
         if rest := findings.slots[_MOST_ROWS:]:
-            slots.append(loss_row(f"{len(rest)} more", Tally.total(each.tally for each in rest)))
+            slots.append(loss_row(f"{len(rest)} more", Tally.total(loss.tally for loss in rest)))
         blocks.append(Table(["SLOT", *columns], slots))
         if findings.confusions:
             blocks.append(confusion_table(findings.confusions[:_MOST_ROWS]))
         blocks += [*_near_miss_report(findings.near_misses), *map(Paragraph, findings.advice)]
-        worst = sorted(result.messages, key=lambda one: (-one.ratios.lost, one.id))[:_MOST_ROWS]
-        rows = [loss_row(one.id, one.overall) for one in worst if one.ratios.lost]
+        worst = sorted(result.messages, key=lambda message: (-message.ratios.lost, message.id))[
+            :_MOST_ROWS
+        ]
+        rows = [loss_row(message.id, message.overall) for message in worst if message.ratios.lost]
         blocks += [
             Table(["MESSAGE", *columns], rows),
             Paragraph("To see the fills of a message, add --message ID."),
@@ -67,20 +72,20 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
 def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
     rows = [
         [
-            one.group,
-            listed(one.slots, 1),
-            *_cut_pair(*one.examples[0]),
-            str(one.count),
-            percent(one.f1_cost, 2),
+            miss.group,
+            listed(miss.slots, 1),
+            *_cut_pair(*miss.examples[0]),
+            str(miss.count),
+            percent(miss.f1_cost, 2),
         ]
-        for one in found
+        for miss in found
     ]
     table = Table(["NEAR MISS", "IN", "KEY", "RESPONSE", "FILLS", "F LOST"], rows, labels=4)
     advice = "To credit a group, give --accept GROUP, or decide each once with review."
     needs = [
-        f"Some of {one.group} also need {listed(one.accept[:-1])}."
-        for one in found
-        if one.accept[1:]
+        f"Some of {miss.group} also need {listed(miss.accept[:-1])}."
+        for miss in found
+        if miss.accept[1:]
     ]
     return [table, Paragraph(" ".join([advice, *needs]))] if found else []
 
@@ -96,7 +101,7 @@ def run_caveats(result: Scores, findings: Findings) -> list[str]:
 
 
 def confusion_table(found: Sequence[Confusion]) -> Table:
-    rows = [[one.slot, *_cut_pair(one.key, one.response), str(one.count)] for one in found]
+    rows = [[pair.slot, *_cut_pair(pair.key, pair.response), str(pair.count)] for pair in found]
     return Table(["CONFUSED IN", "KEY", "RESPONSE", "TIMES"], rows, labels=3)
 
 
@@ -139,13 +144,13 @@ def _changes_report(
             chosen.reverse()
         rows = [
             [
-                one.message_id,
-                one.slot,
-                _cut(one.key),
-                _said(one.before, one.verdict_before),
-                _said(one.after, one.verdict_after),
+                change.message_id,
+                change.slot,
+                _cut(change.key),
+                _said(change.before, change.verdict_before),
+                _said(change.after, change.verdict_after),
             ]
-            for one in chosen[:most]
+            for change in chosen[:most]
         ]
         blocks += [Table([title, "SLOT", "KEY", "BEFORE", "NOW"], rows, labels=5)] if rows else []
         if len(chosen) > len(rows):
@@ -158,14 +163,14 @@ def _changes_report(
 def shift_table(title: str, shifts: Sequence[Shift]) -> Table:
     rows = [
         [
-            one.name,
-            percent(one.before),
-            percent(one.after),
-            f"{100 * (one.after - one.before):+.1f}",
-            str(one.fixed),
-            str(one.broken),
+            shift.name,
+            percent(shift.before),
+            percent(shift.after),
+            f"{100 * (shift.after - shift.before):+.1f}",
+            str(shift.fixed),
+            str(shift.broken),
         ]
-        for one in shifts
+        for shift in shifts
     ]
     return Table([title, "F BEFORE", "F NOW", "CHANGE", "FIXED", "BROKEN"], rows)
 
@@ -177,7 +182,7 @@ def _said(value: str | None, verdict: str | None) -> str:
 def object_title(explained: ExplainedObject, top: ExplainedObject, schema: Schema) -> str:
     """For an inner object. Its path starts at that of the ``top`` one in its group."""
     sides = (explained.key_id, top.key_id), (explained.response_id, top.response_id)
-    labels = dict.fromkeys(own.removeprefix(f"{outer}.") for own, outer in sides if own)
+    labels = dict.fromkeys(inner.removeprefix(f"{outer}.") for inner, outer in sides if inner)
     title = schema.name_of(explained.kind, " and ".join(labels), explained.caption)
     return title if explained.status == "aligned" else f"{title} ({explained.status})"
 
@@ -287,9 +292,9 @@ def explain_data(result: Scores, findings: Findings, explanations: Iterable[Expl
     def as_text(_owner: object, _field: object, value: object) -> object:
         return str(value) if isinstance(value, Fill) else value
 
-    def lost(each: ErrorClass | SlotLoss) -> Data:
-        counts = {count: getattr(each.tally, count) for count in _LOSS_COUNTS}
-        return counts | {"cost": each.cost, "f1_cost": each.f1_cost}
+    def lost(loss: ErrorClass | SlotLoss) -> Data:
+        counts = {count: getattr(loss.tally, count) for count in _LOSS_COUNTS}
+        return counts | {"cost": loss.cost, "f1_cost": loss.f1_cost}
 
     against = findings.against
     return {
@@ -298,12 +303,16 @@ def explain_data(result: Scores, findings: Findings, explanations: Iterable[Expl
         "signature": result.signature,
         "overall": tally_data(result.overall),
         "error_classes": [
-            {"name": each.name, "description": each.description} | lost(each)
-            for each in findings.classes
+            {"name": error_class.name, "description": error_class.description} | lost(error_class)
+            for error_class in findings.classes
         ],
-        "slots": [{"slot": each.slot} | lost(each) for each in findings.slots],
-        "confusions": [asdict(one, filter=exclude("fills")) for one in findings.confusions],
-        "near_misses": [asdict(one, filter=exclude("cases")) for one in findings.near_misses],
+        "slots": [{"slot": loss.slot} | lost(loss) for loss in findings.slots],
+        "confusions": [
+            asdict(confusion, filter=exclude("fills")) for confusion in findings.confusions
+        ],
+        "near_misses": [
+            asdict(near_miss, filter=exclude("cases")) for near_miss in findings.near_misses
+        ],
         "advice": findings.advice,
         "against": against
         and {
@@ -315,8 +324,8 @@ def explain_data(result: Scores, findings: Findings, explanations: Iterable[Expl
             "broken": [asdict(change) for change in against.changes if not change.is_fixed],
         },
         "messages": [
-            asdict(one, value_serializer=as_text) | {"tally": tally_data(one.tally)}
-            for one in explanations
+            asdict(explanation, value_serializer=as_text) | {"tally": tally_data(explanation.tally)}
+            for explanation in explanations
         ],
         **unreadable_data(result.unreadable_messages),
         "notes": result.notes,

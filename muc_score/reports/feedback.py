@@ -21,7 +21,7 @@ def feedback(paired: Paired) -> str:
         )
         return plain(f"The output could not be read: {cause}.")
     faults = _faults(paired.message.scored_roots, paired.task.schema)
-    lines = [plain(line) for _, line in sorted(faults, key=lambda one: -one[0])]
+    lines = [plain(line) for _, line in sorted(faults, key=lambda entry: -entry[0])]
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more, which cost no more."]
     return "\n".join(lines) or "Everything is correct."
@@ -37,7 +37,9 @@ def _faults(matches: Sequence[Match], schema: Schema) -> Iterator[tuple[float, s
         elif cost := ratios_of(cells_of(walk([match]), schema.root.name)).lost:
             pooled = match.node.pooled().items()
             values = [
-                f"{schema.slots[slot].field} {_spelt(one)}" for slot, each in pooled for one in each
+                f"{schema.slots[slot].field} {_spelt(fill)}"
+                for slot, fills in pooled
+                for fill in fills
             ]
             shown = first_few(values, _MOST_VALUES)
             yield (

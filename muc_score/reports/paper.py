@@ -28,23 +28,27 @@ class PaperRow(NamedTuple):
 def rows_of(comparison: Comparison) -> list[list[PaperRow]]:
     """For each group of the breakdown and then the whole, a row for each system as it was given."""
     metrics = list(comparison.metrics.values())
-    groups = dict.fromkeys(name for one in metrics for name in one.systems[0].breakdown)
+    groups = dict.fromkeys(name for metric in metrics for name in metric.systems[0].breakdown)
     blocks = []
     for group in (*groups, None):
         rows = []
         for given, place in enumerate(comparison.order):
             labels = [_ALL if group is None else group] if comparison.by else []
-            cells = [cell for one in metrics for cell in _cells(one, one.order[given], group)]
+            cells = [
+                cell for metric in metrics for cell in _cells(metric, metric.order[given], group)
+            ]
             rows.append(PaperRow([*labels, comparison.systems[place].label], cells))
         blocks.append(rows)
     return blocks
 
 
 def _cells(comparison: Comparison, place: int, group: str | None) -> list[PaperCell]:
-    rivals = [one if group is None else one.breakdown.get(group) for one in comparison.systems]
+    rivals = [
+        system if group is None else system.breakdown.get(group) for system in comparison.systems
+    ]
     cells = []
     for ratio in ("precision", "recall", "f1"):
-        spreads = [getattr(one, ratio) for one in rivals if one is not None]
+        spreads = [getattr(rival, ratio) for rival in rivals if rival is not None]
         if not spreads:
             return [PaperCell(None)] * len(_COLUMNS)
         # Figures that print the same are equally good.
@@ -104,7 +108,7 @@ def latex_table(comparison: Comparison) -> str:
     lines += [r"\bottomrule", r"\end{tabular}"]
     comments = [
         *map(escape_latex, legend(comparison, "a dagger")),
-        *(one.signature for one in metrics.values()),
+        *(metric.signature for metric in metrics.values()),
     ]
     return "\n".join([*lines, *(f"% {plain(comment)}" for comment in comments)])
 
@@ -138,7 +142,7 @@ def markdown_table(comparison: Comparison) -> str:
     escaped = [escape_markdown(plain(header)) for header in headers]
     table = tabulate(rows, escaped, "pipe", colalign=["left"] * len(headers), disable_numparse=True)
     notes = [Paragraph(" ".join(legend(comparison, "\u2020")))]
-    signatures = [Code(one.signature) for one in comparison.metrics.values()]
+    signatures = [Code(metric.signature) for metric in comparison.metrics.values()]
     return f"{table}\n\n{render([*notes, *signatures], 'markdown')}"
 
 

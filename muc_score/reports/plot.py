@@ -32,14 +32,16 @@ def comparison_plot(comparison: Comparison, suffix: str) -> bytes:
     panels: Any = figure.subplots(1, len(metrics), sharey=True, squeeze=False)[0]
     # Every panel lists the systems as the first metric ranks them.
     given = [comparison.order.index(place) for place in range(count)]
-    for panel, (name, one) in zip(panels, metrics.items(), strict=True):
-        systems = [one.systems[one.order[position]] for position in given]
+    for panel, (name, metric) in zip(panels, metrics.items(), strict=True):
+        systems = [metric.systems[metric.order[position]] for position in given]
         lows, highs = [100 * s.low for s in systems], [100 * s.high for s in systems]
         panel.hlines(range(count), lows, highs, color=_COLOUR)
         panel.plot([100 * system.f1.mean for system in systems], range(count), "o", color=_COLOUR)
-        if one.reference is not None:
-            panel.axvline(100 * one.systems[one.reference].f1.mean, color="grey", linestyle=":")
-        panel.set(title=name, xlabel=f"F, with its {100 * (1 - one.alpha):g}% interval")
+        if metric.reference is not None:
+            panel.axvline(
+                100 * metric.systems[metric.reference].f1.mean, color="grey", linestyle=":"
+            )
+        panel.set(title=name, xlabel=f"F, with its {100 * (1 - metric.alpha):g}% interval")
         panel.grid(axis="x", alpha=0.3)
         panel.spines[["top", "right"]].set_visible(False)
     labels = [plain(system.label) for system in comparison.systems]

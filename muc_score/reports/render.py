@@ -95,7 +95,7 @@ def _fitted(table: Table) -> Iterator[str]:
     labels = list(range(table.labels))
     groups = [list(labels)]
     for column in range(table.labels, len(widths)):
-        if sum(widths[each] + gap for each in groups[-1]) + widths[column] > WIDTH:
+        if sum(widths[member] + gap for member in groups[-1]) + widths[column] > WIDTH:
             groups.append(list(labels))
         groups[-1].append(column)
     for group in groups:

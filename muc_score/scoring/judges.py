@@ -105,5 +105,7 @@ def _signed_name(judge: Judge, built_in: Mapping[str, Judge]) -> str:
     judge = judge.judge if isinstance(judge, ImportedJudge) else judge
     name = judge.name.strip().replace("|", "/")
     ours = built_in.values()
-    is_ours = any(type(judge) is type(one) and vars(judge) == vars(one) for one in ours)
+    is_ours = any(
+        type(judge) is type(built_in) and vars(judge) == vars(built_in) for built_in in ours
+    )
     return name if is_ours or not _OUR_NAMES.fullmatch(name) else f"{type(judge).__name__}@{name}"

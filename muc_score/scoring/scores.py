@@ -102,7 +102,7 @@ class Scores:
 
     def count(self, wanted: Sequence[Counted] = (), progress: Progress = quietly) -> None:
         """Count for some tables, or all, in one pass. Otherwise each is counted when it is read."""
-        wanted = [one for one in wanted or self.task.counted if one not in self._cells]
+        wanted = [counted for counted in wanted or self.task.counted if counted not in self._cells]
         if not wanted:
             return
         if not set(wanted) <= set(self.task.counted):
@@ -111,9 +111,9 @@ class Scores:
             if len(self.messages) > _MOST_MESSAGES_KEPT:
                 for message in progress(self.messages, "Scoring"):
                     message.count(wanted)
-            for one in wanted:
-                cells = [message.cells(one) for message in progress(self.messages, "Scoring")]
-                self._cells[one] = Counter(chain.from_iterable(cells))
+            for counted in wanted:
+                cells = [message.cells(counted) for message in progress(self.messages, "Scoring")]
+                self._cells[counted] = Counter(chain.from_iterable(cells))
 
     def _counted(self, counted: Counted) -> Counter[Cell]:
         self.count([counted])
@@ -173,7 +173,9 @@ class Scores:
     def perfect(self) -> int:
         """How many messages have an answer that loses nothing."""
         self.count([self.task.aligners.scored])
-        return sum(not one.ratios.lost and not self.absence(one) for one in self.messages)
+        return sum(
+            not message.ratios.lost and not self.absence(message) for message in self.messages
+        )
 
     @property
     def overall_slots(self) -> Table:
@@ -183,7 +185,7 @@ class Scores:
     @cached_property
     def official(self) -> Table:
         """The summary rows of the 1992 reports, from the flat alignment. For MUC-4 only."""
-        return self.task.official([match for one in self.messages for match in one.flat])
+        return self.task.official([match for message in self.messages for match in message.flat])
 
     @cached_property
     def depends_on(self) -> dict[str, str]:

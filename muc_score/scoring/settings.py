@@ -28,7 +28,11 @@ class SettingsFile:
         self.was_found = path is None
         found = _nearest_pyproject() if path is None else path
         self.text = read_text(found) if found else TextFile("", "")
-        types = {one.name: one.metadata["types"] for one in fields(Settings) if one.metadata}
+        types = {
+            attribute.name: attribute.metadata["types"]
+            for attribute in fields(Settings)
+            if attribute.metadata
+        }
         self.table = self.checked(_TOOL, self._own_table() if found else {}, types)
 
     def _own_table(self) -> Any:
@@ -72,7 +76,7 @@ class SettingsFile:
                 if name not in types:
                     raise InputError(unknown("setting", written, types))
                 if not isinstance(value, types[name]):
-                    allowed = " or ".join(_TYPE_NAMES[one] for one in types[name])
+                    allowed = " or ".join(_TYPE_NAMES[choice] for choice in types[name])
                     raise InputError(f"'{written}' must be {allowed}")
             checked[name] = list(map(str, value)) if isinstance(value, list) else value
         return checked
@@ -143,7 +147,9 @@ class Settings:
         value, file = getattr(self, name), self.file.text.name
         folder = os.path.dirname(file) if self.is_from_file(name) else ""
         if name == "history" and folder:
-            return [_beside(folder, one) for one in ([value] if isinstance(value, str) else value)]
+            return [
+                _beside(folder, item) for item in ([value] if isinstance(value, str) else value)
+            ]
         if name == "history" or not isinstance(value, str):
             return value
         if not is_reference(value):

@@ -182,7 +182,7 @@ class Number(Auto):
 
     def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
         yield from super().near(keys, responses)
-        given = sorted((one.value, form) for form in responses if (one := amount_of(form)))
+        given = sorted((amount.value, form) for form in responses if (amount := amount_of(form)))
         values, count = [value for value, _ in given], 0
         for key in keys:
             if wanted := amount_of(key):

@@ -108,7 +108,7 @@ def needed_for(key: str, response: str, allowed: Groups) -> Groups:
     group = None if is_the_same(key, response) else first_group(key, response, allowed)
     needed = allowed[: allowed.index(group) + 1] if group else ()
     for spare in reversed(needed[:-1]):
-        fewer = tuple(one for one in needed if one != spare)
+        fewer = tuple(group for group in needed if group != spare)
         needed = fewer if first_group(key, response, fewer) else needed
     return needed
 
@@ -118,15 +118,15 @@ def candidates(
 ) -> Iterator[Candidates]:
     """Every pair that some groups take, and few others, found without trying all."""
     rows, columns = (
-        _positions([[default_form(one)] for one in side]) for side in (keys, responses)
+        _positions([[default_form(form)] for form in side]) for side in (keys, responses)
     )
     same = [([form], [form]) for form in rows.keys() & columns.keys()]
-    for ones, others in (*same, *Auto().near([*rows], [*columns])):
+    for key_forms, response_forms in (*same, *Auto().near([*rows], [*columns])):
         yield (
-            [at for one in ones for at in rows[one]],
-            [at for one in others for at in columns[one]],
+            [at for key_form in key_forms for at in rows[key_form]],
+            [at for response_form in response_forms for at in columns[response_form]],
         )
-    in_key, given = (_positions([[digits_of(one)] for one in side]) for side in (keys, responses))
+    in_key, given = (_positions([[digits_of(form)] for form in side]) for side in (keys, responses))
     for digits in in_key.keys() & given.keys():
         here, there = in_key[digits], given[digits]
         if len(here) == 1 == len(there) and keys[here[0]] == responses[there[0]]:
@@ -137,19 +137,19 @@ def candidates(
 
 
 def _among(keys: list[_Value], responses: list[_Value], accepted: Groups) -> Iterator[Candidates]:
-    rows = _positions([_all_match_keys(one, accepted, True) for one in keys])
-    columns = _positions([_all_match_keys(one, accepted, False) for one in responses])
+    rows = _positions([_all_match_keys(key, accepted, True) for key in keys])
+    columns = _positions([_all_match_keys(response, accepted, False) for response in responses])
     yield from ((rows[match_key], columns[match_key]) for match_key in rows.keys() & columns.keys())
     for group, before in _attempts(accepted):
         if group in RISKY:
-            wanted, given = ([_words(one, before) for one in side] for side in (keys, responses))
+            wanted, given = ([_words(form, before) for form in side] for side in (keys, responses))
             yield from (_near_spellings if group == TYPO else _near_wordings)(wanted, given)
 
 
 def _positions(tokens: Sequence[Iterable[Token]]) -> dict[Token, list[int]]:
     positions: dict[Token, list[int]] = {}
-    for position, own in enumerate(tokens):
-        for token in own:
+    for position, form_tokens in enumerate(tokens):
+        for token in form_tokens:
             positions.setdefault(token, []).append(position)
     return positions
 
@@ -167,7 +167,7 @@ def _attempts(accepted: Groups) -> list[tuple[str, Groups]]:
     """A group is tried alone too, so that accepting another never takes credit away."""
     attempts = []
     for position, group in enumerate(accepted):
-        before = tuple(one for one in accepted[:position] if one in _LOOSENINGS)
+        before = tuple(earlier for earlier in accepted[:position] if earlier in _LOOSENINGS)
         attempts += [(group, ()), (group, before)] if group != PLACEHOLDERS else []
     return list(dict.fromkeys(attempts))
 
@@ -177,7 +177,9 @@ def _loosened(value: _Value, groups: Groups) -> frozenset[str]:
     if not groups or value.is_number:
         return frozenset([value.text])
     loosen = _LOOSENINGS[groups[-1]]
-    return frozenset([one for text in _loosened(value, groups[:-1]) for one in loosen(text)])
+    return frozenset(
+        [loosened for text in _loosened(value, groups[:-1]) for loosened in loosen(text)]
+    )
 
 
 @lru_cache(limits.CACHE_SIZE)
@@ -273,7 +275,7 @@ def _has_extra_words(key: Sequence[str], response: Sequence[str]) -> bool:
 def _near_spellings(
     keys: Sequence[Sequence[str]], responses: Sequence[Sequence[str]]
 ) -> Iterator[Candidates]:
-    rows, columns = (_positions([[_skeleton(one)] for one in side]) for side in (keys, responses))
+    rows, columns = (_positions([[_skeleton(form)] for form in side]) for side in (keys, responses))
     for skeleton in rows.keys() & columns.keys():
         here, there = rows[skeleton], columns[skeleton]
         texts = [" ".join(keys[at]) for at in here], [" ".join(responses[at]) for at in there]
@@ -309,5 +311,7 @@ def _near_wordings(
             sharing = set.intersection(*sets) if sets else set()
             count += len(sharing)
             limits.WEIGHINGS.check(count)
-            found = [one for one in sharing if _has_extra_words(words, longer[one])]
+            found = [
+                candidate for candidate in sharing if _has_extra_words(words, longer[candidate])
+            ]
             yield ([position], found) if shorter is keys else (found, [position])

@@ -113,16 +113,16 @@ def spelt_number(value: Decimal) -> str:
     return f"{float(value):.{_DIGITS}g}" if abs(value.adjusted()) < 300 else str(value.normalize())
 
 
-def differ_by_negation(one: str, other: str) -> bool:
+def differ_by_negation(form: str, other: str) -> bool:
     """Whether only one of two folded texts has a negation, as a word or as a prefix."""
-    one, other = (_DETACHED_PREFIX.sub(r"\1", text) for text in (one, other))
-    if has_negation(one) != has_negation(other):
+    form, other = (_DETACHED_PREFIX.sub(r"\1", text) for text in (form, other))
+    if has_negation(form) != has_negation(other):
         return True
-    first, second = (set(_WORD.findall(text)) for text in (one, other))
+    first, second = (set(_WORD.findall(text)) for text in (form, other))
     return any(
         prefix + word in theirs
-        for own, theirs in ((first - second, second), (second - first, first))
-        for word in own
+        for only_here, theirs in ((first - second, second), (second - first, first))
+        for word in only_here
         for prefix in _NEGATING_PREFIXES
     )
 

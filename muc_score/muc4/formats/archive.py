@@ -63,7 +63,9 @@ def _find(name: str, content: Content) -> list[str]:
     for pattern in (f"{ARCHIVE_FOLDER}/{relative}", relative, f"*/**/{os.path.basename(relative)}"):
         if found := sorted(glob(pattern, root_dir=folder, recursive=True)):
             home = os.path.dirname(found[0])
-            return [os.path.join(folder, one) for one in found if os.path.dirname(one) == home]
+            return [
+                os.path.join(folder, member) for member in found if os.path.dirname(member) == home
+            ]
     raise InputError(
         f"no such file, and no such data set in {folder}; "
         f"run `muc-score fetch` or set {DATA_VARIABLE}",

@@ -32,7 +32,7 @@ def read_history(path: HistorySource) -> History:
     Several are joined, and of two rulings on one fill the better wins.
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
-    parts = [history_in(read_text(found)) for one in paths for found in locate(one, "history")]
+    parts = [history_in(read_text(found)) for path in paths for found in locate(path, "history")]
     return History(
         tuple(ruling for part in parts for ruling in part.rulings),
         tuple(pin for part in parts for pin in part.pins),

@@ -41,14 +41,16 @@ def read_json_answers(source: Input, options: Options, roles: Iterable[str] = ()
     read = Answers(source, options, layout)
     answers = read.answers
     # A record without its predictions must not be scored on the gold beside them.
-    own = next((one.field for one in answers if side_of(one.field) == layout.side), None)
+    own_field = next(
+        (answer.field for answer in answers if side_of(answer.field) == layout.side), None
+    )
     for answer in answers:
         if answer.unreadable:
             continue
         if answer.id is None:
             raise answer.record.error("a record has no 'message_id' or 'docid'; see --id-field")
-        if own and side_of(answer.field) != layout.side:
-            raise answer.record.error(f"{answer.id}: it has no '{own}', as other records do")
+        if own_field and side_of(answer.field) != layout.side:
+            raise answer.record.error(f"{answer.id}: it has no '{own_field}', as other records do")
     if layout.skipped:
         names = ", ".join(map(excerpt, list(layout.skipped)[:10]))
         read.notes.append(Note(f"left out the fields beside the incidents: {names}", source.name))
@@ -144,7 +146,9 @@ class Muc4Layout:
                 id_field = None
         answer.field = options.field or self._content_field(record, fields, id_field)
         if answer.field == WHOLE:
-            answer.content = {n: record.decoded(one) for n, one in fields.items() if n != id_field}
+            answer.content = {
+                n: record.decoded(value) for n, value in fields.items() if n != id_field
+            }
         elif self._is_blank_here(answer.field, fields):
             answer.content = None
         else:
@@ -179,7 +183,9 @@ class Muc4Layout:
         if not named and any(map(is_known_field, others)) and not any(map(side_of, others)):
             return WHOLE
         self._check_version(record, fields)
-        candidates = named + [one for one in others if _holds_answer(one, record, fields, named)]
+        candidates = named + [
+            other for other in others if _holds_answer(other, record, fields, named)
+        ]
         chosen = _chosen(self.side, tuple(candidates))
         if len(chosen) == 1:
             self.has_other_side |= self.side == "response" and len(candidates) > 1
@@ -259,8 +265,8 @@ def _holds_answer(name: str, record: Record, fields: Mapping[str, Any], named: l
         return is_wrapper(name)
     if opens_with(fields[name]) not in b"[{":
         return False
-    own = _fields_in(record.decoded(fields[name]))
-    return any(map(is_standard_field, own - {"type"})) or not own.isdisjoint(
+    inner_fields = _fields_in(record.decoded(fields[name]))
+    return any(map(is_standard_field, inner_fields - {"type"})) or not inner_fields.isdisjoint(
         _fields_in(record.decoded(fields[named[0]]))
     )
 
@@ -285,5 +291,8 @@ def side_of(field: str) -> Side | None:
 def fields_for(side: Side, candidates: Iterable[str]) -> list[str]:
     """Those named for the side, or else those named for neither, or else all that there are."""
     candidates = list(candidates)
-    own, neutral = ([one for one in candidates if side_of(one) == each] for each in (side, None))
-    return own or neutral or candidates
+    of_side, neutral = (
+        [candidate for candidate in candidates if side_of(candidate) == wanted_side]
+        for wanted_side in (side, None)
+    )
+    return of_side or neutral or candidates

@@ -144,9 +144,9 @@ def json_document(read: Answers, plain_shape: AnswerKind = "roles") -> Document:
 
     is_key, first = read.options.side == "key", read.answers[0].record
     records = {
-        message_key(one.id): one.record.place(with_value=is_key)
-        for one in read.answers
-        if one.id is not None
+        message_key(answer.id): answer.record.place(with_value=is_key)
+        for answer in read.answers
+        if answer.id is not None
     }
     is_lines = first.file and not first.is_member and len(records) > 1
     return Document(

@@ -60,7 +60,9 @@ class StoryBuilder:
 
     def story(self, message_id: str, incidents: list[Any]) -> Story:
         TEMPLATES.check(len(incidents))
-        built = [self._incident(one, f"incidents[{at}]") for at, one in enumerate(incidents)]
+        built = [
+            self._incident(incident, f"incidents[{at}]") for at, incident in enumerate(incidents)
+        ]
         story = Story(message_id, built, line=self.line)
         if len(built) > 1:
             for name, count in Counter(name for name, _ in story.numbered()).items():
@@ -109,7 +111,7 @@ class StoryBuilder:
             fields = {field_key(name): value for name, value in data.items()}
             optional = self._flag(fields, path)
             options = as_list(fields.get("alternatives"))
-            texts = tuple(self._text(one, slot.field, path) for one in options)
+            texts = tuple(self._text(option, slot.field, path) for option in options)
         else:
             texts = (self._text(data, slot.field, path),)
         if ODD_VALUE in texts:
@@ -134,7 +136,8 @@ class StoryBuilder:
         for kind, name in PART_FIELDS.items():
             if listed := as_list(fields.get(name)):
                 built = (
-                    self._part(kind, one, f"{path}.{name}[{at}]") for at, one in enumerate(listed)
+                    self._part(kind, entry, f"{path}.{name}[{at}]")
+                    for at, entry in enumerate(listed)
                 )
                 parts[name] = [part for part in built if part]
                 if len(listed) == 1:
@@ -162,7 +165,7 @@ class StoryBuilder:
             value = fields.get(slot.field)
             if type(value) is list:
                 FILLS.check(len(value))
-                fills = [self.fill(slot, one, path) for one in value]
+                fills = [self.fill(slot, item, path) for item in value]
                 if given := tuple([fill for fill in fills if fill.values]):
                     slots[slot.id] = given
             elif value is not None and (fill := self.fill(slot, value, path)).values:

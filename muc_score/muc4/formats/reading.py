@@ -95,14 +95,14 @@ def _from_json(source: Input, options: Options) -> Document:
 
 
 def _in_memory(data: Any, options: Options) -> Document:
-    own: list[Template | Story] = []
+    loose_items: list[Template | Story] = []
     if isinstance(data, list | tuple):
-        own = [item for item in data if isinstance(item, Template | Story)]
+        loose_items = [item for item in data if isinstance(item, Template | Story)]
         data = [item for item in data if not isinstance(item, Template | Story)]
         if not data:
-            return Document(tuple(own))
+            return Document(tuple(loose_items))
     document = _from_json(Input("", data=data), options)
-    return evolve(document, items=(*own, *document.items))
+    return evolve(document, items=(*loose_items, *document.items))
 
 
 def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[Story]:

@@ -23,7 +23,7 @@ def may_be_muc4(source: Input, key_field: str | None) -> bool:
     if not source.texts:
         data: Any = source.data
         sample = data[:_RECORDS_TO_LOOK_AT] if isinstance(data, list | tuple) else [data]
-        if not sample or any(type(one).__module__.startswith("muc_score.") for one in sample):
+        if not sample or any(type(entry).__module__.startswith("muc_score.") for entry in sample):
             return True
         return _has_telling_field(Record(as_data(sample, keep=(Fill,))), chosen)
     if any(syntax_of(text) in ("flat", "xml") for text in source.texts):

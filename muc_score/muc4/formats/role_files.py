@@ -33,7 +33,11 @@ class RoleFile(ParsedFile[list[RoleTemplate]]):
     @property
     def needs_pooling(self) -> bool:
         """Whatever its fields are called, a file in GRIT's shape is scored as it stands."""
-        has_templates = (len(each) > 1 or each[0].type for each in self.contents.values() if each)
+        has_templates = (
+            len(templates) > 1 or templates[0].type
+            for templates in self.contents.values()
+            if templates
+        )
         return not self.is_pooled and any(has_templates)
 
 

@@ -37,7 +37,8 @@ class TemplateReader:
     def misspelling(self) -> tuple[str, str] | None:
         """An ignored field that is nearly a role which no template had, and the cause to give."""
         seen = {
-            TYPE_FIELDS[0] if one is _TYPE else role_key(one) for one in self._meanings.values()
+            TYPE_FIELDS[0] if meaning is _TYPE else role_key(meaning)
+            for meaning in self._meanings.values()
         }
         unseen = {*self._known(), TYPE_FIELDS[0]} - seen
         for name in self.ignored:

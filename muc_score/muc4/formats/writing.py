@@ -40,7 +40,9 @@ def serialize_as_read(document: Document) -> str:
 
         return write_role_stories(document)
     if document.format == "flat":
-        return write_flat(one for each in document.messages.values() for one in each.templates())
+        return write_flat(
+            template for content in document.messages.values() for template in content.templates()
+        )
     return serialize(stories_of(document), document.format or "json")
 
 
@@ -62,10 +64,12 @@ def flat_losses(stories: Iterable[Story]) -> list[Repair]:
 
 def _contents(incident: Incident) -> Counter[tuple[str, bool, tuple[object, ...]]]:
     def fills(filled: FilledObject) -> list[tuple[str, Forms, bool]]:
-        return [(slot, f.forms, f.optional) for slot, each in filled.slots.items() for f in each]
+        return [(slot, f.forms, f.optional) for slot, fills in filled.slots.items() for f in fills]
 
     objects = (incident, *incident.parts)
-    return Counter((one.kind, one.optional, tuple(sorted(fills(one)))) for one in objects)
+    return Counter(
+        (incident.kind, incident.optional, tuple(sorted(fills(incident)))) for incident in objects
+    )
 
 
 def write(stories: Source, path: PathLike, to: str | None = None) -> list[Repair]:

@@ -39,7 +39,7 @@ def convert_message(
 
 
 def _incident(template: Template, premodifiers: frozenset[str], record: Recorder) -> Incident:
-    own: dict[str, Fills] = {}
+    incident_slots: dict[str, Fills] = {}
     gatherers: dict[str, Gatherer] = {}
     for slot in SLOTS.values():
         fills = template.slots.get(slot.id)
@@ -52,7 +52,7 @@ def _incident(template: Template, premodifiers: frozenset[str], record: Recorder
                 if fill.tag_forms and fill.values:
                     record("filling-rule", fill, f"{slot.id} takes no tag, so {fill} lost its tag")
         if slot.owner == INCIDENT:
-            own[slot.id] = _without_tags(fills)
+            incident_slots[slot.id] = _without_tags(fills)
             continue
         if slot.owner not in gatherers:
             gatherers[slot.owner] = Gatherer(premodifiers, record)
@@ -65,7 +65,7 @@ def _incident(template: Template, premodifiers: frozenset[str], record: Recorder
         ]
         for kind, gatherer in gatherers.items()
     }
-    return Incident.from_slots(own, id=template.id, optional=template.optional, **parts)
+    return Incident.from_slots(incident_slots, id=template.id, optional=template.optional, **parts)
 
 
 def _without_tags(fills: Sequence[Fill]) -> Fills:
@@ -154,11 +154,11 @@ def _slots(incident: Incident) -> dict[str, tuple[Fill, ...]]:
     namesakes: Counter[tuple[str, Forms]] = Counter()
     written: Counter[tuple[str, Forms]] = Counter()
     for part in incident.parts:
-        own = part.slots
+        part_slots = part.slots
         all_optional = _needs_marks(part)
-        for slot, fills in own.items():
+        for slot, fills in part_slots.items():
             refers_to = SLOTS[slot].refers_to
-            referent = next((own[to][0] for to in refers_to if to in own), None)
+            referent = next((part_slots[to][0] for to in refers_to if to in part_slots), None)
             tags, forms = (referent.values, referent.forms) if referent else ((), ())
             if refers_to and not referent and SLOTS[slot].kind != "string":
                 tags = NULL_TAG
@@ -172,7 +172,9 @@ def _slots(incident: Incident) -> dict[str, tuple[Fill, ...]]:
                 Fill(fill.values, fill.forms, tags, forms, fill.optional or all_optional, fill.line)
                 for fill in fills
             ]
-        for forms in {own[slot][0].forms for slot in ID_SLOTS[part.kind] if slot in own}:
+        for forms in {
+            part_slots[slot][0].forms for slot in ID_SLOTS[part.kind] if slot in part_slots
+        }:
             namesakes[part.kind, forms] += 1
     return {slot: tuple(flat[slot]) for slot in SLOTS if slot in flat}
 

@@ -41,7 +41,11 @@ class Content:
     def filled_slots(self) -> list[Slots]:
         """The fills of each template, or of each incident and object."""
         if isinstance(self.written, Story):
-            return [each.slots for one in self.written.incidents for each in (one, *one.parts)]
+            return [
+                member.slots
+                for incident in self.written.incidents
+                for member in (incident, *incident.parts)
+            ]
         return [template.slots for template in self.written]
 
     def emptied(self) -> Template | Story:
@@ -129,7 +133,7 @@ def joined(documents: list[Document], name: str) -> Document:
         first.format if all(document.format == first.format for document in documents) else "",
         records,
         any(document.has_other_side for document in documents),
-        tuple(one for document in documents for one in document.unreadable),
+        tuple(unreadable for document in documents for unreadable in document.unreadable),
     )
 
 

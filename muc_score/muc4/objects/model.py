@@ -20,9 +20,9 @@ def _converter(slot: str) -> Callable[[Any], Fills]:
             return given
         several = given if isinstance(given, list | tuple) else [given]
         fills = (
-            one if isinstance(one, Fill) else make_fill(slot, [str(as_data(one))])
-            for one in several
-            if one is not None
+            piece if isinstance(piece, Fill) else make_fill(slot, [str(as_data(piece))])
+            for piece in several
+            if piece is not None
         )
         return tuple(fill for fill in fills if fill.values)
 

@@ -118,8 +118,8 @@ class IncidentClassifier:
                     return True
         return False
 
-    def _any_same(self, own: list[Muc4Node], others: list[Muc4Node], own_is_key: bool) -> bool:
-        keys, responses = (own, others) if own_is_key else (others, own)
+    def _any_same(self, nodes: list[Muc4Node], others: list[Muc4Node], own_is_key: bool) -> bool:
+        keys, responses = (nodes, others) if own_is_key else (others, nodes)
         return any(
             key.type == response.type and self._gate.ids_match(key, response)
             for key in keys
@@ -193,5 +193,5 @@ class IncidentClassifier:
 
 
 def _forms(node: Muc4Node) -> object:
-    own = {slot: [fill.forms for fill in fills] for slot, fills in node.slots.items()}
-    return own, [_forms(part) for part in _parts(node)]
+    forms_by_slot = {slot: [fill.forms for fill in fills] for slot, fills in node.slots.items()}
+    return forms_by_slot, [_forms(part) for part in _parts(node)]

@@ -50,12 +50,16 @@ class FlatReferee(Muc4Referee):
             return []
         copies = []
         for column, fill in enumerate(responses):
-            spreads = [one for one in rulings_on(node.rulings, slot, fill) if len(one.keys) > 1]
+            spreads = [
+                ruling for ruling in rulings_on(node.rulings, slot, fill) if len(ruling.keys) > 1
+            ]
             if spreads:
                 covered = {
-                    row for row, key in enumerate(keys) if any(names(one, key) for one in spreads)
+                    row
+                    for row, key in enumerate(keys)
+                    if any(names(spread, key) for spread in spreads)
                 }
-                copies += [(column, covered)] * (max(len(one.keys) for one in spreads) - 1)
+                copies += [(column, covered)] * (max(len(spread.keys) for spread in spreads) - 1)
         return copies
 
     def _tag(

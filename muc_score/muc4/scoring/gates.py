@@ -86,8 +86,9 @@ class ObjectGate:
         if self.condition.same_type and not self.incident_types_match(key, response):
             return TYPES_DIFFER
         tests = (
-            f"{kind.replace('_', ' ')} with the same " + " or ".join(_IN_WORDS[one] for one in each)
-            for kind, each in self._incident_checks.items()
+            f"{kind.replace('_', ' ')} with the same "
+            + " or ".join(_IN_WORDS[check] for check in checks)
+            for kind, checks in self._incident_checks.items()
         )
         return f"they have no {', and no '.join(tests)}"
 

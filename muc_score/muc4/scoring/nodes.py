@@ -142,7 +142,9 @@ class Muc4Message(Message):
         nodes = self._templates
         if nodes is None:
             nodes = self._nodes(
-                (one.id, one) for one in self.content.templates() if one.is_incident
+                (template.id, template)
+                for template in self.content.templates()
+                if template.is_incident
             )
             self._templates = nodes if self.maker.is_key else None
         return nodes

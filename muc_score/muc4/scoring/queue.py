@@ -81,8 +81,10 @@ class Muc4Queue(ReviewQueue):
 
     def questions(self) -> list[Question]:
         unique: dict[object, Question] = {}
-        for one in (one for run in self._open for each in run for one in each):
-            unique.setdefault(one.id, one)
+        for mismatch in (
+            mismatch for run in self._open for mismatches in run for mismatch in mismatches
+        ):
+            unique.setdefault(mismatch.id, mismatch)
         return list(unique.values())
 
     def record(self, ruling: Ruling) -> None:
@@ -92,24 +94,26 @@ class Muc4Queue(ReviewQueue):
     def withdraw(self, ruling: Ruling) -> None:
         stored = stored_history(self.path)
         rulings = list(stored.rulings)
-        said = [(one.question, one.answer) for one in rulings]
-        if (ruling.question, ruling.answer) in said:
-            del rulings[said.index((ruling.question, ruling.answer))]
+        answered = [(ruling.question, ruling.answer) for ruling in rulings]
+        if (ruling.question, ruling.answer) in answered:
+            del rulings[answered.index((ruling.question, ruling.answer))]
         self._save(evolve(stored, rulings=tuple(rulings)), ruling.message_id)
 
     def _save(self, history: History, message_id: str) -> None:
         write_history(history, self.path)
         name = message_key(message_id)
-        own = [one for one in history.rulings if message_key(one.message_id) == name]
+        of_message = [
+            ruling for ruling in history.rulings if message_key(ruling.message_id) == name
+        ]
         for task, run, waiting in zip(self._tasks, self.runs, self._open, strict=True):
             for position, message in enumerate(run):
                 if message.id == message_id:
-                    run[position] = task.with_rulings(message, own)
+                    run[position] = task.with_rulings(message, of_message)
                     waiting[position] = _questions(run[position], task)
 
 
 def _questions(message: MessageResult, task: Muc4Task) -> list[Question]:
-    return [one.asked() for one in open_mismatches(message, task.referee)]
+    return [mismatch.asked() for mismatch in open_mismatches(message, task.referee)]
 
 
 def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Muc4Mismatch]:
@@ -117,17 +121,19 @@ def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Muc4Mi
 
     IDs come before the fills whose tags name them, as a ruling on an ID may settle those too.
     """
-    flat = [one for match in message.flat for one in _mismatches(message.id, match, referee)]
-    asked = {(one.template_id, one.slot, one.response.forms) for one in flat}
-    nested = [
-        one
-        for match in message.scored
-        for one in _mismatches(message.id, match, referee)
-        if (one.template_id, one.slot, one.response.forms) not in asked
-        and SLOTS[one.slot].kind != "set"
-        and not _has_ruling_on_value(match, one)
+    flat = [
+        mismatch for match in message.flat for mismatch in _mismatches(message.id, match, referee)
     ]
-    return list({one.question: one for one in flat + nested}.values())
+    asked = {(mismatch.template_id, mismatch.slot, mismatch.response.forms) for mismatch in flat}
+    nested = [
+        mismatch
+        for match in message.scored
+        for mismatch in _mismatches(message.id, match, referee)
+        if (mismatch.template_id, mismatch.slot, mismatch.response.forms) not in asked
+        and SLOTS[mismatch.slot].kind != "set"
+        and not _has_ruling_on_value(match, mismatch)
+    ]
+    return list({mismatch.question: mismatch for mismatch in flat + nested}.values())
 
 
 def _has_ruling_on_value(match: Match, mismatch: Muc4Mismatch) -> bool:

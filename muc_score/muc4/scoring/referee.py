@@ -84,7 +84,10 @@ class Muc4Referee:
         else:
             candidates = every_pair(keys, responses)
         limits.WEIGHINGS.check(
-            sum(len(keys[row].forms) * len(each) for row, each in candidates.items())
+            sum(
+                len(keys[row].forms) * len(row_candidates)
+                for row, row_candidates in candidates.items()
+            )
         )
         if len(self._ceilings) > CACHE_SIZE // 4:
             self._ceilings.clear()
@@ -146,12 +149,12 @@ class Muc4Referee:
     def _compare(self, slot: Slot, keys: Forms, responses: Forms) -> tuple[Verdict, Verdict]:
         """Any key alternative will do, but a response is only as good as its worst."""
         if len(responses) > 1:
-            each = []
+            row_candidates = []
             for response in responses:
-                each.append(self._compare(slot, keys, (response,)))
-                if not each[-1][1].grade:
+                row_candidates.append(self._compare(slot, keys, (response,)))
+                if not row_candidates[-1][1].grade:
                     break
-            literals, judgements = zip(*each, strict=True)
+            literals, judgements = zip(*row_candidates, strict=True)
             return min(literals, key=_grade), min(judgements, key=_grade)
         (response,) = responses
         literal = DIFFERENT

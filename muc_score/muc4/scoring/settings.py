@@ -60,8 +60,8 @@ def suspicions(key: Document, response: Document, needs_types: bool) -> Iterator
     if not _has_optional_marks(key) and _has_optional_marks(response):
         cause = "it has optional fills and the key has none; are key and response swapped?"
         yield Note(cause, response.name)
-    untyped = [content for content, one in _incidents(response) if TYPE not in one.slots]
-    if untyped and needs_types and any(TYPE in one.slots for _, one in _incidents(key)):
+    untyped = [content for content, incident in _incidents(response) if TYPE not in incident.slots]
+    if untyped and needs_types and any(TYPE in incident.slots for _, incident in _incidents(key)):
         first = untyped[0]
         cause = f"{len(untyped)} incident(s) have no type, so can't align with one that has"
         file = response.file_of(first.message_id)
@@ -77,6 +77,6 @@ def _incidents(document: Document) -> Iterator[tuple[Content, Template | Inciden
 def _has_optional_marks(document: Document) -> bool:
     for _, incident in _incidents(document):
         for filled in [incident] if isinstance(incident, Template) else [incident, *incident.parts]:
-            if filled.optional or any(f.optional for each in filled.slots.values() for f in each):
+            if filled.optional or any(f.optional for fills in filled.slots.values() for f in fills):
                 return True
     return False

@@ -187,7 +187,7 @@ class Muc4Task(Task):
     def _digested(self) -> dict[str, str]:
         digests = {"key": digest(list(self.gold_digests.items()))}
         if self._history.rulings or self._history.pins:
-            rulings = sorted({(one.question, one.answer) for one in self._history.rulings})
+            rulings = sorted({(ruling.question, ruling.answer) for ruling in self._history.rulings})
             pins = sorted(
                 (message_key(pin.message_id), pin.key_id or "", pin.response_id or "")
                 for pin in self._history.pins

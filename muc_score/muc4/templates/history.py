@@ -82,10 +82,10 @@ def merge_histories(histories: Iterable[History]) -> Merged:
     comments: dict[str, None] = {}
     for history in histories:
         comments |= dict.fromkeys(history.comments)
-        own: dict[object, list[Ruling]] = {}
+        in_history: dict[object, list[Ruling]] = {}
         for ruling in history.rulings:
-            own.setdefault(ruling.question, []).append(ruling)
-        for question, rulings in own.items():
+            in_history.setdefault(ruling.question, []).append(ruling)
+        for question, rulings in in_history.items():
             by_question.setdefault(question, []).append(rulings)
 
     agreed: list[Ruling] = []

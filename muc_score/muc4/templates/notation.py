@@ -49,7 +49,7 @@ def parse_fill(slot: str, text: str) -> tuple[Fill, tuple[str, ...]]:
     else:
         body, problems = _with_text_hidden(slot, text[1:] if optional else text)
         value_texts, tag_texts = _values_and_tags(slot, body)
-        if any(_QUOTES_AND_MORE.match(one.strip()) for one in re.split("[/:]", body)):
+        if any(_QUOTES_AND_MORE.match(part.strip()) for part in re.split("[/:]", body)):
             problems += (
                 f"{slot}: {excerpt(text)} has text outside its quotes, and is read as one fill",
             )

@@ -60,7 +60,7 @@ class _Document:
                 if isinstance(value, list)
                 else ()
             )
-            waiting += [(one, base) for one in inner if isinstance(one, dict | list)]
+            waiting += [(member, base) for member in inner if isinstance(member, dict | list)]
 
     def referent(self, schema: JsonSchema) -> Any:
         reference, base = schema["$ref"], self._bases.get(id(schema), "")
@@ -124,9 +124,9 @@ class Declaration:
     @cached_property
     def types(self) -> set[str]:
         return {
-            one.lower()
-            for each in self._values("type")
-            for one in (each if isinstance(each, list) else [each])
+            name.lower()
+            for declared_type in self._values("type")
+            for name in (declared_type if isinstance(declared_type, list) else [declared_type])
         }
 
     @property
@@ -136,9 +136,9 @@ class Declaration:
     @cached_property
     def _positions(self) -> list[list[Any]]:
         return [
-            one
-            for one in self._values("prefixItems") + self._values("items")
-            if isinstance(one, list)
+            item
+            for item in self._values("prefixItems") + self._values("items")
+            if isinstance(item, list)
         ]
 
     @property
@@ -166,35 +166,45 @@ class Declaration:
         """The declared fields of an object, or the positions of a tuple."""
         positions = map(str, range(max(map(len, self._positions), default=0)))
         return [
-            *dict.fromkeys(name for each in self._values("properties") for name in each),
+            *dict.fromkeys(
+                name for properties in self._values("properties") for name in properties
+            ),
             *positions,
         ]
 
     def field(self, name: str) -> "Declaration | None":
-        schemas = [each[name] for each in self._values("properties") if name in each]
+        schemas = [
+            properties[name] for properties in self._values("properties") if name in properties
+        ]
         if name.isdecimal():
-            schemas += [each[int(name)] for each in self._positions if int(name) < len(each)]
+            schemas += [
+                position[int(name)] for position in self._positions if int(name) < len(position)
+            ]
             schemas += self._values("items") if self.is_list else []
         return self._below(schemas) if schemas else self.entries
 
     def requires(self, name: str) -> bool:
         """What one member of a union requires, another may lack."""
-        listed = (each for each in self._values("required") if isinstance(each, list))
-        return not self.is_union and any(name in each for each in listed)
+        listed = (required for required in self._values("required") if isinstance(required, list))
+        return not self.is_union and any(name in names for names in listed)
 
     @property
     def allows_null(self) -> bool:
-        listed = [one for each in self._values("enum") for one in each] + self._values("const")
+        listed = [choice for choices in self._values("enum") for choice in choices] + self._values(
+            "const"
+        )
         return "null" in self.types or None in listed or any(self._values("nullable"))
 
     @cached_property
     def entries(self) -> "Declaration | None":
         """What the fields that have no declared name are, if that says anything."""
-        patterned = [one for each in self._values("patternProperties") for one in each.values()]
+        patterned = [
+            member for patterns in self._values("patternProperties") for member in patterns.values()
+        ]
         schemas = [
-            one
-            for one in self._values("additionalProperties") + patterned
-            if isinstance(one, dict) and one
+            member
+            for member in self._values("additionalProperties") + patterned
+            if isinstance(member, dict) and member
         ]
         return self._below(schemas) if schemas else None
 
@@ -204,7 +214,9 @@ class Declaration:
 
     @property
     def choices(self) -> list[Any]:
-        listed = [value for each in self._values("enum") for value in each] + self._values("const")
+        listed = [value for choices in self._values("enum") for value in choices] + self._values(
+            "const"
+        )
         return [value for value in listed if isinstance(value, str | int | float)]
 
     @cached_property
@@ -213,11 +225,13 @@ class Declaration:
         found = []
         for schema in self._schemas:
             listed = [*schema.get("enum", ()), *as_list(schema.get("const"))]
-            own = {one.lower() for one in as_list(schema.get("type"))} & _SINGLE_TYPES
+            single_types = {name.lower() for name in as_list(schema.get("type"))} & _SINGLE_TYPES
             if str(schema.get("format")) in _FORMATS:
-                own = own - {"string"} | {_FORMATS[schema["format"]]}
-            own = {_TYPE_OF[type(one)] for one in listed if type(one) in _TYPE_OF} or own
-            found += [(name, bool(listed)) for name in own]
+                single_types = single_types - {"string"} | {_FORMATS[schema["format"]]}
+            single_types = {
+                _TYPE_OF[type(choice)] for choice in listed if type(choice) in _TYPE_OF
+            } or single_types
+            found += [(name, bool(listed)) for name in single_types]
         return found
 
     @property
@@ -232,13 +246,13 @@ class Declaration:
     def is_closed(self) -> bool:
         """Whether all its values are listed."""
         return bool(self.choices) and (
-            not self.is_union or all(one for _, one in self._value_types)
+            not self.is_union or all(value_type for _, value_type in self._value_types)
         )
 
     @property
     def is_union(self) -> bool:
         unions = self._values("anyOf") + self._values("oneOf")
-        sizes = (sum(one != {"type": "null"} for one in members) for members in unions)
+        sizes = (sum(member != {"type": "null"} for member in members) for members in unions)
         return self._are_options or any(size > 1 for size in sizes)
 
     @property
@@ -254,10 +268,17 @@ class Declaration:
 
     @property
     def description(self) -> str:
-        return next((one for one in self._values("description") if isinstance(one, str)), "")
+        return next(
+            (
+                description
+                for description in self._values("description")
+                if isinstance(description, str)
+            ),
+            "",
+        )
 
     def _root_setting(self, name: str) -> Any:
-        tables = (one for one in self._values(KEYWORD) if isinstance(one, dict))
+        tables = (setting for setting in self._values(KEYWORD) if isinstance(setting, dict))
         return next((table[name] for table in tables if name in table), None)
 
     @property

@@ -82,7 +82,7 @@ class Scored:
             return table
         if not isinstance(table, Mapping):
             raise InputError("the settings of a field must be a table of names and values")
-        known = [one.name for one in fields(cls)]
+        known = [attribute.name for attribute in fields(cls)]
         settings = {str(name).replace("-", "_"): value for name, value in table.items()}
         for name in settings:
             if name not in known:
@@ -108,10 +108,10 @@ class Scored:
     def overridden_by(self, other: "Scored") -> "Scored":
         if self is AS_DECLARED:
             return other
-        own = self
+        overridden = self
         if other.kind_name("") not in ("", self.kind_name("")):
-            own = evolve(self, kind=None, **dict.fromkeys(_KIND_OF_SETTING))
-        return evolve(own, **other.settings())
+            overridden = evolve(self, kind=None, **dict.fromkeys(_KIND_OF_SETTING))
+        return evolve(overridden, **other.settings())
 
     def kind_name(self, otherwise: str) -> str:
         """A kind's own setting asks for that kind."""
@@ -121,9 +121,9 @@ class Scored:
         return self.kind or next(implied, otherwise)
 
     def make_kind(self, otherwise: str) -> Kind:
-        own = {name: getattr(self, name) for name in _KIND_OF_SETTING}
-        own = {name: value for name, value in own.items() if value is not None}
-        return _KINDS[self.kind_name(otherwise)](**own)
+        given = {name: getattr(self, name) for name in _KIND_OF_SETTING}
+        given = {name: value for name, value in given.items() if value is not None}
+        return _KINDS[self.kind_name(otherwise)](**given)
 
     def __get_pydantic_json_schema__(self, core_schema: Any, handler: Any) -> dict[str, Any]:
         return {**handler(core_schema), KEYWORD: self.settings()}

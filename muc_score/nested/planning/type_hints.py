@@ -106,12 +106,12 @@ class _HintWalker:
         """Return the bindings of a class such as ``Box[int]``, and those of its generic bases."""
         cls = get_origin(hint) or hint
         given = [self.schema(argument, outer) for argument in get_args(hint)]
-        own = dict(zip(getattr(cls, "__parameters__", ()), given, strict=False))
+        arguments = dict(zip(getattr(cls, "__parameters__", ()), given, strict=False))
         inherited: dict[Any, JsonSchema] = {}
         for base in vars(cls).get("__orig_bases__", ()):
             if _has_fields(get_origin(base)):
-                inherited |= self._class_bindings(base, own)
-        return inherited | own
+                inherited |= self._class_bindings(base, arguments)
+        return inherited | arguments
 
     def _fields(self, cls: Any, name: str, bindings: _Bindings) -> JsonSchema:
         """Describe a class with fields, whose definition is called ``name``."""

@@ -97,7 +97,7 @@ class NestedHistory:
     def __init__(self, rulings: Iterable[NestedRuling] = ()) -> None:
         self.rulings = list(rulings)
         self._by_slot: dict[str, dict[Subject, NestedRuling]] = defaultdict(dict)
-        for ruling in sorted(self.rulings, key=lambda one: (not one.automatic, one.grade)):
+        for ruling in sorted(self.rulings, key=lambda ruling: (not ruling.automatic, ruling.grade)):
             self._by_slot[ruling.slot][ruling.subject] = ruling
         self._decided: dict[str, dict[Subject, NestedRuling]] = {}
 
@@ -131,17 +131,22 @@ class NestedHistory:
                     f"{len(rulings)} ruling(s) are not used: {unknown('slot', slot, paths[:50])}"
                 )
                 yield Note(cause, first.file, first.line)
-        for one in self.rulings:
-            winner = self._by_slot[one.slot][one.subject]
-            if winner.grade != one.grade and winner.automatic == one.automatic:
+        for ruling in self.rulings:
+            winner = self._by_slot[ruling.slot][ruling.subject]
+            if winner.grade != ruling.grade and winner.automatic == ruling.automatic:
                 cause = f"the better ruling at {winner.file}:{winner.line} overrides this one"
-                yield Note(cause, one.file, one.line)
+                yield Note(cause, ruling.file, ruling.line)
 
     @property
     def digest(self) -> str:
-        deciding = (one for each in self._by_slot.values() for one in each.values())
-        said = [[one.slot, str(one.subject), one.grade, one.automatic] for one in deciding]
-        return digest(sorted(said))
+        deciding = (
+            ruling for by_subject in self._by_slot.values() for ruling in by_subject.values()
+        )
+        described = [
+            [ruling.slot, str(ruling.subject), ruling.grade, ruling.automatic]
+            for ruling in deciding
+        ]
+        return digest(sorted(described))
 
 
 def chosen_history(settings: Settings) -> NestedHistory:
@@ -240,9 +245,9 @@ def merged(rulings: Iterable[NestedRuling]) -> tuple[list[NestedRuling], list[li
     for ruling in rulings:
         by_question[ruling.question].append(ruling)
     agreed, conflicts = [], []
-    for each in by_question.values():
-        deciding = [one for one in each if not one.automatic] or each
-        if len({one.grade for one in deciding}) > 1:
+    for answers in by_question.values():
+        deciding = [ruling for ruling in answers if not ruling.automatic] or answers
+        if len({ruling.grade for ruling in deciding}) > 1:
             conflicts.append(deciding)
         else:
             agreed.append(deciding[0])

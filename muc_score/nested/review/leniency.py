@@ -20,14 +20,14 @@ class Leniency:
     def __init__(self, leaf: Leaf, history: NestedHistory) -> None:
         self._grades = leaf.accepted
         accepted = leaf.accepted.keys() - {PLACEHOLDERS}
-        self._groups = tuple(one for one in allowed_groups(leaf) if one in accepted)
+        self._groups = tuple(allowed for allowed in allowed_groups(leaf) if allowed in accepted)
         self._pairs = {
             subject: Verdict(ruling.grade, "ruling", judged=True)
             for subject, ruling in history.on(leaf.id).items()
             if not isinstance(subject, str)
         }
         self._has_default_forms = type(leaf.kind) is Auto
-        self._ruled_responses = {start + one for _, one in self._pairs for start in ("", NUMBER)}
+        self._ruled_responses = {start + pair for _, pair in self._pairs for start in ("", NUMBER)}
 
     def passes_over(self, key: Fill, response: Fill) -> bool:
         """A quick test that most pairs meet: neither a ruling nor a group can be about them."""
@@ -56,8 +56,8 @@ class Leniency:
         rows, columns = (by_token(side, _values) for side in (keys, responses))
         wanted, given = ([value for _, value in side] for side in (rows, columns))
         in_key, in_response = list(rows.values()), list(columns.values())
-        for ones, others in filter(all, self._candidates(wanted, given)):
-            yield _joined(in_key, ones), _joined(in_response, others), Grade.CORRECT
+        for key_forms, others in filter(all, self._candidates(wanted, given)):
+            yield _joined(in_key, key_forms), _joined(in_response, others), Grade.CORRECT
 
     def _candidates(
         self, keys: list[str], responses: list[str]
@@ -78,7 +78,7 @@ class Leniency:
 
 def allowed_groups(leaf: Leaf) -> Groups:
     """One wrong letter or word in a common value would match a great many others."""
-    return tuple(one for one in GROUPS if not (leaf.is_common and one in RISKY))
+    return tuple(group for group in GROUPS if not (leaf.is_common and group in RISKY))
 
 
 def _values(fill: Fill) -> Iterable[tuple[type, str]]:
@@ -87,4 +87,4 @@ def _values(fill: Fill) -> Iterable[tuple[type, str]]:
 
 
 def _joined(lists: Sequence[list[int]], chosen: Sequence[int]) -> list[int]:
-    return [position for one in chosen for position in lists[one]]
+    return [position for group in chosen for position in lists[group]]

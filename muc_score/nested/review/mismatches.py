@@ -48,9 +48,9 @@ class MismatchFinder:
 
     def __init__(self, leaves: Iterable[Leaf], history: NestedHistory) -> None:
         self._history = history
-        self._leaves = {one.id: one for one in leaves}
+        self._leaves = {leaf.id: leaf for leaf in leaves}
         self._allowed = {
-            one.id: allowed_groups(one) for one in self._leaves.values() if not one.refers_to
+            leaf.id: allowed_groups(leaf) for leaf in self._leaves.values() if not leaf.refers_to
         }
 
     def of(self, message: MessageResult, *, near_only: bool = False) -> list[Mismatch]:
@@ -68,8 +68,12 @@ class MismatchFinder:
                     found += self._in_slot(slot, fills)
             if match.is_aligned and match.children:
                 found += self._across(match.children, message)
-        unruled = (one for one in found if one.subject not in self._history.on(one.slot))
-        return [one._replace(message_id=message.id) for one in unruled]
+        unruled = (
+            mismatch
+            for mismatch in found
+            if mismatch.subject not in self._history.on(mismatch.slot)
+        )
+        return [mismatch._replace(message_id=message.id) for mismatch in unruled]
 
     def _in_slot(self, slot: str, fills: list[FillMatch]) -> Iterator[Mismatch]:
         """Yield the mismatches among the lost fills of one slot of one object."""
@@ -112,21 +116,24 @@ class MismatchFinder:
         self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
     ) -> list[tuple[str, str]]:
         """One to one: near misses first, and then each of the key's with the most similar."""
-        given = [one.values[0] for one in responses if one.forms[0][0] != HEDGED]
-        wanted = [(row, value) for row, one in enumerate(keys) for value in one.values]
+        given = [response.values[0] for response in responses if response.forms[0][0] != HEDGED]
+        wanted = [(row, value) for row, key in enumerate(keys) for value in key.values]
         if len(wanted) * len(given) < 2:
             return [(value, other) for _, value in wanted for other in given]
         pairs: dict[int, tuple[str, str]] = {}
         free = dict(enumerate(given))
         for rows, columns in candidates([value for _, value in wanted], given, self._allowed[slot]):
-            waiting = (one for one in columns if one in free)
-            for row, value in (wanted[one] for one in rows):
+            waiting = (column for column in columns if column in free)
+            for row, value in (wanted[position] for position in rows):
                 if row not in pairs and (column := next(waiting, None)) is not None:
                     pairs[row] = value, free.pop(column)
         for row, key in enumerate(keys[: _MOST_PAIRS // len(given)]):
             if row not in pairs and free:
-                found = [(extract(one, free, scorer=ratio, limit=1)[0], one) for one in key.values]
-                (_, _, column), value = max(found, key=lambda one: one[0][1])
+                found = [
+                    (extract(key_value, free, scorer=ratio, limit=1)[0], key_value)
+                    for key_value in key.values
+                ]
+                (_, _, column), value = max(found, key=lambda entry: entry[0][1])
                 pairs[row] = value, free.pop(column)
         return list(pairs.values())
 
@@ -150,12 +157,14 @@ class MismatchFinder:
         aligner, wanted, given = message.aligners.nested, key.pooled(), response.pooled()
         shared = [slot for slot in wanted if slot in given and slot in self._allowed]
         for slots in aligner.gate.needs(key) or [frozenset(shared)]:
-            own = [slot for slot in shared if slot in slots]
-            if any(any(aligner.referee.links(slot, wanted[slot], given[slot])) for slot in own):
+            shared_slots = [slot for slot in shared if slot in slots]
+            if any(
+                any(aligner.referee.links(slot, wanted[slot], given[slot])) for slot in shared_slots
+            ):
                 continue
             found = [
                 Mismatch(slot, *pair, 0, needed_for(*pair, self._allowed[slot]))
-                for slot in own
+                for slot in shared_slots
                 for pair in self._paired(slot, wanted[slot], given[slot])
             ]
             if found:
@@ -174,31 +183,38 @@ def _text_of(node: Node) -> str:
     return " ".join([fill.forms[0] for _, fills in pooled for fill in fills])[:500]
 
 
-def _promise(one: Mismatch) -> tuple[bool, bool, float]:
+def _promise(mismatch: Mismatch) -> tuple[bool, bool, float]:
     """Two numbers that look alike are still two numbers."""
-    return bool(one.needed), any(map(str.isalpha, one.key)), ratio(one.key, one.response)
+    return (
+        bool(mismatch.needed),
+        any(map(str.isalpha, mismatch.key)),
+        ratio(mismatch.key, mismatch.response),
+    )
 
 
 def by_group(mismatches: Iterable[Mismatch]) -> Mapping[str, list[Mismatch]]:
     """In the order of the groups."""
     found: dict[str, list[Mismatch]] = {group: [] for group in GROUPS}
-    for one in mismatches:
-        if one.needed:
-            found[one.needed[-1]].append(one)
-    return {group: each for group, each in found.items() if each}
+    for mismatch in mismatches:
+        if mismatch.needed:
+            found[mismatch.needed[-1]].append(mismatch)
+    return {group: mismatches for group, mismatches in found.items() if mismatches}
 
 
 def near_miss(group: str, mismatches: Sequence[Mismatch], at_stake: float) -> NearMiss:
     """``at_stake`` is POS plus ACT."""
-    needed = {name for one in mismatches for name in one.needed}
-    pairs = Counter(sorted((str(one.key), str(one.response)) for one in mismatches))
+    needed = {name for mismatch in mismatches for name in mismatch.needed}
+    pairs = Counter(sorted((str(mismatch.key), str(mismatch.response)) for mismatch in mismatches))
     return NearMiss(
         group,
         GROUPS[group],
         tuple(name for name in GROUPS if name in needed),
-        dict(Counter(sorted(one.slot for one in mismatches)).most_common()),
+        dict(Counter(sorted(mismatch.slot for mismatch in mismatches)).most_common()),
         len(mismatches),
-        sum(one.cost for one in mismatches) / at_stake,
+        sum(mismatch.cost for mismatch in mismatches) / at_stake,
         tuple(pair for pair, _ in pairs.most_common(_EXAMPLES)),
-        tuple((one.message_id, one.slot, str(one.key), str(one.response)) for one in mismatches),
+        tuple(
+            (mismatch.message_id, mismatch.slot, str(mismatch.key), str(mismatch.response))
+            for mismatch in mismatches
+        ),
     )

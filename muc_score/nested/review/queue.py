@@ -63,7 +63,7 @@ class NestedQueue(ReviewQueue):
         self.texts = results[0].texts
         self.runs = [list(result.messages) for result in results]
         self._tasks = [cast(_ReviewedTask, result.task) for result in results]
-        self._leaves = {one.id: one for one in leaves_of(self._tasks[0].root)}
+        self._leaves = {leaf.id: leaf for leaf in leaves_of(self._tasks[0].root)}
         finder = MismatchFinder(self._leaves.values(), self._history)
         self._found = [list(map(finder.of, run)) for run in self.runs]
         self._holding: dict[tuple[str, str], set[tuple[int, int]]] = defaultdict(set)
@@ -92,13 +92,13 @@ class NestedQueue(ReviewQueue):
         if not changed:
             return
         self._history = NestedHistory(self._history.rulings)
-        if any(isinstance(one.subject, str) for one in changed):
+        if any(isinstance(ruling.subject, str) for ruling in changed):
             self._score_afresh()
             return
         self._tasks = [task.with_history(self._history) for task in self._tasks]
         finder = MismatchFinder(self._leaves.values(), self._history)
         for number, position in {
-            at for one in changed for at in self._holding[one.slot, one.subject[1]]
+            at for ruling in changed for at in self._holding[ruling.slot, ruling.subject[1]]
         }:
             old = self.runs[number][position]
             new = MessageResult(
@@ -109,13 +109,17 @@ class NestedQueue(ReviewQueue):
 
     def questions(self) -> list[Question]:
         self._catch_up()
-        mismatches = [one for found in self._found for each in found for one in each]
+        mismatches = [mismatch for run in self._found for found in run for mismatch in found]
         pairs: dict[_Asked, list[Mismatch]] = defaultdict(list)
-        for one in mismatches:
-            if one.key and one.response:
-                pairs[one.slot, one.subject].append(one)
-        at_stake = sum(one.ratios.p_den + one.ratios.r_den for run in self.runs for one in run)
-        ranked = sorted(pairs, key=lambda asked: (-sum(one.cost for one in pairs[asked]), asked))
+        for mismatch in mismatches:
+            if mismatch.key and mismatch.response:
+                pairs[mismatch.slot, mismatch.subject].append(mismatch)
+        at_stake = sum(
+            scored.ratios.p_den + scored.ratios.r_den for run in self.runs for scored in run
+        )
+        ranked = sorted(
+            pairs, key=lambda asked: (-sum(mismatch.cost for mismatch in pairs[asked]), asked)
+        )
         return [
             *self._about_groups(mismatches, at_stake),
             *(self._about_pair(asked, pairs[asked]) for asked in ranked),
@@ -123,19 +127,22 @@ class NestedQueue(ReviewQueue):
         ]
 
     def _about_groups(self, mismatches: list[Mismatch], at_stake: float) -> Iterator[Question]:
-        def is_askable(one: Mismatch) -> bool:
+        def is_askable(mismatch: Mismatch) -> bool:
             """Its group is undecided, and enough to take it."""
-            leaf = self._leaves.get(one.slot)
+            leaf = self._leaves.get(mismatch.slot)
             accepted = leaf.accepted.keys() if leaf else set()
-            is_decided = one.needed[-1] in self._history.on(one.slot) or one.needed[-1] in accepted
-            return not is_decided and accepted >= set(one.needed[:-1])
+            is_decided = (
+                mismatch.needed[-1] in self._history.on(mismatch.slot)
+                or mismatch.needed[-1] in accepted
+            )
+            return not is_decided and accepted >= set(mismatch.needed[:-1])
 
         def question(
-            group: str, slot: str, own: list[Mismatch], parts: Sequence[Question]
+            group: str, slot: str, covered: list[Mismatch], parts: Sequence[Question]
         ) -> Question:
-            found = near_miss(group, own, at_stake)
+            found = near_miss(group, covered, at_stake)
             examples = (
-                " and ".join(f'"{one}"' if one else "a blank" for one in pair)
+                " and ".join(f'"{text}"' if text else "a blank" for text in pair)
                 for pair in found.examples
             )
             shown = {
@@ -150,13 +157,15 @@ class NestedQueue(ReviewQueue):
                 (slot, group), place, shown, _ACCEPT, ruling, is_group=True, parts=parts
             )
 
-        askable = (one for one in mismatches if one.needed and is_askable(one))
-        for group, own in by_group(askable).items():
+        askable = (mismatch for mismatch in mismatches if mismatch.needed and is_askable(mismatch))
+        for group, of_group in by_group(askable).items():
             by_slot: dict[str, list[Mismatch]] = defaultdict(list)
-            for one in own:
-                by_slot[one.slot].append(one)
-            parts = [question(group, slot, each, ()) for slot, each in sorted(by_slot.items())]
-            yield question(group, "*", own, parts)
+            for mismatch in of_group:
+                by_slot[mismatch.slot].append(mismatch)
+            parts = [
+                question(group, slot, of_slot, ()) for slot, of_slot in sorted(by_slot.items())
+            ]
+            yield question(group, "*", of_group, parts)
 
     def _about_pair(self, asked: _Asked, cases: list[Mismatch]) -> Question:
         first, message_id = cases[0], cases[0].message_id
@@ -176,16 +185,20 @@ class NestedQueue(ReviewQueue):
 
     def _second_looks(self) -> Iterator[Question]:
         """The rulings that no person has seen, with those that give credit first."""
-        seen = {one.question for one in self._history.rulings if not one.automatic}
-        unseen = {one.question: one for one in self._history.rulings if one.question not in seen}
-        for one in sorted(unseen.values(), key=lambda one: -one.grade):
-            if not isinstance(one.subject, str):
+        seen = {ruling.question for ruling in self._history.rulings if not ruling.automatic}
+        unseen = {
+            ruling.question: ruling
+            for ruling in self._history.rulings
+            if ruling.question not in seen
+        }
+        for ruling in sorted(unseen.values(), key=lambda ruling: -ruling.grade):
+            if not isinstance(ruling.subject, str):
                 yield Question(
-                    one.question,
-                    f"{one.slot}, ruled automatically",
-                    dict(zip(("key", "response"), one.values, strict=True)),
-                    Verdict(one.grade, one.by or "unnamed"),
-                    partial(_ruling, *one.question, one.values),
+                    ruling.question,
+                    f"{ruling.slot}, ruled automatically",
+                    dict(zip(("key", "response"), ruling.values, strict=True)),
+                    Verdict(ruling.grade, ruling.by or "unnamed"),
+                    partial(_ruling, *ruling.question, ruling.values),
                     is_second_look=True,
                 )
 

@@ -20,13 +20,16 @@ _encode = Encoder(order="sorted", enc_hook=lambda unquoted: Raw(str(unquoted))).
 
 def settings_digest(schema: Schema, root: Branch, ignored: Collection[str]) -> str:
     types = {
-        name: [sorted(one.id_slots), one.arrangement.name] for name, one in schema.types.items()
+        name: [sorted(object_type.id_slots), object_type.arrangement.name]
+        for name, object_type in schema.types.items()
     }
     kinds = {slot: [kind.name, asdict(kind)] for slot, kind in schema.kinds.items()}
     references = {slot.id: slot.refers_to for slot in schema.slots.values() if slot.refers_to}
-    single = [field.path for one in root.walk() for field in one.fields.values() if field.is_single]
+    single = [
+        field.path for node in root.walk() for field in node.fields.values() if field.is_single
+    ]
     paths = map(sorted, (schema.ordered_slots, schema.common_slots, single, ignored))
-    accepted = {one.id: one.scored.groups for one in leaves_of(root) if one.scored.groups}
+    accepted = {leaf.id: leaf.scored.groups for leaf in leaves_of(root) if leaf.scored.groups}
     return digest(_encode([types, kinds, references, *paths, root.is_open, accepted]))
 
 
@@ -44,7 +47,9 @@ def _as_written(node: Node, schema: Schema) -> bytes:
             content[slot] = _listed(list(map(_fill, fills)), slot in schema.ordered_slots)
     for name, children in node.children.items():
         is_ordered = schema.types[name].arrangement is Arrangement.ORDERED
-        content[f"{name}[]"] = _listed([_as_written(one, schema) for one in children], is_ordered)
+        content[f"{name}[]"] = _listed(
+            [_as_written(child, schema) for child in children], is_ordered
+        )
     return _encode([content, node.optional, node.entry and node.entry.values])
 
 

@@ -47,7 +47,7 @@ class Classifier:
     ) -> None:
         """A value of a ``common`` slot is no sign by itself that it came from another object."""
         self._schema, self._common = schema, common
-        self._misplaced = {one for part in parts for one in walk([*part.wanted, part.given])}
+        self._misplaced = {node for part in parts for node in walk([*part.wanted, part.given])}
         self._lost: list[_Lost] = []
         self._parents: dict[Match, Match | None] = {}
         roots = message.scored_roots
@@ -61,11 +61,11 @@ class Classifier:
             if lost.match in self._misplaced:
                 continue
             for is_key, value, form in _values(lost):
-                said = is_key, lost.fill.slot, form
-                self._in_slot.setdefault(said, set()).add(self._rejected_in(lost))
-                self._in_member.setdefault((is_key, id(lost.member), value), set()).add(said[1])
+                entry = is_key, lost.fill.slot, form
+                self._in_slot.setdefault(entry, set()).add(self._rejected_in(lost))
+                self._in_member.setdefault((is_key, id(lost.member), value), set()).add(entry[1])
                 if lost.match.is_aligned:
-                    self._in_aligned.add(said)
+                    self._in_aligned.add(entry)
 
     def losses(self) -> Iterator[tuple[FillMatch, str]]:
         for lost in self._lost:
@@ -86,10 +86,10 @@ class Classifier:
         return id(lost.parent) if is_list and not lost.match.is_aligned else None
 
     def _is_elsewhere(self, lost: _Lost) -> bool:
-        own = self._rejected_in(lost)
+        rejected = self._rejected_in(lost)
         for is_key, _, form in _values(lost):
             places = self._in_slot.get((not is_key, lost.fill.slot, form), ())
-            if any(place is None or place != own for place in places):
+            if any(place is None or place != rejected for place in places):
                 return True
         return False
 
@@ -146,7 +146,7 @@ def _values(lost: _Lost) -> Iterator[tuple[bool, str, str]]:
 def _is_repeated_fill(fill: FillMatch, match: Match) -> bool:
     assert match.key and fill.response
     wanted = match.key.slots.get(fill.slot, ())
-    return any(fill.response.forms[0] in one.forms for one in wanted)
+    return any(fill.response.forms[0] in key_fill.forms for key_fill in wanted)
 
 
 def _repeats(matches: Sequence[Match]) -> list[bool]:
@@ -156,12 +156,12 @@ def _repeats(matches: Sequence[Match]) -> list[bool]:
     sayers: dict[tuple[str, str], set[int]] = {}
     for position, match in enumerate(matches):
         if match.key and match.response:
-            for said in _said(match.response):
-                sayers.setdefault(said, set()).add(position)
+            for entry in _said(match.response):
+                sayers.setdefault(entry, set()).add(position)
     return [
         not match.key
         and bool(said_here := _said(match.node))
-        and bool(set.intersection(*[sayers.get(said, set()) for said in said_here]))
+        and bool(set.intersection(*[sayers.get(entry, set()) for entry in said_here]))
         for match in matches
     ]
 
@@ -169,7 +169,7 @@ def _repeats(matches: Sequence[Match]) -> list[bool]:
 def _said(node: Node) -> set[tuple[str, str]]:
     return {
         (slot, fill.forms[0])
-        for one in node.walk()
-        for slot, fills in one.slots.items()
+        for descendant in node.walk()
+        for slot, fills in descendant.slots.items()
         for fill in fills
     }

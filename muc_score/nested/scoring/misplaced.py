@@ -42,11 +42,15 @@ def misplaced(
         namesakes = missing.get(_name(match)) if match.key is None else None
         is_foreign = namesakes and not any(slot in own_slots for slot in match.node.pooled())
         alike = (
-            [one for one in namesakes or () if fields(one) & fields(match)] if is_foreign else []
+            [namesake for namesake in namesakes or () if fields(namesake) & fields(match)]
+            if is_foreign
+            else []
         )
         if alike:
-            outermost = min(alike, key=lambda one: (one.type.count("."), one.type))
-            yield Misplaced([one for one in alike if one.type == outermost.type], match)
+            outermost = min(alike, key=lambda node: (node.type.count("."), node.type))
+            yield Misplaced(
+                [candidate for candidate in alike if candidate.type == outermost.type], match
+            )
         else:
             waiting += match.children
 

@@ -63,22 +63,26 @@ class _Content:
         self._schema, self._texts = result.task.schema, result.texts
         self._plain = cache(plain)
         against = findings.against
-        self._before = {one.name: one.before for one in against.messages} if against else {}
+        self._before = (
+            {message.name: message.before for message in against.messages} if against else {}
+        )
         self._changes: dict[str, list[object]] = defaultdict(list)
         changes = against.changes if against else []
-        for one in changes:
-            sides = (printable(text or "") for text in (one.key, one.before, one.after))
-            verdicts = one.verdict_before, one.verdict_after
-            self._changes[one.message_id].append([plain(one.slot), *sides, *verdicts, one.is_fixed])
+        for change in changes:
+            sides = (printable(text or "") for text in (change.key, change.before, change.after))
+            verdicts = change.verdict_before, change.verdict_after
+            self._changes[change.message_id].append(
+                [plain(change.slot), *sides, *verdicts, change.is_fixed]
+            )
         self._groups: dict[str, dict[tuple[str, bool, str], str]] = defaultdict(dict)
         for found in findings.near_misses:
             for message_id, slot, key, response in found.cases:
-                own = [(slot, True, key), (slot, False, response)]
-                self._groups[message_id] |= dict.fromkeys(own, found.group)
+                values = [(slot, True, key), (slot, False, response)]
+                self._groups[message_id] |= dict.fromkeys(values, found.group)
         commonest = findings.confusions[:_MOST_CONFUSIONS]
-        self._confused = {one.subject: number for number, one in enumerate(commonest, 1)}
+        self._confused = {pair.subject: number for number, pair in enumerate(commonest, 1)}
         self.confusions = [
-            [plain(one.slot), *map(_values, one.fills), one.count] for one in commonest
+            [plain(pair.slot), *map(_values, pair.fills), pair.count] for pair in commonest
         ]
 
     def message(self, explanation: Explanation) -> dict[str, object]:
@@ -87,7 +91,7 @@ class _Content:
         groups = [
             {
                 "title": plain(title),
-                "objects": [self._object(one, objects[0], near) for one in objects],
+                "objects": [self._object(explained, objects[0], near) for explained in objects],
             }
             for title, objects in grouped(explanation, self._schema)
         ]
@@ -133,7 +137,9 @@ class _Content:
         if not fill.error_class:
             return [*shown, self._plain(fill.reason)]
         sides = ((True, key), (False, response)) if near else ()
-        values = ((fill.slot, is_key, one) for is_key, side in sides if side for one in side.values)
+        values = (
+            (fill.slot, is_key, value) for is_key, side in sides if side for value in side.values
+        )
         group = next(filter(None, map(near.get, values)), "")
         confusion = (
             self._confused.get((fill.slot, key.forms, response.forms), 0) if key and response else 0
@@ -145,4 +151,4 @@ def _values(fill: Fill | None) -> list[object]:
     """A number or a flag stands in a list of its own, so that it can be told from a text."""
     if fill is None:
         return []
-    return [[str(one)] if type(one) is Unquoted else printable(one) for one in fill.values]
+    return [[str(value)] if type(value) is Unquoted else printable(value) for value in fill.values]

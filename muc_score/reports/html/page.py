@@ -112,7 +112,7 @@ def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Elemen
         E.dl(*(E.div(E.dt(label), E.dd(figure)) for label, figure in figures.items())),
         E.p(
             {"class": "aside terms"},
-            *(E.span(E.dfn(term), f": {its}. ") for term, its in _TERMS.items()),
+            *(E.span(E.dfn(term), f": {meaning}. ") for term, meaning in _TERMS.items()),
         ),
         *_banners(result, findings),
         E.code(plain(result.name)),
@@ -132,8 +132,10 @@ def _banners(result: Scores, findings: Findings) -> Iterator[Element]:
             yield E.p({"class": "caveat"}, plain(line))
     if ids := result.unreadable_messages:
         links = [
-            E.a(plain(one), href=f"#{urlencode({'message': plain(one)})}") if one != "?" else one
-            for one in ids[:_MOST_LINKS]
+            E.a(plain(message_id), href=f"#{urlencode({'message': plain(message_id)})}")
+            if message_id != "?"
+            else message_id
+            for message_id in ids[:_MOST_LINKS]
         ]
         if len(ids) > _MOST_LINKS:
             links.append(E.a("and the rest", href="#class=unreadable"))
@@ -172,10 +174,11 @@ def _losses(findings: Findings) -> Element:
         return E.section(title, E.p("No credit was lost."))
     most = findings.classes[0].f1_cost
     classes = (
-        _bar("class", one.name, one.f1_cost, most, one.description) for one in findings.classes
+        _bar("class", error_class.name, error_class.f1_cost, most, error_class.description)
+        for error_class in findings.classes
     )
     slots = [
-        _bar("slot", one.slot, one.f1_cost, findings.slots[0].f1_cost) for one in findings.slots
+        _bar("slot", slot.slot, slot.f1_cost, findings.slots[0].f1_cost) for slot in findings.slots
     ]
     if len(slots) > _MOST_SLOTS:
         rest = E.details(E.summary(f"{len(slots) - _MOST_SLOTS} more"), *slots[_MOST_SLOTS:])
@@ -191,12 +194,12 @@ def _losses(findings: Findings) -> Element:
         near = (
             _bar(
                 "near",
-                one.group,
-                one.f1_cost,
+                near_miss.group,
+                near_miss.f1_cost,
                 most,
-                f"--accept {','.join(one.accept)}: {one.description}",
+                f"--accept {','.join(near_miss.accept)}: {near_miss.description}",
             )
-            for one in findings.near_misses
+            for near_miss in findings.near_misses
         )
         about = _aside(
             "Values that differ only in this way, and may be right. Their loss is in the above."
