@@ -119,6 +119,7 @@ def json_schema(key: Any = None, *, strict: bool = False, **settings: Any) -> di
 def described_schema(
     key: Any, strict: bool, settings: Settings
 ) -> tuple[dict[str, Any], list[Note]]:
+    """Return what ``json_schema`` does, and notes that give the reason for each inference."""
     from muc_score.muc4.prompt import shipped_schema
     from muc_score.nested.planning.export import editable_schema
     from muc_score.nested.planning.strict_export import strict_schema
@@ -128,7 +129,7 @@ def described_schema(
     if key is not None:
         opened = Key(key, settings)
         if isinstance(opened.task, NestedTask):
-            root, notes = opened.task.root, opened.notes
+            root, notes = opened.task.root, [*opened.notes, *opened.task.inferences()]
     elif (settings := with_schema_read(settings)).schema not in (None, "muc4"):
         root = declared_plan(settings)
     if root is None:

@@ -41,8 +41,9 @@ def say(text: str) -> None:
     click.echo(plain(text), err=True)
 
 
-def show_notes(notes: Iterable[Note], verbose: bool) -> None:
-    shown = list(dict.fromkeys(notes)) if verbose else abridged(notes)
+def show_notes(notes: Iterable[Note], verbose: bool, inferred: Iterable[Note] = ()) -> None:
+    """Print the first few notes on each file, or with ``verbose`` all, and what was inferred."""
+    shown = list(dict.fromkeys([*notes, *inferred])) if verbose else abridged(notes)
     if shown:
         click.echo("\n".join(f"note: {note}" for note in shown), err=True)
 

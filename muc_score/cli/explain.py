@@ -52,7 +52,7 @@ def command(
     bodies, text_notes = _texts(texts, [scored.id for scored in result.messages])
     result.texts = {**result.texts, **bodies}
     notes = [*(note for compared in (whole, *others) for note in compared.notes), *text_notes]
-    show_notes(notes, verbose)
+    show_notes(notes, verbose, inferred=whole.task.inferences())
     findings = findings_of(result, *earlier, progress=progress)
 
     def explanations(*, with_refusals: bool = True) -> Iterator[Explanation]:

@@ -52,7 +52,7 @@ shared_only_option = click.option(
     "--shared-only", is_flag=True, help="Score only the messages that key and response both have."
 )
 verbose_option = click.option(
-    "-v", "--verbose", is_flag=True, help="List every note on the input, not just the first few."
+    "-v", "--verbose", is_flag=True, help="List every note on the input, and what was inferred."
 )
 METRICS_HELP = (
     "overall (the default), whole (objects), flat (PSEUDO TOT), ree, gtt, rme-phi3, rme-subset "

@@ -26,7 +26,7 @@ def command(key: str | None, strict: bool, output: str | None, **settings: Any) 
     Without a key or --schema, it is MUC-4's.
     """
     schema, notes = described_schema(key, strict, Settings.merged(**settings))
-    show_notes(notes, verbose=False)
+    show_notes(notes, verbose=True)
     show(json.dumps(schema, indent=2, ensure_ascii=False), output)
 
 

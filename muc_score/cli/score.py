@@ -53,7 +53,8 @@ def command(
             other.count()
         runs.append(others or [result])
     results = [result for run in runs for result in run]
-    show_notes((note for result in results for note in result.notes), verbose)
+    notes = [note for result in results for note in result.notes]
+    show_notes(notes, verbose, inferred=scorer.key.task.inferences())
 
     if output_format in ("json", "csv"):
         data = [score_data(result, by_slot, official) for result in results]
