@@ -1,10 +1,11 @@
 """The regression check, as an assertion for pytest or any other test runner."""
 
 import os
-from typing import Any
+from typing import Any, Unpack
 
 from muc_score.analysis.regression import CheckResult
 from muc_score.api.checking import check
+from muc_score.api.keywords import CheckSettings
 from muc_score.formats.files import PathLike
 from muc_score.reports.check import check_report
 from muc_score.reports.render import render
@@ -15,7 +16,7 @@ UPDATE_VARIABLE = "MUC_SCORE_UPDATE"
 
 
 def assert_no_regression(
-    key: Any, response: Any, baseline: PathLike | None = None, **options: Any
+    key: Any, response: Any, baseline: PathLike | None = None, **options: Unpack[CheckSettings]
 ) -> CheckResult:
     """Fail, naming the objects and messages that got worse, where ``muc-score check`` would.
 

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Unpack
 
 from attrs import evolve
 
 from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, write_baseline
 from muc_score.analysis.measurement import Measurement
 from muc_score.analysis.regression import CheckResult, NotCompared, PassCriteria, checked
+from muc_score.api.keywords import MeasureSettings, MetricName
 from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
 from muc_score.core.jobs import Progress, collector_paused, quietly
@@ -30,9 +31,9 @@ def check(
     max_drop: float = 0,
     fail_under: float | None = None,
     alpha: float | None = None,
-    metric: str = "overall",
+    metric: MetricName = "overall",
     progress: Progress = quietly,
-    **settings: Any,
+    **settings: Unpack[MeasureSettings],
 ) -> CheckResult:
     """Check that a response scores no worse than a baseline, or with ``update`` write one.
 
@@ -57,7 +58,7 @@ def check(
     key, response = load_muc4(key), load_muc4(as_response(response))
 
     def measured(**others: Any) -> Measurement:
-        return measure([metric], key, [response], settings | others, progress)[metric][0]
+        return measure([metric], key, [response], {**settings, **others}, progress)[metric][0]
 
     current = measured()
     if current.is_against_itself:

@@ -2,10 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from attrs import evolve
 
+from muc_score.api.keywords import MeasureSettings, MetricName
 from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
 from muc_score.core.jobs import Progress, collector_paused, quietly
@@ -20,14 +21,14 @@ def compare(
     key: Any,
     responses: Iterable[Any] | Mapping[str, Any],
     *,
-    metric: str | Sequence[str] = "overall",
+    metric: MetricName | Sequence[MetricName] = "overall",
     against: str | None = None,
     by: str | None = None,
     shuffles: int | None = None,
     seed: int = 0,
     alpha: float = 0.05,
     progress: Progress = quietly,
-    **settings: Any,
+    **settings: Unpack[MeasureSettings],
 ) -> "Comparison":
     """Rank systems by F1, give each an interval, and test the gaps between them.
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import cache, lru_cache, partial
 from typing import Any
 
+from attrs import evolve
+
 from muc_score.analysis.measurement import Detail, Measurement, by_field, by_value, grouped
 from muc_score.api.key import Key
 from muc_score.api.result import Result
@@ -44,7 +46,8 @@ def measure(
         measured |= _ceaf_measurements(of_roles, key, responses, given, progress)
     if of_objects:
         given.pop("texts", None)
-        for result in Key(key, Settings.merged(**given, grouped_by=by)).score_many(responses):
+        merged = evolve(Settings.merged(**given), grouped_by=by)
+        for result in Key(key, merged).score_many(responses):
             for name in of_objects:
                 measured.setdefault(name, []).append(_measurement(result, name, progress))
     return {name: measured[name] for name in metrics}

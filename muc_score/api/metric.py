@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Collection
 from functools import cached_property
-from typing import Any
+from typing import Any, Unpack
 
 from attrs import evolve
 
 from muc_score.api.key import with_schema_read
+from muc_score.api.keywords import AnswerSettings
 from muc_score.core.errors import InputError
 from muc_score.engine.tables import slot_table
 from muc_score.engine.tally import Tally
@@ -65,9 +66,14 @@ class Metric:
     """
 
     __name__ = "muc_score"
+    _is_for_training = False
 
     def __init__(
-        self, schema: Any = None, *, starts_in_thought: bool = False, **settings: Any
+        self,
+        schema: Any = None,
+        *,
+        starts_in_thought: bool = False,
+        **settings: Unpack[AnswerSettings],
     ) -> None:
         self._starts_in_thought = starts_in_thought
         for name in settings.keys() & _OF_RECORDS:
@@ -75,7 +81,11 @@ class Metric:
         merged = with_schema_read(Settings.merged(schema=schema, **settings))
         # A settings file's are for the records in files.
         merged = evolve(merged, id_field="", key_field=None, text_field="", strict=False)
-        merged = evolve(merged, response_field=settings.get("response_field"))
+        merged = evolve(
+            merged,
+            response_field=settings.get("response_field"),
+            for_training=self._is_for_training,
+        )
         self.fields: Collection[str]
         if merged.schema == "muc4":
             from muc_score.muc4.scoring.single_pair import Muc4PairScorer

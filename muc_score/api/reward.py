@@ -1,8 +1,9 @@
 """A reward for training a model, which a bad completion can neither break nor game."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
+from muc_score.api.keywords import ScorerSettings
 from muc_score.api.metric import Metric
 from muc_score.api.scorer import Scorer
 from muc_score.core.errors import InputError, unknown
@@ -15,6 +16,12 @@ from muc_score.formats.words import IDS, UNIQUE_IDS, among
 
 # Far more than any model writes for one message, and little enough to score in a moment.
 _LONGEST_COMPLETION = 500_000
+
+
+class _TrainingMetric(Metric):
+    """A ``Metric`` with the defaults of a reward."""
+
+    _is_for_training = True
 
 
 class Reward(Scorer):
@@ -36,7 +43,11 @@ class Reward(Scorer):
     _is_for_training = True
 
     def __init__(
-        self, key: Any = None, *, starts_in_thought: bool | None = None, **settings: Any
+        self,
+        key: Any = None,
+        *,
+        starts_in_thought: bool | None = None,
+        **settings: Unpack[ScorerSettings],
     ) -> None:
         self._starts_in_thought = starts_in_thought
         self._metric, self._column = None, settings.get("key_field")
@@ -45,8 +56,9 @@ class Reward(Scorer):
         elif not self._column:
             raise InputError("a reward needs a key, or the column that has the gold as key_field")
         else:
-            del settings["key_field"]
-            self._metric = Metric(**settings, for_training=True)
+            others: dict[str, Any] = dict(settings)
+            del others["key_field"]
+            self._metric = _TrainingMetric(**others)
 
     def __call__(
         self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **columns: Any

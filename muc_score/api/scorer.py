@@ -1,9 +1,12 @@
 """Scoring responses against a key."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, Unpack
+
+from attrs import evolve
 
 from muc_score.api.key import Key, with_schema_read
+from muc_score.api.keywords import ConditionName, GoldSettings, GroupName, JudgeName, ScorerSettings
 from muc_score.api.result import Result
 from muc_score.core.errors import Note
 from muc_score.core.jobs import collector_paused
@@ -52,8 +55,8 @@ class Scorer:
         key: Any,
         *,
         schema: Any = None,
-        condition: str | AnyCondition | None = None,
-        judge: str | Judge | None = None,
+        condition: ConditionName | AnyCondition | None = None,
+        judge: JudgeName | Judge | None = None,
         exact: bool | None = None,
         ignore: Iterable[str] | None = None,
         fields: Mapping[str, Any] | None = None,
@@ -62,7 +65,7 @@ class Scorer:
         response_field: str | None = None,
         text_field: str | Iterable[str] | None = None,
         strict: bool | None = None,
-        accept: str | Iterable[str] | None = None,
+        accept: GroupName | Iterable[GroupName] | None = None,
         history: Any = None,
         premodifiers: Iterable[str] | None = None,
         slots: Iterable[str | int] | None = None,
@@ -70,7 +73,7 @@ class Scorer:
         config: ConfigSource = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name not in ("self", "key")}
-        self.key = Key(key, Settings.merged(**given, for_training=self._is_for_training))
+        self.key = Key(key, evolve(Settings.merged(**given), for_training=self._is_for_training))
 
     @collector_paused()
     def score(self, response: Any) -> Result:
@@ -97,7 +100,7 @@ class Scorer:
         return self.key.score(Input("", data=incidents, message_id=self.key.known(message_id)))
 
 
-def score(key: Any, response: Any, **settings: Any) -> Result:
+def score(key: Any, response: Any, **settings: Unpack[ScorerSettings]) -> Result:
     """Score a response against a key. The settings are those of ``Scorer``.
 
     To score several responses, make one ``Scorer``, which prepares the key only once.
@@ -105,7 +108,9 @@ def score(key: Any, response: Any, **settings: Any) -> Result:
     return Scorer(key, **settings).score(response)
 
 
-def json_schema(key: Any = None, *, strict: bool = False, **settings: Any) -> dict[str, Any]:
+def json_schema(
+    key: Any = None, *, strict: bool = False, **settings: Unpack[GoldSettings]
+) -> dict[str, Any]:
     """The schema that a key would be scored by: MUC-4's, a declared one, or the one inferred.
 
     Args:

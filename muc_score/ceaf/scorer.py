@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import Any
+from typing import Any, TypedDict, Unpack
 
 import msgspec
 from attrs import evolve, frozen
@@ -276,8 +276,22 @@ class CeafScorer:
         return self._golds[pool]
 
 
+class CeafSettings(TypedDict, total=False):
+    """The settings of ``CeafScorer``."""
+
+    texts: TextSource | None
+    shared_only: bool
+    id_field: str | None
+    key_field: str | None
+    response_field: str | None
+    strict: bool
+
+
 def score(
-    gold: RoleSource, predictions: RoleSource, metric: str | None = None, **settings: Any
+    gold: RoleSource,
+    predictions: RoleSource,
+    metric: str | None = None,
+    **settings: Unpack[CeafSettings],
 ) -> CeafResult:
     """Score predictions against gold. The settings are those of ``CeafScorer``.
 

@@ -6,8 +6,9 @@ All take the ``schema`` and settings of ``Metric``.
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any
+from typing import Any, Unpack
 
+from muc_score.api.keywords import MetricSettings
 from muc_score.api.metric import Metric
 from muc_score.harnesses.for_dspy import DspyMetric
 
@@ -15,7 +16,11 @@ __all__ = ["dspy_metric", "inspect_scorer", "pydantic_evaluator"]
 
 
 def dspy_metric(
-    schema: Any = None, *, field: str | None = None, threshold: float = 1, **settings: Any
+    schema: Any = None,
+    *,
+    field: str | None = None,
+    threshold: float = 1,
+    **settings: Unpack[MetricSettings],
 ) -> Callable[..., Any]:
     """Return a metric for ``dspy.Evaluate`` and the optimisers. GEPA gets the feedback too.
 
@@ -28,17 +33,17 @@ def dspy_metric(
     return DspyMetric(Metric(schema, **settings), schema is not None, field, threshold)
 
 
-def inspect_scorer(schema: Any = None, **settings: Any) -> Any:
+def inspect_scorer(schema: Any = None, **settings: Unpack[MetricSettings]) -> Any:
     """Return a scorer for Inspect, whose targets are strings of JSON.
 
     It reports ``corpus_f``, which is what ``score`` gives, and ``mean_f`` over the samples.
     """
     from muc_score.harnesses.for_inspect import as_logged, muc_score
 
-    return muc_score(**as_logged(schema, settings))
+    return muc_score(**as_logged(schema, dict(settings)))
 
 
-def pydantic_evaluator(schema: Any = None, **settings: Any) -> Any:
+def pydantic_evaluator(schema: Any = None, **settings: Unpack[MetricSettings]) -> Any:
     """Return an evaluator for pydantic-evals, which gives the score ``muc_score`` with feedback.
 
     A case without an expected output gets no score.

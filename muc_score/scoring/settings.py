@@ -17,6 +17,7 @@ from muc_score.formats.files import PathLike, TextFile, read_text
 ConfigSource = PathLike | Literal[False] | None
 
 _TOOL = "muc-score"
+_NOT_ARGUMENTS = ("conditions", "for_training", "grouped_by", "file", "arguments")
 _ANY_SPELLING = re.compile("muc[-_ ]?score", re.IGNORECASE)
 _TYPE_NAMES = {str: "a string", dict: "a table", list: "a list", bool: "true or false"}
 
@@ -114,6 +115,15 @@ class Settings:
 
     @classmethod
     def merged(cls, config: ConfigSource = None, **arguments: Any) -> "Settings":
+        """Return the settings that a caller gave, with the file's for the rest.
+
+        Raises:
+            TypeError: An argument is no setting, or is only for the package's own use.
+        """
+        public = [setting.name for setting in fields(cls) if setting.name not in _NOT_ARGUMENTS]
+        for name in arguments:
+            if name not in public:
+                raise TypeError(unknown("setting", name, public))
         file = SettingsFile(config)
         given = {name: value for name, value in arguments.items() if value is not None}
         return cls(**(file.table | given), file=file, arguments=frozenset(given))
