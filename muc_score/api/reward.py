@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Unpack
 
+from muc_score.api.key import Key
 from muc_score.api.keywords import ScorerSettings
 from muc_score.api.metric import Metric
 from muc_score.api.scorer import Scorer
@@ -59,6 +60,16 @@ class Reward(Scorer):
             others: dict[str, Any] = dict(settings)
             del others["key_field"]
             self._metric = _TrainingMetric(**others)
+
+    @property
+    def key(self) -> Key:
+        """The prepared gold, which ``score`` and the other methods of ``Scorer`` need."""
+        if self._metric is not None:
+            raise InputError(
+                f"this reward has no key to score against, as it reads the gold from the column "
+                f"'{self._column}'. Call it with completions, or use Scorer or Metric"
+            )
+        return super().key
 
     def __call__(
         self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **columns: Any

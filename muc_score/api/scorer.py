@@ -73,7 +73,12 @@ class Scorer:
         config: ConfigSource = None,
     ) -> None:
         given = {name: value for name, value in locals().items() if name not in ("self", "key")}
-        self.key = Key(key, evolve(Settings.merged(**given), for_training=self._is_for_training))
+        self._key = Key(key, evolve(Settings.merged(**given), for_training=self._is_for_training))
+
+    @property
+    def key(self) -> Key:
+        """The prepared gold."""
+        return self._key
 
     @collector_paused()
     def score(self, response: Any) -> Result:

@@ -127,3 +127,12 @@ def test_answers_that_read_no_text_earn_little(real_data):
     means = rewards.mean_rewards("tst3")
     assert means.pop("always nothing") > 0.3
     assert max(means.values()) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("method", "arguments"), [("score", [[]]), ("score_many", [[]]), ("score_message", ["a", {}])]
+)
+def test_a_reward_without_a_key_says_why_it_cannot_score_a_file(method, arguments):
+    reward = muc_score.Reward(key_field="gold")
+    with pytest.raises(muc_score.InputError, match="reads the gold from the column 'gold'"):
+        getattr(reward, method)(*arguments)
