@@ -3,12 +3,9 @@
 import os
 from typing import Any, Unpack
 
-from muc_score.analysis.regression import CheckResult
-from muc_score.api.checking import check
+from muc_score.api.checking import CheckResult, check
 from muc_score.api.keywords import CheckSettings
 from muc_score.formats.files import PathLike
-from muc_score.reports.check import check_report
-from muc_score.reports.render import render
 
 __all__ = ["assert_no_regression"]
 
@@ -27,5 +24,5 @@ def assert_no_regression(
     options.setdefault("update", baseline is not None and os.environ.get(UPDATE_VARIABLE) == "1")
     result = check(key, response, baseline, **options)
     if not result.passed:
-        raise AssertionError(render(check_report(result, with_notes=True), "text"))
+        raise AssertionError(str(result))
     return result

@@ -31,7 +31,10 @@ _COUNTS = attrgetter("p_num", "p_den", "r_num", "r_den")
 
 
 class System(NamedTuple):
-    """``is_named`` if the user chose its name, which is otherwise a path."""
+    """The runs of one system.
+
+    It ``is_named`` if the user chose its name, which is otherwise a path.
+    """
 
     name: str
     is_named: bool
@@ -109,7 +112,7 @@ class PairedTest:
 
 
 @frozen
-class Comparison:
+class Ranking:
     """Systems from best to worst under a metric, and the tests of their gaps.
 
     ``reference`` is the place of the baseline, if there is one. ``order`` has the systems' places
@@ -127,14 +130,14 @@ class Comparison:
     by: str | None
     reference: int | None
     order: tuple[int, ...]
-    others: tuple["Comparison", ...] = ()
+    others: tuple["Ranking", ...] = ()
 
     @property
-    def metrics(self) -> dict[str, "Comparison"]:
+    def metrics(self) -> dict[str, "Ranking"]:
         return {comparison.metric: comparison for comparison in (self, *self.others)}
 
 
-def compare_systems(metric: str, systems: Sequence[System], design: Design) -> Comparison:
+def compare_systems(metric: str, systems: Sequence[System], design: Design) -> Ranking:
     """Rank some systems under one metric, give each an interval, and test the gaps."""
     measurements = [seed for system in systems for seed in system.seeds]
     _check_comparable(measurements)
@@ -153,7 +156,7 @@ def compare_systems(metric: str, systems: Sequence[System], design: Design) -> C
     intervals = [interval(f1s, design.alpha) for f1s in resampled]
     p_values = _p_values(counts, pairs, shuffles, shuffle_random)
     notes = dict.fromkeys(note for measurement in measurements for note in measurement.notes)
-    return Comparison(
+    return Ranking(
         systems=tuple(map(_ranked, ranked, labels, intervals, _breakdowns(ranked, design.by))),
         tests=_tests(ranked, pairs, counts, resampled, p_values, design.alpha),
         shuffles=shuffles,
@@ -194,6 +197,7 @@ def _shuffles(design: Design, tests: int) -> tuple[int, list[Note]]:
 def _ranked(
     system: System, label: str, bounds: tuple[float, float], breakdown: dict[str, Figures]
 ) -> RankedSystem:
+    """Return a system with its figures and its interval."""
     figures = _figures([seed.total for seed in system.seeds])
     return RankedSystem(
         figures.score,
@@ -218,7 +222,7 @@ def _mean_counts(seeds: Sequence[Measurement], ids: list[str]) -> Array:
 def _p_values(
     counts: Array, pairs: Assignment, shuffles: int, random: np.random.Generator
 ) -> list[tuple[float, bool]]:
-    """Each pair's p-value, and whether it is exact."""
+    """Return each pair's p-value, and whether it is exact."""
     sampled = sampled_p_values(counts, pairs, shuffles, random) if pairs else []
     exact = [exact_p_value(counts[first], counts[second], shuffles) for first, second in pairs]
     return [
@@ -235,6 +239,7 @@ def _tests(
     p_values: list[tuple[float, bool]],
     alpha: float,
 ) -> tuple[PairedTest, ...]:
+    """Return the test of each pair of systems, with corrected p-values."""
     f1, adjusted = f1_of(counts.sum(axis=1)), holm([p_value for p_value, _ in p_values])
     return tuple(
         PairedTest(
@@ -255,6 +260,8 @@ def _tests(
 
 
 def _figures(seeds: Sequence[Ratios]) -> Figures:
+    """Return the mean and spread of a system's runs."""
+
     def spread(values: list[float]) -> Spread:
         return Spread(fmean(values), stdev(values) if len(values) > 1 else None)
 
@@ -268,7 +275,10 @@ def _figures(seeds: Sequence[Ratios]) -> Figures:
 
 
 def _breakdowns(systems: Sequence[System], by: str | None) -> list[dict[str, Figures]]:
-    """Every system gets the same groups: those in which any has something to count."""
+    """Return each system's figures by group.
+
+    Every system gets the same groups: those in which any has something to count.
+    """
     split = [
         [seed.breakdown(by) if by and seed.breakdown else {} for seed in system.seeds]
         for system in systems
@@ -292,6 +302,7 @@ def _reference(against: str | None, systems: Sequence[System], labels: list[str]
 
 
 def _check_comparable(measurements: Sequence[Measurement]) -> None:
+    """Refuse runs that were scored on different messages or settings, or on one message only."""
     first = measurements[0]
     # Under a user's schema, a lone message is often a file that was meant as many.
     if len(first.messages) < 2 and "schema" in first.depends_on:

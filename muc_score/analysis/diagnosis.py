@@ -37,12 +37,12 @@ class ErrorClass:
     tally: Tally
     cost: float
     f1_cost: float
-    losses: tuple[Loss, ...]
+    losses: tuple[Loss, ...] = field(repr=False)
 
 
 @collector_paused()
 def diagnose(result: Scores, progress: Progress = quietly) -> list[ErrorClass]:
-    """The classes of error in a result, costliest first.
+    """Return the classes of error in a result, costliest first.
 
     Their PAR, INC, SPU and MIS add up to those of ``result.overall``.
     """
@@ -89,7 +89,7 @@ class Confusion:
 
 
 def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
-    """The losses that ``diagnose`` found, by slot, costliest first."""
+    """Return the losses that ``diagnose`` found, by slot, costliest first."""
     fills: dict[str, list[FillMatch]] = {}
     for loss in (loss for error_class in classes for loss in error_class.losses):
         fills.setdefault(loss.fill.slot, []).append(loss.fill)
@@ -103,7 +103,7 @@ def loss_by_slot(classes: Sequence[ErrorClass]) -> list[SlotLoss]:
 
 
 def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
-    """The pairs that ``diagnose`` found incorrect or partial, commonest first."""
+    """Return the pairs that ``diagnose`` found incorrect or partial, commonest first."""
     spellings: dict[tuple[str, Forms, Forms], list[tuple[Fill, Fill]]] = {}
     for fill in (loss.fill for error_class in classes for loss in error_class.losses):
         if fill.key and fill.response:
@@ -118,7 +118,7 @@ def confusions(classes: Sequence[ErrorClass]) -> list[Confusion]:
 
 @collector_paused()
 def near_misses(result: Scores) -> list[NearMiss]:
-    """The groups of near misses that a result loses credit for. MUC-4 has none."""
+    """Return the groups of near misses that a result loses credit for. MUC-4 has none."""
     return result.task.near_misses(result.messages, result.overall)
 
 
@@ -145,6 +145,7 @@ class Against:
 
 
 def _against(earlier: Scores, result: Scores) -> Against:
+    """Return how a run differs from an earlier one."""
     found = changes(earlier, result)
     by_message = {
         message.id: (earlier.message(message.id).ratios, message.ratios)
@@ -168,6 +169,7 @@ def _against(earlier: Scores, result: Scores) -> Against:
 def _shifts(
     ratios: dict[str, tuple[Ratios, Ratios]], counts: Counter[tuple[str, bool]]
 ) -> list[Shift]:
+    """Return the messages or slots that changed, with the one that fell furthest first."""
     shifts = [
         Shift(name, before.reward, after.reward, counts[name, True], counts[name, False])
         for name, (before, after) in ratios.items()
@@ -183,7 +185,11 @@ def _shifts(
 
 @frozen
 class Findings:
-    """``f1_per_cost`` turns a cost into a share of F. ``absent_cost`` is the missing messages'."""
+    """All that ``explain`` finds in a run.
+
+    ``f1_per_cost`` turns a cost into a share of F1. ``absent_cost`` is what the missing messages
+    cost.
+    """
 
     classes: list[ErrorClass]
     slots: list[SlotLoss]
@@ -198,6 +204,9 @@ class Findings:
 def findings_of(
     result: Scores, earlier: Scores | None = None, *, progress: Progress = quietly
 ) -> Findings:
+    """Return all the findings on a run, and its changes since an ``earlier`` one if that is
+    given.
+    """
     classes, overall = diagnose(result, progress), result.overall
     absent = (message for message in result.messages if result.absence(message) == MISSING_MESSAGE)
     return Findings(

@@ -78,7 +78,7 @@ class UnreadableAnswer:
 
 
 @frozen
-class Explanation:
+class ExplainedMessage:
     """``objects`` lists each object and then those inside it; free-floating ones come last.
 
     ``absence`` is ``unreadable`` or ``missing-message`` if the response has no answer to score.
@@ -93,14 +93,10 @@ class Explanation:
     unreadable: UnreadableAnswer | None = None
 
 
-def explain(result: Scores, message_id: str) -> Explanation:
-    """Explain the overall score of one message."""
-    return explain_message(result, result.message(message_id))
-
-
 def explain_message(
     result: Scores, message: MessageResult, *, with_refusals: bool = True
-) -> Explanation:
+) -> ExplainedMessage:
+    """Return one message's objects in reading order, with a verdict and reason for each fill."""
     explainer, schema = _Explainer(result, message), result.task.schema
     position = {kind: number for number, kind in enumerate(schema.types)}
     absence, elsewhere = result.absence(message), result.task.whereabouts(message)
@@ -130,7 +126,7 @@ def explain_message(
     if absence and (fault := result.coverage.faults.get(schema.message_key(message.id))):
         reason = fault.answer.unreadable
         unreadable = UnreadableAnswer(reason, fault.written, where_broken(fault.written, reason))
-    return Explanation(
+    return ExplainedMessage(
         message.id,
         tally,
         tally.ratios.lost,
@@ -147,6 +143,7 @@ def _padded(number: re.Match[str]) -> str:
 
 @collector_paused()
 def fill_records(result: Scores) -> list[dict[str, Any]]:
+    """Return every verdict of a run as a plain record."""
     records = []
     for message in result.messages:
         explainer = _Explainer(result, message)
@@ -178,6 +175,8 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
 
 
 class _Explainer:
+    """Explains the objects and fills of one message."""
+
     def __init__(self, result: Scores, message: MessageResult) -> None:
         self._schema = result.task.schema
         self._classes = {id(fill): name for fill, name in result.losses(message)}
@@ -185,6 +184,7 @@ class _Explainer:
         self._passages = Passages(text) if text else None
 
     def object(self, match: Match, depth: int, reason: str | None) -> ExplainedObject:
+        """Return an object, or a pair of them, with its fills explained."""
         if match.is_aligned:
             status = "aligned"
         else:
@@ -208,6 +208,7 @@ class _Explainer:
         )
 
     def fill(self, fill: FillMatch) -> ExplainedFill:
+        """Return a fill with its verdict, its class of error, and whether the text has it."""
         reason = fill.verdict.rule if fill.verdict else _WITHOUT_PARTNER[fill.outcome]
         error_class, in_text, key_in_text = self._classes.get(id(fill)), None, None
         if error_class and self._passages and fill.slot in self._schema.quoted_slots:

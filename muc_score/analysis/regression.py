@@ -25,7 +25,7 @@ _counts = attrgetter("p_num", "p_den", "r_num", "r_den")
 
 @frozen
 class PassCriteria:
-    """In points of F, and a level of significance."""
+    """What a run must meet: limits in points of F1, and a level of significance."""
 
     max_drop: float
     fail_under: float | None
@@ -64,7 +64,7 @@ class NotCompared:
 
 
 @frozen
-class CheckResult:
+class CheckOutcome:
     """``rows`` are the overall score and each object or role, and ``slots`` those that fell.
 
     Worse messages come worst first.
@@ -93,7 +93,7 @@ class CheckResult:
 
 
 class _Row(NamedTuple):
-    """``messages`` are its counts before and now, if the baseline has them."""
+    """A row to check. ``messages`` are its counts before and now, if the baseline has them."""
 
     name: str
     before: Ratios | None
@@ -106,7 +106,10 @@ class _Row(NamedTuple):
 
     @property
     def has_collapsed(self) -> bool:
-        """Without its messages, three credits stand for three of those."""
+        """Whether a row that had credit in several messages now has none.
+
+        If the baseline lacks the row's messages, each credit stands for one.
+        """
         if self.before is None or self.after.r_num or not (self.after.r_den or self.after.p_den):
             return False
         had = (
@@ -118,7 +121,7 @@ class _Row(NamedTuple):
 
 
 def _points(ratios: Ratios) -> float:
-    """Where nothing is required and nothing given, nothing is wrong."""
+    """Return F1 in points. It is 100 where nothing is required and nothing given."""
     return 100 * ratios.reward
 
 
@@ -128,8 +131,11 @@ def checked(
     criteria: PassCriteria,
     total: Ratios | None = None,
     not_compared: NotCompared | None = None,
-) -> CheckResult:
-    """``total`` is the whole run's, if only some of its messages are compared."""
+) -> CheckOutcome:
+    """Return the outcome of checking a run against a baseline and the criteria.
+
+    ``total`` is the whole run's, if only some of its messages are compared.
+    """
     rows, slots = _rows(current, baseline)
     if criteria.alpha and baseline:
         _refuse_too_few(len(current.messages), len(rows) + len(slots), criteria.alpha)
@@ -152,7 +158,7 @@ def checked(
         for change, row in zip(changes[len(rows) :], slots, strict=True)
         if row.fall > _TOLERANCE
     ]
-    return CheckResult(
+    return CheckOutcome(
         current.name,
         tuple(changes[: len(rows)]),
         _worse_messages(current, baseline) if baseline else (),
@@ -169,7 +175,7 @@ def checked(
 
 
 def _rows(current: Measurement, baseline: Measurement | None) -> tuple[list[_Row], list[_Row]]:
-    """The overall score with each object, and each slot."""
+    """Return the overall score with each object, and each slot."""
     if baseline is None:
         return [
             _Row(name, None, ratios, None)
@@ -198,7 +204,10 @@ def _rows(current: Measurement, baseline: Measurement | None) -> tuple[list[_Row
 
 
 def _refuse_too_few(messages: int, tests: int, alpha: float) -> None:
-    """If every message gets worse, P is one in 2 to the power of their number."""
+    """Refuse a level of significance that so few messages could never reach.
+
+    If every message gets worse, P is one in 2 to the power of their number.
+    """
     needed = ceil(log2(tests / alpha))
     if messages < needed:
         cause = f"no fall can be significant at --alpha {alpha:g} with {messages} message(s)"
@@ -208,7 +217,7 @@ def _refuse_too_few(messages: int, tests: int, alpha: float) -> None:
 def _changes(
     rows: list[_Row], max_drop: float, level: float, *, needs_significance: bool
 ) -> list[Change]:
-    """The rows are one family of tests."""
+    """Return each row's change, and why it fails if it does. The rows are one family of tests."""
     fallen = [row.fall > max_drop + _TOLERANCE for row in rows]
     changes = []
     for row, has_fallen, p_value in zip(rows, fallen, _p_values(rows, fallen, level), strict=True):
@@ -231,6 +240,7 @@ def _changes(
 
 
 def _p_values(rows: list[_Row], fallen: list[bool], level: float) -> list[float | None]:
+    """Return the corrected p-value of each row that has fallen, and None for the others."""
     tested = {at: row.messages for at, row in enumerate(rows) if fallen[at] and row.messages}
     if not tested:
         return [None] * len(rows)
@@ -247,7 +257,10 @@ def _p_values(rows: list[_Row], fallen: list[bool], level: float) -> list[float 
 
 
 def _more_absent(current: Measurement, baseline: Measurement) -> list[str]:
-    """A lost message may cost no F at all, so losing one fails by itself."""
+    """Return a failure if more answers are missing or unreadable than in the baseline.
+
+    A lost message may cost no F at all, so losing one fails by itself.
+    """
     counts = {
         "message(s) are missing from the response": (
             current.missing_messages,
@@ -263,7 +276,10 @@ def _more_absent(current: Measurement, baseline: Measurement) -> list[str]:
 
 
 def _worse_messages(current: Measurement, baseline: Measurement) -> tuple[Change, ...]:
-    """A message is worse if its F fell, or if it lost more credit at the same F, such as 0."""
+    """Return the messages that got worse, worst first.
+
+    A message is worse if its F fell, or if it lost more credit at the same F, such as 0.
+    """
     worse = []
     for name, after in current.messages.items():
         before = baseline.messages.get(name, after)

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable
 from typing import Any, Unpack
 
-from attrs import evolve
+from attrs import asdict, evolve, frozen
 
 from muc_score.analysis.baseline import Baseline, as_measured, read_baseline, write_baseline
 from muc_score.analysis.measurement import Measurement
-from muc_score.analysis.regression import CheckResult, NotCompared, PassCriteria, checked
+from muc_score.analysis.regression import CheckOutcome, NotCompared, PassCriteria, checked
 from muc_score.api.keywords import MeasureSettings, MetricName
 from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
@@ -16,9 +16,31 @@ from muc_score.core.jobs import Progress, collector_paused, quietly
 from muc_score.formats.files import PathLike
 from muc_score.formats.sources import as_response
 from muc_score.muc4.formats.sniffing import load_muc4
+from muc_score.reports.check import check_report
+from muc_score.reports.printed import Printed
+from muc_score.reports.render import Block
 
 # The fields of a signature that follow from the key's messages.
 _OF_THE_KEY = ("key", "messages")
+
+
+@frozen(repr=False)
+class CheckResult(Printed, CheckOutcome):
+    """Whether a prediction ``passed``, and the reasons in ``failures`` if it did not.
+
+    ``rows`` has the overall score and each type of object, before and now. ``slots`` has the fields
+    that fell, and ``worse_messages`` the documents that did, worst first.
+    """
+
+    def report(self) -> list[Block]:
+        return check_report(self, with_notes=True)
+
+    def __repr__(self) -> str:
+        return f"<CheckResult {'passed' if self.passed else 'failed'}: F1 {self.rows[0].after:.1f}>"
+
+
+def _public(outcome: CheckOutcome) -> CheckResult:
+    return CheckResult(**asdict(outcome, recurse=False))
 
 
 @collector_paused()
@@ -68,14 +90,14 @@ def check(
         result = checked(current, None, criteria)
         if baseline is not None and result.passed:
             write_baseline(current, baseline)
-        return result
+        return _public(result)
     stored, name = read_baseline(baseline), os.fspath(baseline)
     is_moved = any(
         stored.settings.get(setting) != current.depends_on.get(setting) for setting in _OF_THE_KEY
     )
     if settings.get("shared_only") and stored.gold and is_moved:
-        return _on_unchanged_gold(stored, name, current, measured, criteria)
-    return checked(current, as_measured(stored, name, current), criteria)
+        return _public(_on_unchanged_gold(stored, name, current, measured, criteria))
+    return _public(checked(current, as_measured(stored, name, current), criteria))
 
 
 def _on_unchanged_gold(
@@ -84,8 +106,11 @@ def _on_unchanged_gold(
     whole: Measurement,
     measured: Callable[..., Measurement],
     criteria: PassCriteria,
-) -> CheckResult:
-    """What is inferred from the key may have changed with it, so the baseline's schema is used."""
+) -> CheckOutcome:
+    """Check only the messages whose gold is as it was when the baseline was made.
+
+    What is inferred from the key may have changed with it, so the baseline's schema is used.
+    """
     assert whole.detail
     is_inferred_anew = (
         stored.schema is not None and stored.schema_given == whole.detail().schema_given

@@ -1,19 +1,36 @@
-"""Comparing systems and checking for regressions, under any metric."""
+"""Comparing systems under any metric."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
-from attrs import evolve
+from attrs import asdict, evolve, frozen
 
+from muc_score.analysis.comparison import Design, Ranking, System, compare_systems
 from muc_score.api.keywords import MeasureSettings, MetricName
 from muc_score.api.measuring import measure
 from muc_score.core.errors import InputError
 from muc_score.core.jobs import Progress, collector_paused, quietly
 from muc_score.formats.sources import paths_in
+from muc_score.reports.compare import compare_report
+from muc_score.reports.printed import Printed
+from muc_score.reports.render import Block, percent
 
-if TYPE_CHECKING:
-    from muc_score.analysis.comparison import Comparison
+
+@frozen(repr=False)
+class Comparison(Printed, Ranking):
+    """The ``systems`` from best to worst, each with its interval, and the ``tests`` of their gaps.
+
+    ``metrics`` maps each metric that was asked for to its own comparison.
+    """
+
+    def report(self) -> list[Block]:
+        return compare_report(self)
+
+    def __repr__(self) -> str:
+        best = self.systems[0]
+        leader = f"{best.label} leads with F1 {percent(best.f1.mean)}"
+        return f"<Comparison of {len(self.systems)} system(s): {leader}>"
 
 
 @collector_paused()
@@ -29,7 +46,7 @@ def compare(
     alpha: float = 0.05,
     progress: Progress = quietly,
     **settings: Unpack[MeasureSettings],
-) -> "Comparison":
+) -> Comparison:
     """Rank systems by F1, give each an interval, and test the gaps between them.
 
     Args:
@@ -44,8 +61,6 @@ def compare(
         alpha: The level of the Holm-corrected tests. The intervals cover 1 - alpha.
         settings: Those of ``Scorer``, or of ``CeafScorer`` for a CEAF metric.
     """
-    from muc_score.analysis.comparison import Design, System, compare_systems
-
     named = _named(responses)
     names = list(dict.fromkeys([metric] if isinstance(metric, str) else metric))
     if not named or not names:
@@ -59,12 +74,14 @@ def compare(
             given = named[position][0]
             system = System(given or measured.name or f"response {position + 1}", bool(given), [])
             systems.setdefault(given or position, system).seeds.append(measured)
-        comparisons.append(compare_systems(name, list(systems.values()), design))
+        ranking = compare_systems(name, list(systems.values()), design)
+        comparisons.append(Comparison(**asdict(ranking, recurse=False)))
     notes = tuple(dict.fromkeys(note for comparison in comparisons for note in comparison.notes))
     return evolve(comparisons[0], others=tuple(comparisons[1:]), notes=notes)
 
 
 def _named(responses: Iterable[Any] | Mapping[str, Any]) -> list[tuple[str | None, Any]]:
+    """Return each prediction with the name that the user gave it, or None."""
     if isinstance(responses, str | os.PathLike):
         return [(None, responses)]
     if isinstance(responses, Mapping):

@@ -13,13 +13,15 @@ from muc_score.core.errors import InputError
 from muc_score.engine.tables import slot_table
 from muc_score.engine.tally import Tally
 from muc_score.formats.thoughts import inside_a_thought
+from muc_score.reports.printed import Printed
+from muc_score.reports.render import Block, Code, percent
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.task import Paired
 
 _OF_RECORDS = ("id_field", "key_field", "text_field", "shared_only")
 
 
-class PairResult:
+class PairResult(Printed):
     """``score`` is F1 from 0 to 1. It is 1 where both sides are empty, and 0 if ``unreadable``."""
 
     def __init__(self, paired: Paired) -> None:
@@ -34,7 +36,10 @@ class PairResult:
 
     @cached_property
     def tally(self) -> Tally:
-        """An unreadable output counts as empty. Add the tallies up for the F of a whole run."""
+        """The pair's counts.
+
+        Add them up for the F1 of a whole run. An unreadable output counts as empty.
+        """
         return Tally.total(self.by_slot.values())
 
     @cached_property
@@ -43,6 +48,9 @@ class PairResult:
         from muc_score.reports.feedback import feedback
 
         return feedback(self._paired)
+
+    def report(self) -> list[Block]:
+        return [Code("F1 " + percent(self.score)), *map(Code, self.feedback.splitlines())]
 
     def __float__(self) -> float:
         return self.score
@@ -98,7 +106,9 @@ class Metric:
             self._paired, self.fields = pairs.paired, pairs.fields
 
     def __call__(self, expected: Any, output: Any) -> PairResult:
-        """Either may be data, a model or a string of JSON, and the output also a model's reply.
+        """Score one output against what was expected.
+
+        Either may be data, a model or a string of JSON, and the output may also be a model's reply.
 
         Raises:
             InputError: ``expected`` can't be read.

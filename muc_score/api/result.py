@@ -1,8 +1,11 @@
 """The result of scoring, as users see it."""
 
+import re
 from typing import Any
 
 from muc_score.scoring.scores import Scores
+
+_NOT_IN_A_METRICS_NAME = re.compile(r"[^\w .-]")
 
 
 class Result(Scores):
@@ -16,13 +19,15 @@ class Result(Scores):
     """
 
     def under(self, condition: Any) -> "Result":
-        """The same run under another condition, or its name, without reading anything again."""
+        """Return the same run under another condition, or its name, without reading anything
+        again.
+        """
         task = self.task.under(condition)
         messages = [message.under(task.aligners) for message in self.messages]
         return Result(self.name, task, messages, self.coverage)
 
     def only(self, message_id: str) -> "Result":
-        """The same run, cut down to one message."""
+        """Return the same run, cut down to one message."""
         message = self.message(message_id)
         name = self.task.schema.message_key(message.id)
         unreadable = [other for other in self.unreadable_messages if other == message.id]
@@ -31,8 +36,23 @@ class Result(Scores):
         )
         return Result(self.name, self.task, [message], coverage._replace(is_the_key=False))
 
+    def metrics(self) -> dict[str, float]:
+        """Return ``f1``, ``precision``, ``recall`` and each ``f1/FIELD``, for a tracker to log.
+
+        They are fractions, and one that is undefined is left out. A character that MLflow refuses
+        in a name becomes an underscore.
+        """
+        overall = self.overall
+        figures = {"f1": overall.f1, "precision": overall.precision, "recall": overall.recall}
+        for slot, tally in self.overall_slots.items():
+            name = f"f1/{_NOT_IN_A_METRICS_NAME.sub('_', slot)}"
+            while name in figures:
+                name += "_"
+            figures[name] = tally.f1
+        return {name: figure for name, figure in figures.items() if figure is not None}
+
     def fills(self) -> list[dict[str, Any]]:
-        """Every verdict of the overall score as a plain record, ready for a DataFrame."""
+        """Return every verdict of the overall score as a plain record, ready for a DataFrame."""
         from muc_score.analysis.explanation import fill_records
 
         return fill_records(self)
@@ -45,7 +65,10 @@ class Result(Scores):
         return render(score_report([self]), "text")
 
     def __repr__(self) -> str:
-        return f"<Result of {self.name or 'a response'} under {self.condition.name}>"
+        from muc_score.reports.render import percent
+
+        subject = f"{self.name or 'a response'} under {self.condition.name}"
+        return f"<Result of {subject}: F1 {percent(self.overall.f1)}>"
 
     def _repr_html_(self) -> str:
         from muc_score.reports.html.tables import tables_fragment

@@ -29,11 +29,14 @@ _is_article = {"a", "an", "the"}.__contains__
 
 
 def no_counts() -> Counts:
-    return defaultdict(lambda: [0, 0, 0, 0])
+    """Return counts in which each new row starts at zero."""
+    # A lambda would keep a result from being pickled.
+    return defaultdict([0, 0, 0, 0].copy)
 
 
 @lru_cache(CACHE_SIZE)
 def _normalised(entity: Entity, keep_spaces: bool) -> Entity:
+    """Return an entity's mentions without case, punctuation or articles."""
     mentions = []
     for mention in entity:
         # Deleting bytes is several times quicker than deleting characters.
@@ -46,6 +49,7 @@ def _normalised(entity: Entity, keep_spaces: bool) -> Entity:
 
 
 def normalise(templates: Templates, keep_spaces: bool) -> list[RoleTemplate]:
+    """Return templates in which every mention is normalised."""
     return [
         RoleTemplate(
             label,
@@ -59,7 +63,7 @@ def normalise(templates: Templates, keep_spaces: bool) -> list[RoleTemplate]:
 
 
 def in_order(templates: Templates) -> Templates:
-    """Sorted by content, so that no tie depends on the order of a file."""
+    """Return templates sorted by content, so that no tie depends on the order of a file."""
     if len(templates) < 2:
         return templates
     return sorted(templates, key=lambda template: (template.type, sorted(template.roles.items())))
@@ -71,7 +75,10 @@ def fits(predicted: Entity, gold: Entity) -> bool:
 
 @lru_cache(1024)
 def is_compatible(predicted_type: str, gold_type: str) -> bool:
-    """Each predicted label must stand in the gold's as whole words, so "" and "a" match nothing."""
+    """Whether a predicted type matches the gold's.
+
+    Each predicted label must stand in the gold's as whole words, so "" and "a" match nothing.
+    """
     gold = f" {' / '.join(type_labels(gold_type))} "
     return all(label and f" {label} " in gold for label in type_labels(predicted_type))
 
@@ -83,7 +90,7 @@ def count_entities(templates: Templates, counts: Counts, column: int) -> None:
 
 
 def pooled(templates: Iterable[RoleTemplate]) -> RoleTemplate:
-    """One template for a whole document, in which no entity's mentions include another's."""
+    """Return one template for a whole document, in which no entity's mentions include another's."""
     roles: dict[str, list[Entity]] = {}
     for template in templates:
         for role, entities in template.roles.items():
@@ -97,6 +104,9 @@ def pooled(templates: Iterable[RoleTemplate]) -> RoleTemplate:
 def credit(
     counts: Counts, role: str, gold: RoleTemplate, predicted: RoleTemplate, p_num: int, r_num: int
 ) -> None:
-    """Each numerator goes to the type that has its denominator."""
+    """Add a role's credit to the counts.
+
+    Each numerator goes to the type that has its denominator.
+    """
     counts[role, predicted.type][P_NUM] += p_num
     counts[role, gold.type][R_NUM] += r_num

@@ -37,6 +37,10 @@ from muc_score.muc4.objects.roles import MUC_ROLES, RoleTemplate
 from muc_score.muc4.schema import MUC4
 from muc_score.muc4.templates.slots import TYPE
 from muc_score.muc4.templates.vocabularies import VOCABULARIES
+from muc_score.reports.caveats import unreadable_caveats
+from muc_score.reports.printed import Printed
+from muc_score.reports.ratios import ratios_table
+from muc_score.reports.render import Block, Code, Paragraph, percent
 from muc_score.scoring.coverage import Coverage, coverage
 from muc_score.scoring.signature import digest, signature, subset_field
 
@@ -78,7 +82,10 @@ class _Gold:
 
     @cached_property
     def digest(self) -> str:
-        """Baselines hold this, so it stays as it was first defined: with every space kept."""
+        """The gold's digest for the signature.
+
+        Baselines hold this, so it stays as it was first defined: with every space kept.
+        """
         encoded = msgspec.json.encode(self.documents, order="sorted")
         if not encoded.isascii():
             spaced = {
@@ -89,7 +96,7 @@ class _Gold:
         return digest(encoded)
 
 
-class CeafResult:
+class CeafResult(Printed):
     """One file of predictions under one metric.
 
     ``rows`` maps each role, and ``micro``, to its ``Ratios``. ``documents`` has the micro counts
@@ -124,6 +131,15 @@ class CeafResult:
         self.rows = dict.fromkeys(roles, Ratios()) | _by_role(counts)
         self.rows[MICRO] = _micro(counts)
 
+    def report(self) -> list[Block]:
+        """Return the table of roles, any caveat, and the signature."""
+        caveats = map(Paragraph, unreadable_caveats(self.unreadable_messages))
+        return [ratios_table(self.metric, self.rows), *caveats, Code(self.signature)]
+
+    def __repr__(self) -> str:
+        subject = f"{self.name or 'predictions'} under {self.metric}"
+        return f"<CeafResult of {subject}: F1 {percent(self.micro.f1)}>"
+
     @property
     def unreadable(self) -> int:
         """How many answers could not be read, and are scored as empty."""
@@ -134,7 +150,9 @@ class CeafResult:
         return self.rows[MICRO]
 
     def breakdown(self, by: str) -> dict[str, Ratios]:
-        """The micro counts by role, type, count of gold templates, or a field of the gold."""
+        """Return the micro counts by role, type, count of gold templates, or a field of the
+        gold.
+        """
         if by in ("slot", "role", "object"):
             return {role: ratios for role, ratios in self.rows.items() if role != MICRO}
         if by == "type":
@@ -168,7 +186,7 @@ class CeafResult:
         return signature(self.depends_on)
 
     def measurement(self) -> Measurement:
-        """As comparing and checking see it."""
+        """Return the counts in the shape that comparing and checking take."""
         return Measurement(
             self.name,
             self.micro,
@@ -189,6 +207,7 @@ class CeafResult:
         return Detail({ids[name]: _by_role(self._count([name])) for name in self._names})
 
     def _count(self, names: list[str]) -> Counts:
+        """Return the counts of some documents, by role and type."""
         add, counts, gold = metric_named(self.metric), no_counts(), self._gold
         for name in names:
             given: Templates = self._predictions.get(name, [])
@@ -265,6 +284,7 @@ class CeafScorer:
         return CeafResult(gold, predictions, covered, metric)
 
     def _gold(self, pool: bool) -> _Gold:
+        """Return the prepared gold, with each document's templates pooled into one if asked."""
         if pool not in self._golds:
             file = self._source
             if isinstance(file, Document):
@@ -302,7 +322,7 @@ def score(
 
 
 def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
-    """The micro counts for one document, in memory. Each side is a list of templates.
+    """Return the micro counts for one document, in memory. Each side is a list of templates.
 
     They are read as files are. ``reward`` on the result is F1. Where neither side has an entity,
     the templates' types decide it.
@@ -375,6 +395,7 @@ def _micro(counts: Counts) -> Ratios:
 
 
 def _type_notes(gold: _Gold, predictions: RoleFile) -> list[Note]:
+    """Return a note on each predicted type that matches none of the gold's."""
     if not gold.is_typed:
         return []
     known = " / ".join([*gold.types, *VOCABULARIES[TYPE]]).lower()

@@ -1,4 +1,4 @@
-"""``muc-score explain``"""
+"""The command ``muc-score explain``, which shows where a prediction loses credit."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +7,7 @@ import click
 from attrs import evolve
 
 from muc_score.analysis.diagnosis import findings_of
-from muc_score.analysis.explanation import Explanation, explain_message
+from muc_score.analysis.explanation import ExplainedMessage, explain_message
 from muc_score.api.scorer import Scorer
 from muc_score.cli import options
 from muc_score.cli.console import progress, say, show, show_notes, show_pieces
@@ -55,7 +55,7 @@ def command(
     show_notes(notes, verbose, inferred=whole.task.inferences())
     findings = findings_of(result, *earlier, progress=progress)
 
-    def explanations(*, with_refusals: bool = True) -> Iterator[Explanation]:
+    def explanations(*, with_refusals: bool = True) -> Iterator[ExplainedMessage]:
         """One at a time, as a large run's would not fit in memory."""
         for scored in progress(result.messages, "Explaining"):
             yield explain_message(result, scored, with_refusals=with_refusals)

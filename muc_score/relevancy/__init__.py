@@ -14,6 +14,7 @@ if not all(map(find_spec, ("matplotlib", "simplemma", "sklearn"))):
 from muc_score.relevancy.analyser import Analyser
 from muc_score.relevancy.model import Decision, Model, Thresholds, read_model, write_model
 from muc_score.relevancy.nodes import ConceptNode, Nodes, read_nodes, write_nodes
+from muc_score.relevancy.search import Point
 from muc_score.relevancy.tasks import classify, evaluate, filter_response, sweep, train
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "Decision",
     "Model",
     "Nodes",
+    "Point",
     "Thresholds",
     "classify",
     "evaluate",

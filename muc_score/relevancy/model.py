@@ -60,7 +60,7 @@ class Estimate(NamedTuple):
     f1: float | None
 
 
-@frozen
+@frozen(repr=False)
 class Model:
     """What training learnt.
 
@@ -76,6 +76,9 @@ class Model:
     bias: float = 0
     estimate: Estimate | None = None
     vocabulary: Vocabulary | None = None
+
+    def __repr__(self) -> str:
+        return f"<Model {self.method}, with {len(self.signatures)} signature(s)>"
 
     def decide(self, nodes: list[ConceptNode]) -> Decision:
         """Classify the text that has these nodes."""
@@ -101,6 +104,7 @@ class Model:
         return max(known, key=self.triples.__getitem__, default=None)
 
     def _weigh(self, nodes: list[ConceptNode]) -> Decision:
+        """Return the decision of the ``weighted`` method on one text."""
         signatures = {node.signature for node in nodes}
         triples = {triple for node in nodes for triple in node.triples}
         weights = [self.signatures.get(signature, 0) for signature in sorted(signatures)]
@@ -118,12 +122,14 @@ class Model:
 
 
 def length_scale(features: int) -> float:
-    """What a text's features are divided by, so that length alone doesn't decide."""
+    """Return what a text's features are divided by, so that length alone doesn't decide."""
     return sqrt(max(features, 1))
 
 
 @frozen
 class _Stored:
+    """A model as its file has it."""
+
     method: Method
     signatures: list[tuple[str, str, float]]
     triples: list[tuple[str, str, str, float]]

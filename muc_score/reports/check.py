@@ -2,7 +2,7 @@
 
 from attrs import asdict
 
-from muc_score.analysis.regression import Change, CheckResult
+from muc_score.analysis.regression import Change, CheckOutcome
 from muc_score.core.errors import plain
 from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.data import Data
@@ -18,8 +18,11 @@ def _cells(change: Change) -> list[str]:
     return [change.name, f"{change.before:.2f}", f"{change.after:.2f}", f"{difference:+.2f}"]
 
 
-def check_report(result: CheckResult, with_notes: bool = False) -> list[Block]:
-    """A report that is read away from the terminal needs the notes in it."""
+def check_report(result: CheckOutcome, with_notes: bool = False) -> list[Block]:
+    """Return the report of a check.
+
+    One that is read away from the terminal needs the notes in it.
+    """
     columns = ["BASELINE", "NOW", "CHANGE"]
     blocks: list[Block] = []
     failed = sum(bool(slot.failure) for slot in result.slots)
@@ -44,11 +47,11 @@ def check_report(result: CheckResult, with_notes: bool = False) -> list[Block]:
     return [*blocks, *map(Paragraph, verdicts + notes), Code(result.signature)]
 
 
-def _notes(result: CheckResult) -> list[str]:
+def _notes(result: CheckOutcome) -> list[str]:
     return [f"Note: {note}" for note in abridged(result.notes)]
 
 
-def check_data(result: CheckResult) -> Data:
+def check_data(result: CheckOutcome) -> Data:
     data = asdict(result)
     return {
         "response": data.pop("name"),
@@ -58,7 +61,8 @@ def check_data(result: CheckResult) -> Data:
     }
 
 
-def junit(result: CheckResult) -> bytes:
+def junit(result: CheckOutcome) -> bytes:
+    """Return a check as JUnit XML, with a test for each row and each field that failed."""
     from lxml import etree
 
     rows = [*result.rows, *(slot for slot in result.slots if slot.failure)]

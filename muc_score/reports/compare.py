@@ -2,7 +2,7 @@
 
 from attrs import asdict
 
-from muc_score.analysis.comparison import Comparison, Figures, PairedTest, RankedSystem
+from muc_score.analysis.comparison import Figures, PairedTest, RankedSystem, Ranking
 from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.data import Data, ratios_data
 from muc_score.reports.paper import spread_text
@@ -12,7 +12,8 @@ from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, per
 _MOST_TESTS_IN_FULL = 15
 
 
-def compare_report(comparison: Comparison) -> list[Block]:
+def compare_report(comparison: Ranking) -> list[Block]:
+    """Return the ranking, any breakdown and the tests, for each metric."""
     blocks: list[Block] = []
     for name, metric in comparison.metrics.items():
         blocks += [Heading(name)] if comparison.others else []
@@ -27,11 +28,12 @@ def compare_report(comparison: Comparison) -> list[Block]:
     return blocks
 
 
-def _interval_header(comparison: Comparison) -> str:
+def _interval_header(comparison: Ranking) -> str:
     return f"{100 * (1 - comparison.alpha):g}% INTERVAL"
 
 
-def _ranking(comparison: Comparison) -> Table:
+def _ranking(comparison: Ranking) -> Table:
+    """Return the table of systems from best to worst."""
     rows = []
     for rank, system in enumerate(comparison.systems):
         beaten = [
@@ -52,7 +54,8 @@ def _ranking(comparison: Comparison) -> Table:
     )
 
 
-def _breakdown(comparison: Comparison, by: str) -> Table:
+def _breakdown(comparison: Ranking, by: str) -> Table:
+    """Return the table of each system's figures in each group."""
     rows = []
     for group in comparison.systems[0].breakdown:
         for place, system in enumerate(comparison.systems):
@@ -68,7 +71,8 @@ def _breakdown(comparison: Comparison, by: str) -> Table:
     return Table([by.upper(), "SYSTEM", "POS", "REC", "PRE", "F"], rows, labels=2)
 
 
-def _tests(comparison: Comparison) -> list[Block]:
+def _tests(comparison: Ranking) -> list[Block]:
+    """Return the table of tests and a paragraph on their method."""
     tests = comparison.tests
     if not tests:
         return []
@@ -96,15 +100,18 @@ def _tests(comparison: Comparison) -> list[Block]:
 
 
 def _spans(ranks: list[int]) -> str:
-    """3, 5, 6, 7 becomes ``3,5-7``."""
+    """Return some ranks with their runs joined, as ``3,5-7`` for 3, 5, 6 and 7."""
     starts = [rank for rank in ranks if rank - 1 not in ranks]
     ends = [rank for rank in ranks if rank + 1 not in ranks]
     spans = [str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True)]
     return ",".join(spans) or "none"
 
 
-def compare_data(comparison: Comparison) -> Data:
-    """The first metric's fields stand at the top, and ``metrics`` has those of every one."""
+def compare_data(comparison: Ranking) -> Data:
+    """Return a comparison as data for JSON.
+
+    The first metric's fields stand at the top, and ``metrics`` has those of every one.
+    """
     metrics = list(map(_metric_data, comparison.metrics.values()))
     return metrics[0] | {
         "shuffles": comparison.shuffles,
@@ -116,7 +123,8 @@ def compare_data(comparison: Comparison) -> Data:
     }
 
 
-def _metric_data(comparison: Comparison) -> Data:
+def _metric_data(comparison: Ranking) -> Data:
+    """Return the systems and tests of one metric as data."""
     systems = [
         _system_data(rank, system)
         | {"seeds": system.seeds, "unreadable_messages": system.unreadable_messages}
@@ -137,6 +145,7 @@ def _metric_data(comparison: Comparison) -> Data:
 
 
 def _system_data(rank: int, system: RankedSystem) -> Data:
+    """Return one system's rank, figures and interval as data."""
     interval = {"low": system.low, "high": system.high}
     unreadable = len(system.unreadable_messages)
     return {
@@ -159,8 +168,8 @@ def _test_data(test: PairedTest) -> Data:
     return asdict(test, filter=lambda field, _: field.name != "ranks")
 
 
-def compare_records(comparison: Comparison) -> list[Data]:
-    """A record for each test. With a breakdown it is for each group, and without tests a system."""
+def compare_records(comparison: Ranking) -> list[Data]:
+    """Return the rows for CSV: one for each test, or for each group, or else for each system."""
     records = []
     for metric in comparison.metrics.values():
         run = {"signature": metric.signature, "metric": metric.metric}
@@ -183,7 +192,7 @@ def compare_records(comparison: Comparison) -> list[Data]:
     return records
 
 
-def _test_record(test: PairedTest, comparison: Comparison, run: Data) -> Data:
+def _test_record(test: PairedTest, comparison: Ranking, run: Data) -> Data:
     data = _test_data(test)
     interval = {"low": data.pop("low"), "high": data.pop("high")}
     better, worse = (len(comparison.systems[rank].unreadable_messages) for rank in test.ranks)

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from attrs import asdict
 from attrs.filters import exclude
 
+from muc_score.analysis.changes import FillChange
 from muc_score.analysis.diagnosis import Against, Confusion, ErrorClass, Findings, Shift, SlotLoss
 from muc_score.analysis.explanation import (
     ExplainedFill,
+    ExplainedMessage,
     ExplainedObject,
-    Explanation,
     UnreadableAnswer,
 )
 from muc_score.core.errors import listed
@@ -24,12 +25,14 @@ from muc_score.scoring.review import NearMiss
 from muc_score.scoring.scores import Scores
 
 _LOSS_COUNTS = ("par", "inc", "spu", "mis")
+_LOSS_COLUMNS = (*map(str.upper, _LOSS_COUNTS), "COST", "F LOST")
 _MOST_ROWS = 10
 _MOST_CHANGES = 25
 _MOST_WRITTEN = 1500
 
 
 def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
+    """Return the report on a whole run: its losses by class, slot and message."""
     overall, classes = result.overall, findings.classes
 
     def loss_row(name: str, tally: Tally) -> list[str]:
@@ -37,7 +40,6 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         cost = tally.ratios.lost
         return [name, *counts, f"{cost:.0f}", percent(cost * findings.f1_per_cost, 2)]
 
-    columns = [*map(str.upper, _LOSS_COUNTS), "COST", "F LOST"]
     rows = [
         *(loss_row(error_class.name, error_class.tally) for error_class in classes),
         loss_row("total", overall),
@@ -45,7 +47,7 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
     blocks: list[Block] = [
         Paragraph(headline(result)),
         *map(Paragraph, run_caveats(result, findings)),
-        Table(["ERROR CLASS", *columns], rows),
+        Table(["ERROR CLASS", *_LOSS_COLUMNS], rows),
     ]
     if classes:
         blocks.append(
@@ -54,7 +56,7 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         slots = [loss_row(loss.slot, loss.tally) for loss in findings.slots[:_MOST_ROWS]]
         if rest := findings.slots[_MOST_ROWS:]:
             slots.append(loss_row(f"{len(rest)} more", Tally.total(loss.tally for loss in rest)))
-        blocks.append(Table(["SLOT", *columns], slots))
+        blocks.append(Table(["SLOT", *_LOSS_COLUMNS], slots))
         if findings.confusions:
             blocks.append(confusion_table(findings.confusions[:_MOST_ROWS]))
         blocks += [*_near_miss_report(findings.near_misses), *map(Paragraph, findings.advice)]
@@ -63,13 +65,28 @@ def diagnosis_report(result: Scores, findings: Findings) -> list[Block]:
         ]
         rows = [loss_row(message.id, message.overall) for message in worst if message.ratios.lost]
         blocks += [
-            Table(["MESSAGE", *columns], rows),
+            Table(["MESSAGE", *_LOSS_COLUMNS], rows),
             Paragraph("To see the fills of a message, add --message ID."),
         ]
     return [*blocks, *_changes_report(result, findings.against), Code(result.signature)]
 
 
-def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
+def _loss_cells(loss: ErrorClass | SlotLoss) -> list[str]:
+    counts = (str(getattr(loss.tally, count)) for count in _LOSS_COUNTS)
+    return [*counts, f"{loss.cost:.0f}", percent(loss.f1_cost, 2)]
+
+
+def class_table(classes: Sequence[ErrorClass]) -> Table:
+    rows = [[error_class.name, *_loss_cells(error_class)] for error_class in classes]
+    return Table(["ERROR CLASS", *_LOSS_COLUMNS], rows)
+
+
+def slot_loss_table(losses: Sequence[SlotLoss]) -> Table:
+    return Table(["SLOT", *_LOSS_COLUMNS], [[loss.slot, *_loss_cells(loss)] for loss in losses])
+
+
+def near_miss_table(found: Sequence[NearMiss]) -> Table:
+    """Return a row for each group of near misses, with an example."""
     rows = [
         [
             miss.group,
@@ -80,14 +97,17 @@ def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
         ]
         for miss in found
     ]
-    table = Table(["NEAR MISS", "IN", "KEY", "RESPONSE", "FILLS", "F LOST"], rows, labels=4)
+    return Table(["NEAR MISS", "IN", "KEY", "RESPONSE", "FILLS", "F LOST"], rows, labels=4)
+
+
+def _near_miss_report(found: Sequence[NearMiss]) -> list[Block]:
     advice = "To credit a group, give --accept GROUP, or decide each once with review."
     needs = [
         f"Some of {miss.group} also need {listed(miss.accept[:-1])}."
         for miss in found
         if miss.accept[1:]
     ]
-    return [table, Paragraph(" ".join([advice, *needs]))] if found else []
+    return [near_miss_table(found), Paragraph(" ".join([advice, *needs]))] if found else []
 
 
 def run_caveats(result: Scores, findings: Findings) -> list[str]:
@@ -110,7 +130,7 @@ def _cut(value: str | None) -> str:
 
 
 def _cut_pair(key: str, response: str) -> list[str]:
-    """Long values are cut around their first difference."""
+    """Return two values, cut around their first difference if they are long."""
     from rapidfuzz.distance import Prefix
 
     start = Prefix.similarity(key, response) - 20
@@ -131,6 +151,7 @@ def changes_headline(result: Scores, against: Against) -> str:
 def _changes_report(
     result: Scores, against: Against | None, most: int | None = _MOST_CHANGES
 ) -> list[Block]:
+    """Return the tables of what was fixed and broken since an earlier run."""
     if against is None:
         return []
     blocks: list[Block] = [Paragraph(changes_headline(result, against))]
@@ -142,17 +163,8 @@ def _changes_report(
         chosen = [change for change in against.changes if change.is_fixed == is_fixed]
         if is_fixed:
             chosen.reverse()
-        rows = [
-            [
-                change.message_id,
-                change.slot,
-                _cut(change.key),
-                _said(change.before, change.verdict_before),
-                _said(change.after, change.verdict_after),
-            ]
-            for change in chosen[:most]
-        ]
-        blocks += [Table([title, "SLOT", "KEY", "BEFORE", "NOW"], rows, labels=5)] if rows else []
+        rows = chosen[:most]
+        blocks += [change_table(rows, title)] if rows else []
         if len(chosen) > len(rows):
             blocks.append(
                 Paragraph(f"{len(chosen) - len(rows)} more are in --message, --html and JSON.")
@@ -160,7 +172,23 @@ def _changes_report(
     return blocks
 
 
+def change_table(found: Sequence[FillChange], title: str = "CHANGED IN") -> Table:
+    """Return a row for each fill whose verdict changed."""
+    rows = [
+        [
+            change.message_id,
+            change.slot,
+            _cut(change.key),
+            _said(change.before, change.verdict_before),
+            _said(change.after, change.verdict_after),
+        ]
+        for change in found
+    ]
+    return Table([title, "SLOT", "KEY", "BEFORE", "NOW"], rows, labels=5)
+
+
 def shift_table(title: str, shifts: Sequence[Shift]) -> Table:
+    """Return a row for each message or slot whose F1 changed."""
     rows = [
         [
             shift.name,
@@ -180,7 +208,7 @@ def _said(value: str | None, verdict: str | None) -> str:
 
 
 def object_title(explained: ExplainedObject, top: ExplainedObject, schema: Schema) -> str:
-    """For an inner object. Its path starts at that of the ``top`` one in its group."""
+    """Return the title of an inner object. Its path starts at the ``top`` object of its group."""
     sides = (explained.key_id, top.key_id), (explained.response_id, top.response_id)
     labels = dict.fromkeys(inner.removeprefix(f"{outer}.") for inner, outer in sides if inner)
     title = schema.name_of(explained.kind, " and ".join(labels), explained.caption)
@@ -197,8 +225,13 @@ def pair_title(explained: ExplainedObject, schema: Schema) -> str:
     return f"{'Response' if explained.key_id is None else 'Key'} {name} is {explained.status}"
 
 
-def grouped(explanation: Explanation, schema: Schema) -> list[tuple[str, list[ExplainedObject]]]:
-    """Each top-level object with all that is inside it, under a title. Floating ones come last."""
+def grouped(
+    explanation: ExplainedMessage, schema: Schema
+) -> list[tuple[str, list[ExplainedObject]]]:
+    """Return each top-level object with all that is inside it, under a title.
+
+    Floating ones come last.
+    """
     groups: list[tuple[str, list[ExplainedObject]]] = []
     floating = []
     for explained in explanation.objects:
@@ -220,7 +253,7 @@ def emptiness(schema: Schema) -> str:
 
 
 def why(fill: ExplainedFill) -> str:
-    """The rule behind a verdict, its class of error, and what the text says."""
+    """Return the rule behind a verdict, its class of error, and what the text says."""
     is_pair = fill.key and fill.response
     parts = [fill.reason if is_pair or not fill.error_class else "", fill.error_class]
     if fill.response and fill.in_text is not None:
@@ -231,7 +264,7 @@ def why(fill: ExplainedFill) -> str:
 
 
 def unreadable_parts(answer: UnreadableAnswer) -> tuple[str, str, str]:
-    """Why, and the model's words before and after the place where they broke."""
+    """Return why an answer is unreadable, and the model's words before and after the break."""
     at = len(answer.written) if answer.broke_at is None else answer.broke_at
     before, after = answer.written[:at], answer.written[at:]
     before = before if len(before) <= _MOST_WRITTEN else f"...{before[-_MOST_WRITTEN:]}"
@@ -241,9 +274,9 @@ def unreadable_parts(answer: UnreadableAnswer) -> tuple[str, str, str]:
 
 
 def message_report(
-    result: Scores, explanation: Explanation, text: str | None, against: Against | None
+    result: Scores, explanation: ExplainedMessage, text: str | None, against: Against | None
 ) -> list[Block]:
-    """``result`` and ``against`` are those of the one message."""
+    """Return the report on one message. ``result`` and ``against`` must be cut down to it."""
     schema = result.task.schema
     blocks: list[Block] = [Heading(explanation.message_id)]
     blocks += map(Paragraph, text.split("\n\n") if text else ())
@@ -288,7 +321,11 @@ def is_inner(explained: ExplainedObject, schema: Schema) -> bool:
     return explained.depth != 1 and explained.kind != schema.root.name
 
 
-def explain_data(result: Scores, findings: Findings, explanations: Iterable[Explanation]) -> Data:
+def explain_data(
+    result: Scores, findings: Findings, explanations: Iterable[ExplainedMessage]
+) -> Data:
+    """Return the findings and the explanations as data for JSON."""
+
     def as_text(_owner: object, _field: object, value: object) -> object:
         return str(value) if isinstance(value, Fill) else value
 

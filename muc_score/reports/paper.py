@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from muc_score.analysis.comparison import Comparison, Spread
+from muc_score.analysis.comparison import Ranking, Spread
 from muc_score.core.errors import plain
 from muc_score.reports.caveats import unreadable_caveats
 from muc_score.reports.render import Code, Paragraph, escape_latex, escape_markdown, percent, render
@@ -21,12 +21,16 @@ class PaperCell(NamedTuple):
 
 
 class PaperRow(NamedTuple):
+    """One row of the table: its labels, and then its figures."""
+
     labels: list[str]
     cells: list[PaperCell]
 
 
-def rows_of(comparison: Comparison) -> list[list[PaperRow]]:
-    """For each group of the breakdown and then the whole, a row for each system as it was given."""
+def rows_of(comparison: Ranking) -> list[list[PaperRow]]:
+    """Return, for each group of the breakdown and then the whole, a row for each system as it was
+    given.
+    """
     metrics = list(comparison.metrics.values())
     groups = dict.fromkeys(name for metric in metrics for name in metric.systems[0].breakdown)
     blocks = []
@@ -42,7 +46,8 @@ def rows_of(comparison: Comparison) -> list[list[PaperRow]]:
     return blocks
 
 
-def _cells(comparison: Comparison, place: int, group: str | None) -> list[PaperCell]:
+def _cells(comparison: Ranking, place: int, group: str | None) -> list[PaperCell]:
+    """Return one system's precision, recall and F1, marked where it is best or differs."""
     rivals = [
         system if group is None else system.breakdown.get(group) for system in comparison.systems
     ]
@@ -62,8 +67,8 @@ def _cells(comparison: Comparison, place: int, group: str | None) -> list[PaperC
     return cells
 
 
-def legend(comparison: Comparison, mark: str) -> list[str]:
-    """What the table's marks mean, and what a reader must know to trust it."""
+def legend(comparison: Ranking, mark: str) -> list[str]:
+    """Return what the table's marks mean, and what a reader must know to trust it."""
     level = f"{100 * (1 - comparison.alpha):g}%"
     lines = [f"Parentheses hold the {level} bootstrap interval of F over messages."]
     if any(len(system.seeds) > 1 for system in comparison.systems):
@@ -81,12 +86,12 @@ def legend(comparison: Comparison, mark: str) -> list[str]:
     return lines
 
 
-def _label_headers(comparison: Comparison) -> list[str]:
+def _label_headers(comparison: Ranking) -> list[str]:
     return [*([comparison.by.capitalize()] if comparison.by else []), "System"]
 
 
-def latex_table(comparison: Comparison) -> str:
-    """One tabular, which needs the package booktabs, and then the legend as comments."""
+def latex_table(comparison: Ranking) -> str:
+    """Return one tabular, which needs the package booktabs, and then the legend as comments."""
     headers = [escape_latex(plain(header)) for header in _label_headers(comparison)]
     metrics, width = comparison.metrics, len(_COLUMNS)
     starts = range(len(headers) + 1, len(headers) + 1 + width * len(metrics), width)
@@ -118,6 +123,7 @@ def _latex_row(cells: list[str]) -> str:
 
 
 def _latex_cell(cell: PaperCell) -> str:
+    """Return one figure in LaTeX."""
     if cell.spread is None:
         return "--"
     text = percent(cell.spread.mean)
@@ -129,7 +135,8 @@ def _latex_cell(cell: PaperCell) -> str:
     return text + (rf" {{\scriptsize {cell.interval}}}" if cell.interval else "")
 
 
-def markdown_table(comparison: Comparison) -> str:
+def markdown_table(comparison: Ranking) -> str:
+    """Return the table, its legend and the signatures in Markdown."""
     from tabulate import tabulate
 
     headers = _label_headers(comparison)

@@ -5,7 +5,7 @@ import os
 from importlib.util import find_spec
 from typing import Any
 
-from muc_score.analysis.comparison import Comparison
+from muc_score.analysis.comparison import Ranking
 from muc_score.core.errors import InputError, plain, unknown
 
 _FORMATS = ("png", "svg", "pdf")
@@ -24,7 +24,8 @@ def picture_format(path: str) -> str:
     return suffix
 
 
-def comparison_plot(comparison: Comparison, suffix: str) -> bytes:
+def comparison_plot(comparison: Ranking, suffix: str) -> bytes:
+    """Return the picture, in the format that a file's suffix names."""
     from matplotlib.figure import Figure
 
     metrics, count = comparison.metrics, len(comparison.systems)

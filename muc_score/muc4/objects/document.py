@@ -33,13 +33,13 @@ class Content:
         return flatten_story(self.written) if isinstance(self.written, Story) else self.written
 
     def incidents(self) -> Sequence[Template | Incident]:
-        """As they were written, which takes no conversion."""
+        """The message's templates or incidents as they were written, which takes no conversion."""
         if isinstance(self.written, Story):
             return self.written.incidents
         return [template for template in self.written if template.is_incident]
 
     def filled_slots(self) -> list[Slots]:
-        """The fills of each template, or of each incident and object."""
+        """Return the fills of each template, or of each incident and object."""
         if isinstance(self.written, Story):
             return [
                 member.slots
@@ -49,13 +49,13 @@ class Content:
         return [template.slots for template in self.written]
 
     def emptied(self) -> Template | Story:
-        """The same message with no incident."""
+        """Return the same message with no incident."""
         if isinstance(self.written, Story):
             return Story(self.message_id)
         return Template(self.message_id, NO_INCIDENT)
 
 
-@frozen(slots=False)
+@frozen(slots=False, repr=False)
 class Document:
     """What ``read`` returns: the templates of a flat file, or the stories of any other.
 
@@ -77,7 +77,10 @@ class Document:
 
     @cached_property
     def messages(self) -> dict[str, Content]:
-        """By ``message_key``. The templates of one message may stand anywhere in a flat file."""
+        """The messages by ``message_key``.
+
+        The templates of one may stand anywhere in a flat file.
+        """
         messages: dict[str, Content] = {}
         for item in self.items:
             name = message_key(item.message_id)
@@ -105,6 +108,9 @@ class Document:
             parsed.records[name] = self.records.get(name) or Record(None, self.name, content.line)
         return parsed
 
+    def __repr__(self) -> str:
+        return f"<Document {self.name or 'in memory'}: {len(self.messages)} message(s)>"
+
     def __iter__(self) -> Iterator[Template | Story]:
         return iter(self.items)
 
@@ -113,7 +119,7 @@ class Document:
 
 
 def joined(documents: list[Document], name: str) -> Document:
-    """One document from several that have no message in common."""
+    """Return one document from several that have no message in common."""
     first = documents[0]
     records: dict[str, Record] = {}
     for document in documents:
@@ -139,7 +145,7 @@ def joined(documents: list[Document], name: str) -> Document:
 
 @collector_paused()
 def stories_of(document: Document, premodifiers: Iterable[str] = PREMODIFIERS) -> list[Story]:
-    """One story a message. Stories pass through unchanged."""
+    """Return one story a message. Stories pass through unchanged."""
     words = frozenset(map(form_of, premodifiers))
     return [content.story(words) for content in document.messages.values()]
 

@@ -54,7 +54,7 @@ class Pin:
     line: int = field(default=0, eq=False, repr=False)
 
 
-@frozen
+@frozen(repr=False)
 class History:
     """Rulings and pinned pairs, in the order of their file, and that file's comments."""
 
@@ -62,6 +62,9 @@ class History:
     pins: tuple[Pin, ...] = ()
     comments: tuple[str, ...] = ()
     name: str = field(default="", eq=False)
+
+    def __repr__(self) -> str:
+        return f"<History of {len(self.rulings)} ruling(s) and {len(self.pins)} pinned pair(s)>"
 
 
 class Merged(NamedTuple):
@@ -103,6 +106,7 @@ def merge_histories(histories: Iterable[History]) -> Merged:
 
 
 def _disagree(opinions: list[list[Ruling]]) -> bool:
+    """Whether several histories' rulings on one fill conflict."""
     if len({any(ruling.grade for ruling in opinion) for opinion in opinions}) > 1:
         return True
     agreed: dict[tuple[Forms, Forms], Grade] = {}

@@ -8,7 +8,7 @@ from functools import cache
 import msgspec
 
 from muc_score.analysis.diagnosis import Findings
-from muc_score.analysis.explanation import ExplainedFill, ExplainedObject, Explanation
+from muc_score.analysis.explanation import ExplainedFill, ExplainedMessage, ExplainedObject
 from muc_score.core.errors import plain, printable
 from muc_score.core.nodes import Fill
 from muc_score.reports.explain import (
@@ -27,9 +27,9 @@ _MOST_CONFUSIONS = 12
 
 
 def content_json(
-    result: Scores, findings: Findings, explanations: Iterable[Explanation]
+    result: Scores, findings: Findings, explanations: Iterable[ExplainedMessage]
 ) -> Iterator[str]:
-    """``model.js`` says what the positions in a fill and a change mean."""
+    """Yield the page's data as pieces of JSON. ``model.js`` says what each position means."""
     schema, content = result.task.schema, _Content(result, findings)
     slots = {
         plain(slot.id): {
@@ -85,7 +85,8 @@ class _Content:
             [plain(pair.slot), *map(_values, pair.fills), pair.count] for pair in commonest
         ]
 
-    def message(self, explanation: Explanation) -> dict[str, object]:
+    def message(self, explanation: ExplainedMessage) -> dict[str, object]:
+        """Return one message as data for the page's script."""
         name = explanation.message_id
         near = self._groups.get(name, {})
         groups = [
@@ -116,6 +117,7 @@ class _Content:
         top: ExplainedObject,
         near: dict[tuple[str, bool, str], str],
     ) -> list[object]:
+        """Return one object as a list: its title, reason, depth, type and fills."""
         return [
             plain(object_title(explained, top, self._schema))
             if is_inner(explained, self._schema)
@@ -127,6 +129,7 @@ class _Content:
         ]
 
     def _fill(self, fill: ExplainedFill, near: dict[tuple[str, bool, str], str]) -> list[object]:
+        """Return one fill as a list. Only a lost one has its class, group and confusion."""
         key, response = fill.key, fill.response
         shown: list[object] = [
             self._plain(fill.slot),
@@ -148,7 +151,10 @@ class _Content:
 
 
 def _values(fill: Fill | None) -> list[object]:
-    """A number or a flag stands in a list of its own, so that it can be told from a text."""
+    """Return a fill's values.
+
+    A number or a flag stands in a list of its own, so that it can be told from a text.
+    """
     if fill is None:
         return []
     return [[str(value)] if type(value) is Unquoted else printable(value) for value in fill.values]

@@ -12,7 +12,7 @@ from lxml import html
 from lxml.builder import E
 
 from muc_score.analysis.diagnosis import Findings
-from muc_score.analysis.explanation import Explanation
+from muc_score.analysis.explanation import ExplainedMessage
 from muc_score.core.errors import Note, plain
 from muc_score.reports.caveats import abridged, unreadable_caveats
 from muc_score.reports.explain import changes_headline, run_caveats, shift_table
@@ -48,10 +48,10 @@ _COLUMNS = (
 def page(
     result: Scores,
     findings: Findings,
-    explanations: Iterable[Explanation],
+    explanations: Iterable[ExplainedMessage],
     notes: Sequence[Note] = (),
 ) -> Iterator[str]:
-    """In pieces, as a large page is many times its size in memory."""
+    """Yield the page in pieces, as a large one would take many times its size in memory."""
     style, *scripts = (
         files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", *_SCRIPTS)
     )
@@ -86,7 +86,10 @@ def page(
 
 
 def _title(result: Scores) -> str:
-    """A file that is only called "response" goes by its folder's name."""
+    """Return the page's title, which names the prediction.
+
+    A file that is only called "response" goes by its folder's name.
+    """
     folder, file = os.path.split(result.name)
     name = os.path.splitext(file)[0]
     if name.lower() in ("response", "predictions", "output") and folder:
@@ -100,6 +103,7 @@ def _aside(text: str) -> Element:
 
 
 def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Element:
+    """Return the top of the page: its title, headline figures and notes."""
     overall = result.overall
     figures = {
         "F": percent(overall.f1, 2),
@@ -127,6 +131,7 @@ def _header(result: Scores, findings: Findings, notes: Sequence[Note]) -> Elemen
 
 
 def _banners(result: Scores, findings: Findings) -> Iterator[Element]:
+    """Yield a paragraph for each caveat and piece of advice."""
     for line in (*run_caveats(result, findings), *findings.advice):
         if line not in unreadable_caveats(result.unreadable_messages):
             yield E.p({"class": "caveat"}, plain(line))
@@ -144,6 +149,7 @@ def _banners(result: Scores, findings: Findings) -> Iterator[Element]:
 
 
 def _changes(result: Scores, findings: Findings) -> list[Element]:
+    """Return the section on what changed since an earlier run, if one was given."""
     if findings.against is None:
         return []
     buttons = (
@@ -169,6 +175,7 @@ def _bar(choice: str, name: str, lost: float, most: float, meaning: str = "") ->
 
 
 def _losses(findings: Findings) -> Element:
+    """Return the section with the charts of what was lost."""
     title = E.h2("Points of F lost")
     if not findings.classes:
         return E.section(title, E.p("No credit was lost."))
@@ -209,6 +216,8 @@ def _losses(findings: Findings) -> Element:
 
 
 def _browser(findings: Findings) -> Element:
+    """Return the section in which the script lists and filters the messages."""
+
     def menu(label: str, name: str, options: Mapping[str, str]) -> Element:
         listed = (E.option(plain(text), value=plain(value)) for value, text in options.items())
         return E.label(label, E.select(*listed, id=name))
