@@ -24,7 +24,7 @@ class InputError(ValueError):
         return str(Note(self.cause, self.file, self.line))
 
     def placed(self, file: str = "", line: int = 0, about: str = "") -> Self:
-        """With whatever it lacks of a place, and what it is ``about``."""
+        """Return a copy with a place, where this error has none, and with what it is ``about``."""
         cause = f"{about}: {self.cause}" if about else self.cause
         return type(self)(cause, self.file or file, self.line or line)
 
@@ -62,20 +62,20 @@ def plain(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """The same, but with its white space as it is."""
+    """Return text with its control characters escaped, and its white space as it is."""
     if text.isprintable():
         return str(text)
     return _UNPRINTABLE.sub(lambda code: ascii(code[0])[1:-1], text)
 
 
 def excerpt(text: str) -> str:
-    """Quote the start of some input in a message."""
+    """Return the start of some input in quotes, for a message."""
     text = plain(text[:200])
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Word the cause for a name that is not one of ``known``, suggesting the nearest."""
+    """Return the cause for a name that is not one of ``known``, with the nearest spelling."""
     from difflib import get_close_matches
 
     by_lower_case = {choice.lower(): choice for choice in known}
@@ -105,6 +105,6 @@ def listed(names: Collection[str], most: int = 8) -> str:
 
 
 def question(cause: str, readings: Mapping[str, str]) -> str:
-    """Word the cause for input that can be read in several ways, each with its option."""
+    """Return the cause for input that can be read in several ways, with the option for each."""
     offers = "; to ".join(f"{reading}, give {option}" for reading, option in readings.items())
     return f"{cause}. To {offers}"

@@ -11,7 +11,9 @@ Step = TypeVar("Step")
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Reading and aligning make millions of objects and no cycles.
+    """Switch the garbage collector off inside the block.
+
+    Reading and aligning make millions of objects and no cycles.
 
     Left on, the collector walks them again and again, which adds half to the time of a large run.
     """

@@ -14,7 +14,7 @@ class Limit:
 
     @property
     def far_beyond(self) -> int:
-        """A list with more items than this is past the limit, however they are counted."""
+        """A length at which a list is past the limit, however its items are counted."""
         return 50 * self.most
 
     def check(self, size: int, file: str = "", line: int = 0, about: str = "") -> None:

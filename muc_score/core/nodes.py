@@ -35,7 +35,10 @@ class Fill(Struct, frozen=True, gc=False):
         return Fill(self.values, self.forms, (), (), self.optional, self.line)
 
     def _content(self) -> tuple[object, ...]:
-        """Where a fill stood in its file is no part of what it says."""
+        """Return what the fill says, for comparing and hashing.
+
+        Where a fill stood in its file is no part of what it says.
+        """
         return self.values, self.forms, self.tags, self.tag_forms, self.optional
 
     def __eq__(self, other: object) -> bool:
@@ -80,7 +83,7 @@ class Node(Struct, eq=False, gc=False):
         return self.entry.forms[0] if self.entry else ""
 
     def walk(self, into: list["Node"] | None = None) -> list["Node"]:
-        """This node, and every node below it."""
+        """Return this node, and every node below it."""
         into = [] if into is None else into
         into.append(self)
         for siblings in self.children.values():
@@ -92,7 +95,7 @@ class Node(Struct, eq=False, gc=False):
         return into
 
     def pooled(self) -> Mapping[str, Fills]:
-        """Its own fills and all that are inside it, by slot."""
+        """Return its own fills and all that are inside it, by slot."""
         if not self.children:
             return self.slots
         pooled: dict[str, Fills] = dict(self.slots)
@@ -107,7 +110,7 @@ class Node(Struct, eq=False, gc=False):
         return Node(self.type, self.label, whole.pooled(), NO_CHILDREN)
 
     def caption(self, schema: Schema) -> str:
-        """The value by which a reader would know it: an ID, or else a name if it has one."""
+        """Return the value by which a reader would know it: an ID, or else a name if it has one."""
         ids = schema.types[self.type].id_slots
 
         def rank(slot: str) -> tuple[object, ...]:
@@ -125,7 +128,7 @@ class Node(Struct, eq=False, gc=False):
         return pooled[min(pooled, key=rank)][0].values[0] if pooled else ""
 
     def required_fills(self) -> int:
-        """How many fills go missing if the node counts but is left unaligned."""
+        """Return how many fills go missing if the node counts but is left unaligned."""
         count = 0
         for fills in self.slots.values():
             for fill in fills:
@@ -137,7 +140,9 @@ class Node(Struct, eq=False, gc=False):
         return count
 
     def content(self, schema: Schema) -> tuple[object, ...]:
-        """All that decides the node's score, without spelling or any order that doesn't count."""
+        """Return all that decides the node's score, without spelling or any order that doesn't
+        count.
+        """
         slots: list[tuple[str, list[tuple[Forms, bool]]]] = []
         for slot, fills in self.slots.items():
             if len(fills) == 1 == len(fills[0].forms):
@@ -181,7 +186,10 @@ class Message:
 def _pool_children(
     node: Node, is_optional: bool, first: dict[str, Fills], several: dict[str, list[Fill]]
 ) -> None:
-    """A slot that only one object fills keeps that object's own tuple."""
+    """Add the fills of a node's descendants to ``first``, or to ``several`` if a slot repeats.
+
+    A slot that only one object fills keeps that object's own tuple.
+    """
     for siblings in node.children.values():
         for child in siblings:
             is_excused = is_optional or child.optional

@@ -101,7 +101,10 @@ class Schema:
     labels_are_paths: bool = True
 
     def name_of(self, kind: str, label: str, caption: str = "") -> str:
-        """As a reader would call an object. An inner one may share its parent's label."""
+        """Return an object's name as a reader would say it.
+
+        As a reader would call an object. An inner one may share its parent's label.
+        """
         quoted = f'"{caption if len(caption) <= 40 else caption[:37] + "..."}"' if caption else ""
         if self.labels_are_paths:
             return f"{label} {quoted}".strip()
@@ -109,7 +112,7 @@ class Schema:
 
     @cached_property
     def quoted_slots(self) -> frozenset[str]:
-        """Those whose right values would stand in the text, unlike choices and references."""
+        """The slots whose right values would stand in the text, unlike choices and references."""
         if not self.kinds:
             return frozenset(slot.id for slot in self.slots.values() if slot.holds_phrases)
         values = (slot for slot in self.slots.values() if not slot.refers_to)

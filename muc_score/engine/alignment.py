@@ -46,7 +46,7 @@ class Aligner:
     def __init__(
         self, schema: Schema, gate: Gate[Any], referee: Referee[Any], is_presorted: bool = False
     ) -> None:
-        """Content decides ties. Nodes that are ``is_presorted`` come in an order that does that."""
+        """Make an aligner. Content decides ties, unless the nodes are already sorted by it."""
         self.schema = schema
         self.gate = gate
         self.referee = referee
@@ -64,7 +64,7 @@ class Aligner:
         return self._matches(keys, responses, pairs, found)
 
     def refusal(self, key: Node, response: Node) -> str | None:
-        """Why two objects may not align, or None if they may."""
+        """Return why two objects may not align, or None if they may."""
         arrangement = self.schema.types[key.type].arrangement
         if arrangement is _MAP and key.entry_form != response.entry_form:
             return "their keys differ"
@@ -75,7 +75,7 @@ class Aligner:
         return None
 
     def likeness(self, key: Node, response: Node) -> int:
-        """What aligning two objects would be worth, whether or not they may."""
+        """Return what aligning two objects would be worth, whether or not they may."""
         return self._gain(key, response, _Found())
 
     def loses_nothing(self, key: Node, response: Node) -> bool:
@@ -97,6 +97,7 @@ class Aligner:
         return half_credits == 2 * act and act == optional + (0 if key.optional else required)
 
     def _match(self, key: Node, response: Node, found: _Found) -> Match:
+        """Return the match of two objects, with all that is inside them aligned."""
         if not key.children and not response.children:
             return Match(key.type, key, response, True, (), self.fills)
         children: list[Match] = []
@@ -126,6 +127,9 @@ class Aligner:
     def _matches(
         self, keys: Nodes, responses: Nodes, pairs: Assignment, found: _Found
     ) -> list[Match]:
+        """Return the matches of two lists: one for each pair, and one for each object left
+        alone.
+        """
         partners = dict(pairs)
         matches = []
         for row, key in enumerate(keys):
@@ -141,7 +145,7 @@ class Aligner:
         return matches
 
     def _gain(self, key: Node, response: Node, found: _Found) -> int:
-        """What aligning two objects adds, compared with leaving both alone."""
+        """Return what aligning two objects adds, compared with leaving both alone."""
         gain = self.fills.gain(key, response)
         if key.optional:
             gain -= POS * key.required_fills()
@@ -161,7 +165,7 @@ class Aligner:
         found: _Found,
         with_gain: bool,
     ) -> tuple[Assignment, int]:
-        """The best pairs of two lists and, if it is asked for, their gain."""
+        """Return the best pairs of two lists and, if it is asked for, their gain."""
         needs_credit = self._needs_credit(arrangement)
         if arrangement is _MAP:
             allowed = _same_entries(keys, responses)
@@ -196,6 +200,7 @@ class Aligner:
     def _best_in_bulk(
         self, arrangement: Arrangement, keys: Nodes, responses: Nodes, found: _Found
     ) -> tuple[Assignment, int]:
+        """Return what ``_best`` does, for lists too long to weigh every pair."""
         from muc_score.engine.bulk import Problem, best_pairs
 
         is_ordered, needs_credit = arrangement is _ORDERED, self._needs_credit(arrangement)
@@ -233,7 +238,7 @@ class Aligner:
 
 
 def _steps(key: Node) -> int:
-    """About what it takes to weigh one pair, without what is inside it."""
+    """Return about how much work it takes to weigh one pair, without what is inside it."""
     return len(key.slots) + 2
 
 
@@ -251,7 +256,7 @@ def _weights(gains: _Gains, rows: Sequence[int], columns: Sequence[int]) -> list
 
 
 def _undisputed(gains: _Gains) -> Assignment | None:
-    """Each key's favourite, if it has just one and no other key wants it. No tie is left then."""
+    """Return each gold object's favourite partner, or None if any favourite is tied or shared."""
     best: dict[int, tuple[int, int | None]] = {}
     for (row, column), gain in gains.items():
         if row not in best or gain > best[row][0]:
@@ -269,5 +274,8 @@ def _compete(pairs: Assignment) -> bool:
 
 
 def _are_bare(key: Node, response: Node) -> bool:
-    """Objects that only hold others have nothing to earn credit with, once they float."""
+    """Whether neither object has a value or a child.
+
+    Objects that only hold others have nothing to earn credit with, once they float.
+    """
     return not (key.slots or key.children or response.slots or response.children)

@@ -9,7 +9,7 @@ Item = TypeVar("Item")
 
 
 def assign(weights: Sequence[Sequence[int]]) -> Assignment:
-    """The (row, column) pairs with the largest total weight, in row order.
+    """Return the (row, column) pairs with the largest total weight, in row order.
 
     Weights must not be negative. A pair of weight 0 is not allowed.
     """
@@ -30,7 +30,7 @@ def assign(weights: Sequence[Sequence[int]]) -> Assignment:
 
 
 def assign_in_order(weights: Sequence[Sequence[int]]) -> Assignment:
-    """The same, among the assignments in which no two pairs cross."""
+    """Return the pairs with the largest total weight of which no two cross."""
     best = [[0] * (len(weights[0]) + 1)]
     for line in weights:
         above, totals = best[-1], [0]
@@ -71,7 +71,7 @@ def extend_pairs(
 
 
 def traced(best: Any) -> Assignment:
-    """The pairs behind a table of the best totals for each two prefixes."""
+    """Return the pairs behind a table of the best totals for each two prefixes."""
     pairs = []
     row, column = len(best) - 1, len(best[0]) - 1
     while row and column:
@@ -86,14 +86,14 @@ def traced(best: Any) -> Assignment:
 
 
 def best_total(weights: Sequence[Sequence[int]]) -> int:
-    """The total weight of the best assignment."""
+    """Return the total weight of the best assignment."""
     if len(weights) == 1:
         return max(weights[0], default=0)
     return sum([weights[row][column] for row, column in assign(weights)])
 
 
 def _hungarian(weights: Sequence[Sequence[int]]) -> list[int]:
-    """The column of each row, found by shortest augmenting paths. Needs rows <= columns."""
+    """Return the column of each row, found by shortest augmenting paths. Needs rows <= columns."""
     width = len(weights[0])
     column_of = [-1] * len(weights)
     row_of = [-1] * width

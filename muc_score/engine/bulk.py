@@ -26,7 +26,7 @@ _MOST_KEPT = 2**21
 
 
 class Problem(NamedTuple):
-    """``gain`` weighs one pair in full, or gives None if it may not align."""
+    """Two lists to align. ``gain`` weighs one pair in full, or gives None if it may not align."""
 
     keys: Sequence[Node]
     responses: Sequence[Node]
@@ -37,7 +37,7 @@ class Problem(NamedTuple):
 
 
 def best_pairs(problem: Problem, referee: Referee[Any]) -> tuple[Assignment, int]:
-    """The best pairs, and their gain."""
+    """Return the best pairs, and their gain."""
     limit = limits.ORDERED_PAIRS if problem.is_ordered else limits.PAIRS
     limit.check(len(problem.keys) * len(problem.responses))
     weights = _Weights(problem, referee)
@@ -127,6 +127,7 @@ class _SlotCeilings:
                 self._links[row].append(link)
 
     def block(self, rows: list[int]) -> NDArray[Any]:
+        """Return the ceilings of some rows against every column."""
         owned = [self._owned.get(row, ()) for row in rows]
         numbers = [number for row_slots in owned for number in row_slots or (-1,)]
         best = np.zeros((len(numbers), len(self._most)), np.uint8)
@@ -183,7 +184,7 @@ class _Weights:
         self._stale = set(range(len(keys)))
 
     def _scale(self, fills: int, *, is_plain: bool) -> None:
-        """The order of preference takes as few bits as this problem needs."""
+        """Choose the weights of credit, POS and COR, so that they take as few bits as they can."""
         has_optional = any(
             node.optional or any(fill.optional for fills in node.slots.values() for fill in fills)
             for key in self._problem.keys
@@ -222,6 +223,7 @@ class _Weights:
         return weights
 
     def favourites(self) -> tuple[Integers, Integers]:
+        """Return each row's largest weight, and the first column that has it."""
         is_fresh = self._table is None and not self._lowered
         for rows in self._blocks(sorted(self._stale)):
             # Levels are in the order of their weights, and far smaller.
@@ -236,7 +238,7 @@ class _Weights:
         return [list(rows[start : start + self.block]) for start in range(0, len(rows), self.block)]
 
     def _levels(self, rows: list[int]) -> NDArray[Any]:
-        """0 for a pair that may not align, and otherwise one more than its ceiling."""
+        """Return, for each pair, 0 if it may not align and otherwise one more than its ceiling."""
         shape, problem = (len(rows), self.width), self._problem
         ceilings = np.zeros(shape, self._level_type)
         evidence = {

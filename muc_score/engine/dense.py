@@ -24,11 +24,11 @@ class Weights(Protocol):
     def rows(self, rows: list[int]) -> Integers: ...
 
     def favourites(self) -> tuple[Integers, Integers]:
-        """Each row's largest weight, and the first column that has it."""
+        """Return each row's largest weight, and the first column that has it."""
 
 
 def assign_dense(weights: Weights) -> dict[tuple[int, int], int]:
-    """The pairs with the largest total weight, and the weight of each."""
+    """Return the pairs with the largest total weight, and the weight of each."""
     maxima, favourites = weights.favourites()
     row_price, column_price = maxima.copy(), np.zeros(weights.width, np.int64)
     row_of, column_of = np.full(weights.width, -1), np.full(len(maxima), -1)
@@ -62,7 +62,7 @@ def _augment(
     row_of: Integers,
     column_of: Integers,
 ) -> None:
-    """Seat one more row by a shortest path. Columns at one distance are settled together."""
+    """Assign one more row by a shortest path. Columns at one distance are settled together."""
     distance = row_price[start] + column_price - weights.rows([start])[0]
     reached_from = np.full(len(row_of), start)
     is_settled = np.zeros(len(row_of), bool)
@@ -94,7 +94,7 @@ def _augment(
 
 
 def assign_dense_in_order(weights: Integers) -> Assignment:
-    """The best pairs among the assignments in which no two cross."""
+    """Return the best pairs among the assignments in which no two cross."""
     best = np.zeros((weights.shape[0] + 1, weights.shape[1] + 1), np.int64)
     for row, line in enumerate(weights):
         best[row + 1, 1:] = np.maximum.accumulate(np.maximum(best[row, 1:], best[row, :-1] + line))

@@ -66,7 +66,7 @@ def alone(slot: str, fill: Fill, *, is_key: bool, counts: bool = True) -> FillMa
 
 
 def tally_fills(fills: Iterable[FillMatch]) -> Tally:
-    """COR, PAR, INC, SPU and MIS alone."""
+    """Return how many of some fills are correct, partial, incorrect, spurious and missing."""
     counts = [0] * len(Outcome)
     for fill in fills:
         counts[fill.outcome] += 1
@@ -89,7 +89,7 @@ class FillAligner:
         self._trusts_identity = referee.shares_fills
 
     def gain(self, key: Node, response: Node) -> int:
-        """What pairing the objects' own fills adds, compared with leaving them alone."""
+        """Return what pairing the objects' own fills adds, compared with leaving them alone."""
         gain, plain_slots, others = 0, self._referee.plain_slots, response.slots
         for slot, wanted in key.slots.items():
             given = others.get(slot)
@@ -144,7 +144,7 @@ class FillAligner:
         return others.keys() <= key.slots.keys()
 
     def _cell(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> Cell | None:
-        """Where forms are looked up, counting needs no pairs."""
+        """Return the counts of one slot. Where forms are looked up, that needs no pairs."""
         if not given and len(wanted) == 1:
             return (
                 None if wanted[0].optional else slot_cell(slot, len(wanted[0].forms), 0, 0, 0, 0, 1)
@@ -172,7 +172,7 @@ class FillAligner:
         return True
 
     def matches(self, key: Node, response: Node) -> list[FillMatch]:
-        """What becomes of each of the objects' own fills."""
+        """Return what becomes of each of the objects' own fills."""
         matches = []
         for slot, wanted in key.slots.items():
             given = response.slots.get(slot, ())
@@ -192,6 +192,7 @@ class FillAligner:
         return matches
 
     def _pairs(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> GradedPairs:
+        """Return the best pairs of one slot's fills, each with its verdict."""
         if not wanted or not given:
             return []
         is_ordered = slot in self._ordered_slots
@@ -218,7 +219,9 @@ class FillAligner:
         ]
 
     def _pairs_in_bulk(self, slot: str, wanted: Fills, given: Fills, key_node: Node) -> GradedPairs:
-        """Each fill stands as an object of its own."""
+        """Return the best pairs of two long lists, by treating each fill as an object of its
+        own.
+        """
         from muc_score.engine.bulk import Problem, best_pairs
 
         def as_object(fill: Fill) -> Node:
@@ -235,7 +238,7 @@ class FillAligner:
 
 
 def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
-    """Where only equal forms earn credit, looking them up finds the best pairs."""
+    """Return the best pairs by looking forms up, for a slot where only equal forms earn credit."""
     waiting: dict[Forms, list[int]] = {}
     for column in reversed(range(len(given))):
         waiting.setdefault(given[column].forms, []).append(column)
@@ -252,6 +255,7 @@ def _pairs_by_form(wanted: Fills, given: Fills) -> GradedPairs:
 
 
 def _unpaired(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> list[FillMatch]:
+    """Return a match for each fill that is in none of the pairs."""
     rows, columns = {pair[0] for pair in pairs}, {pair[1] for pair in pairs}
     missed = [
         alone(slot, key_fill, is_key=True) for row, key_fill in enumerate(wanted) if row not in rows
@@ -272,7 +276,7 @@ def _pair_cell(slot: str, key_alternatives: int, verdict: Verdict) -> Cell:
 
 
 def _cell(slot: str, wanted: Fills, given: Fills, pairs: GradedPairs) -> Cell | None:
-    """None if the slot has nothing that counts."""
+    """Return the counts of one slot from its pairs, or None if it has nothing that counts."""
     grades, judged = [0, 0, 0], [0, 0, 0]
     required = [len(fill.forms) for fill in wanted if not fill.optional]
     pos, alternatives = len(required), sum(required)

@@ -56,7 +56,7 @@ class Match(Struct, eq=False, gc=False):
 
 
 def walk(matches: Iterable[Match], into: list[Match] | None = None) -> list[Match]:
-    """Each match and, after it, every match below it."""
+    """Return each match and, after it, every match below it."""
     into = [] if into is None else into
     for match in matches:
         into.append(match)
@@ -113,7 +113,9 @@ def _cells_of_missing(key: Node) -> list[Cell]:
 
 
 def _has_anything(key: Node, response: Node) -> str:
-    """The root counts whether the response is right that the message has anything in it at all."""
+    """Return the root's outcome: whether the prediction is right that there is anything to
+    extract.
+    """
     if response.slots or response.children:
         return "cor" if key.slots or key.children else "spu"
     answers: list[Iterable[Fill | Node]] = [*key.slots.values(), *key.children.values()]

@@ -23,7 +23,10 @@ Pinned = Sequence[tuple[str | None, str | None]]
 
 
 class Aligners(NamedTuple):
-    """``scored`` is the alignment that the overall score counts.
+    """The aligners of a task.
+
+    ``scored`` is the alignment that the overall score counts. ``resolve`` rewrites a message's two
+    trees before anything is aligned, if that is needed.
 
     ``resolve`` rewrites a message's two trees before anything is aligned, if that is needed.
     """
@@ -67,7 +70,7 @@ class MessageResult:
         return other
 
     def roots(self, alignment: Alignment) -> list[Match]:
-        """The trees of an alignment. The first is that of the message as a whole."""
+        """Return the trees of an alignment. The first is that of the message as a whole."""
         if alignment not in self._roots:
             nested = self.roots("nested")[0] if self._builds_on_nested(alignment) else None
             try:
@@ -77,6 +80,7 @@ class MessageResult:
         return self._roots[alignment]
 
     def cells(self, counted: Counted) -> tuple[Cell, ...]:
+        """Return what became of each object and slot under one way of counting."""
         if counted not in self._cells:
             aligner = self.aligners.nested
             if counted == "floating" and not aligner.schema.floating:
@@ -102,6 +106,7 @@ class MessageResult:
         return alignment == "floating" or (alignment == "flat" and bool(self.aligners.resolve))
 
     def _align(self, alignment: Alignment, root: Match | None) -> list[Match]:
+        """Return the trees of one alignment. ``root`` is the nested one, if this builds on it."""
         nested, flat, _, resolve = self.aligners
         if alignment == "nested":
             trees = self.key.tree, self.response.tree
@@ -154,6 +159,7 @@ class MessageResult:
 
 
 def _aligned(aligner: Aligner, key: Node, response: Node, pins: Pinned) -> Match:
+    """Return the match of two roots, in which any pinned pairs are kept."""
     if key.optional and not response.slots and not response.children:
         return replace(missing(key), response=response)
     if not pins:
@@ -230,12 +236,18 @@ def _parents_and_floating_keys(
 
 
 def _cannot_move(parents: Sequence[Match], nested: Sequence[Match]) -> bool:
-    """Objects under one parent and with nothing inside them are aligned on their own already."""
+    """Whether letting some objects float free could change nothing.
+
+    Objects under one parent and with nothing inside them are aligned on their own already.
+    """
     return len(parents) < 2 and not any(match.children for match in nested)
 
 
 def _alone(node: Node, is_excused: bool) -> Node:
-    """An object without those inside it. In an optional object that is missing, it is optional."""
+    """Return an object without those inside it.
+
+    In an optional object that is missing, it is optional.
+    """
     if not node.children and not is_excused:
         return node
     return replace(node, children=NO_CHILDREN, optional=node.optional or is_excused)

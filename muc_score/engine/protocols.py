@@ -30,13 +30,16 @@ class Gate(Protocol[NodeT_contra]):
     def admitted(
         self, keys: Sequence[NodeT_contra], responses: Sequence[NodeT_contra]
     ) -> Assignment:
-        """The positions of the objects that may pair, in the keys' order. All are of one type."""
+        """Return the positions of the objects that may pair, in the keys' order.
+
+        All are of one type.
+        """
 
     def needs(self, key: NodeT_contra) -> Needs:
-        """What any partner of a key's object must earn, as far as is known."""
+        """Return what any partner of a key's object must earn, as far as is known."""
 
     def refusal(self, key: NodeT_contra, response: NodeT_contra) -> str | None:
-        """Why two objects are not admitted, in words, or None if they are."""
+        """Return why two objects are not admitted, in words, or None if they are."""
 
 
 class Referee(Protocol[NodeT_contra]):
@@ -55,18 +58,22 @@ class Referee(Protocol[NodeT_contra]):
     ) -> Verdict: ...
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterable[Link]:
-        """Every pair of fills that might earn credit, found without trying all if possible."""
+        """Return every pair of fills that might earn credit, found without trying all if
+        possible.
+        """
 
     def spare_copies(
         self, slot: str, keys: Fills, responses: Fills, key_node: NodeT_contra, /
     ) -> Sequence[tuple[int, Collection[int]]]:
-        """Each further time that a response fill may count, with the key fills it may count for."""
+        """Return each further time that a predicted fill may count, with the gold's that it may
+        count for.
+        """
 
 
 def by_token(
     fills: Sequence[Fill], tokens: Callable[[Fill], Iterable[Token]]
 ) -> dict[Token, list[int]]:
-    """The positions of the fills that have each token."""
+    """Return the positions of the fills that have each token."""
     positions: dict[Token, list[int]] = {}
     for position, fill in enumerate(fills):
         for token in tokens(fill):

@@ -61,7 +61,7 @@ def slot_cell(slot: str, key_alternatives: int, *counts: int) -> Cell:
 
 @lru_cache(CACHE_SIZE)
 def object_cell(name: str, outcome: str, objects: int = 1) -> Cell:
-    """``outcome`` names a count of a ``Tally``."""
+    """Return the cell of one object. ``outcome`` names a count of a ``Tally``."""
     return Cell(name, astuple(Tally(**{outcome: 1}))[:8], is_object=True, objects=objects)
 
 
@@ -82,13 +82,13 @@ def ratios_of(cells: tuple[Cell, ...]) -> Ratios:
 
 
 def tally_of(cells: Iterable[Cell]) -> Tally:
-    """The fills' COR, PAR, INC, SPU and MIS alone."""
+    """Return the sum of the fills' COR, PAR, INC, SPU and MIS."""
     counts = [cell.counts[:5] for cell in cells if not cell.is_object]
     return Tally(*map(sum, zip(*counts, strict=True)))
 
 
 def meta_table(cells: Counter[Cell], schema: Schema) -> Table:
-    """For each type, how many objects were aligned (COR), spurious and missing."""
+    """Return, for each type, how many objects were aligned (COR), spurious and missing."""
     by_type: dict[str, dict[Cell, int]] = {name: {} for name in schema.types}
     for cell, times in cells.items():
         if cell.is_object:
@@ -97,7 +97,10 @@ def meta_table(cells: Counter[Cell], schema: Schema) -> Table:
 
 
 def whole_table(cells: Counter[Cell], schema: Schema) -> Table:
-    """The total is over the root and the types directly under it, so each fill is in it once."""
+    """Return, for each type, how many objects are wholly right.
+
+    The total is over the root and the types directly under it, so each fill is in it once.
+    """
     table = meta_table(cells, schema)
     return table | {TOTAL: Tally.total(table[name] for name in schema.top_types)}
 
@@ -111,6 +114,7 @@ def _summed(cells: dict[Cell, int]) -> list[int]:
 
 
 def slot_table(cells: Counter[Cell], schema: Schema, slots: Iterable[str]) -> Table:
+    """Return a tally for each of some slots."""
     objects: Counter[str] = Counter()
     by_slot: dict[str, dict[Cell, int]] = {slot: {} for slot in slots}
     for cell, times in cells.items():
@@ -141,7 +145,7 @@ def _slot_tally(cells: dict[Cell, int], owners: int, vocabulary_size: int) -> Ta
 
 
 def row_table(by_slot: Table, schema: Schema) -> Table:
-    """Slots added up by the schema's rows, and their total."""
+    """Return the slots' tallies added up by the schema's rows, and their total."""
     rows = schema.rows or {name: object_type.slots for name, object_type in schema.types.items()}
     table = {
         row: Tally.total(by_slot[slot] for slot in slots if slot in by_slot)

@@ -33,12 +33,12 @@ class Ratios:
 
     @property
     def precision(self) -> float | None:
-        """None if nothing was given."""
+        """The share of what was given that is right, or None if nothing was given."""
         return _ratio(self.p_num, self.p_den)
 
     @property
     def recall(self) -> float | None:
-        """None if nothing was required."""
+        """The share of what was required that was found, or None if nothing was required."""
         return _ratio(self.r_num, self.r_den)
 
     @property
@@ -47,7 +47,7 @@ class Ratios:
         return self.p_den - self.p_num + self.r_den - self.r_num
 
     def f(self, beta: float = 1) -> float | None:
-        """The F-measure. It is 0 without credit, and None only if both sides are empty."""
+        """Return the F-measure. It is 0 without credit, and None only if both sides are empty."""
         precision, recall = self.precision, self.recall
         if not precision or not recall:
             return None if precision is None and recall is None else 0.0
@@ -134,7 +134,7 @@ class Tally:
         return _ratio(self.wrong_set_fills, self.possible_wrong_set_fills)
 
     def f(self, beta: float = 1) -> float | None:
-        """The F-measure, from unrounded figures. A ``beta`` of 2 favours recall."""
+        """Return the F-measure, from unrounded figures. A ``beta`` of 2 favours recall."""
         return self.ratios.f(beta)
 
     @property

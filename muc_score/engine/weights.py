@@ -24,7 +24,7 @@ def has_credit(gain: int) -> bool:
 
 
 def parts_of(gain: int) -> tuple[int, int, int]:
-    """The half credits, the POS and the COR that a gain stands for."""
+    """Return the half credits, the POS and the COR that a gain stands for."""
     credit = (gain + HALF_CREDIT // 2) // HALF_CREDIT
     minus_pos, cor = divmod(gain - credit * HALF_CREDIT, POS)
     return credit, -minus_pos, cor

@@ -30,7 +30,7 @@ class _Objects:
 
 
 def whole_cells(root: Match, aligner: Aligner) -> tuple[Cell, ...]:
-    """A cell for each type, from the nested alignment. The root's is about its own fills."""
+    """Return a cell for each type, from the nested alignment. The root's is about its own fills."""
     by_type: dict[str, _Objects] = defaultdict(_Objects)
     for child in root.children:
         _gather(child, aligner, by_type)
@@ -80,7 +80,10 @@ def _gather(match: Match, aligner: Aligner, by_type: dict[str, _Objects]) -> boo
 
 
 def _pair_the_rest(objects: _Objects, aligner: Aligner) -> None:
-    """Required objects go first, so that an optional one never takes the place of one."""
+    """Pair the objects that are wholly equal but stand under different parents.
+
+    Required objects go first, so that an optional one never takes the place of one.
+    """
     keys, responses = objects.required + objects.optional, objects.responses
     paired = set(objects.key_of.values())
     waiting = [key for key in keys if key not in paired]
@@ -101,7 +104,9 @@ def _pair_the_rest(objects: _Objects, aligner: Aligner) -> None:
 def _shortlists(
     keys: Sequence[Node], responses: Sequence[Node], referee: Referee[Node]
 ) -> Callable[[Node], Collection[Node]]:
-    """Finds, for a key's object, the response's that have something right for each of its fills."""
+    """Return a function that finds the predicted objects with something right for each fill of a
+    gold one.
+    """
     wanted, given = _owners(keys), _owners(responses)
 
     @cache

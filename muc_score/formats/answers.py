@@ -41,7 +41,7 @@ class Options:
 
     @property
     def is_lenient(self) -> bool:
-        """A fault in a key is always an error. One in a response is the model's, and is scored."""
+        """Whether faults are scored, as a model's are. A fault in the gold is always an error."""
         return self.side == "response" and not self.strict
 
     @property
@@ -98,7 +98,7 @@ class Unreadable(NamedTuple):
 
     @property
     def id(self) -> str | None:
-        """A broken line may not even have one."""
+        """The id of the answer's document. A broken line may have none."""
         return self.answer.id
 
 
@@ -178,6 +178,7 @@ class Answers:
             self.notes.append(Note(f"{error.cause}; it is a wrong value", error.file, error.line))
 
     def _records(self, source: Input, file_format: RecordFormat) -> list[Record]:
+        """Return the records of all the source's files."""
         records = []
         for text in source.texts:
             stem, suffix = os.path.splitext(os.path.basename(text.name))
@@ -207,7 +208,10 @@ class Answers:
         return records
 
     def _lone(self, message_id: str, content: Any) -> Answer:
-        """Nothing stands in for a lone answer that can't be read."""
+        """Return one document's answer that was given on its own.
+
+        It is an error if it can't be read.
+        """
         if content is None or (type(content) is list and None in content):
             raise InputError(f"{message_id}: None is no answer; give [] or {{}} for an empty one")
         answer = Answer(message_id, content, Record(content, name=message_id))
@@ -218,6 +222,7 @@ class Answers:
         return answer
 
     def _answer(self, record: Record, layout: AnswerLocator) -> Answer:
+        """Return the answer in a record, marked as unreadable if it can't be found."""
         answer = Answer(record.name, None, record)
         try:
             if record.fault:
@@ -233,6 +238,7 @@ class Answers:
         return answer
 
     def _locate_in_reply(self, answer: Answer, envelope: Envelope) -> None:
+        """Set an answer's id and content from a record that is an API's reply."""
         record, field = answer.record, self.options.field
         reply = answer.content = record.decoded(record.value)
         paths = [self.options.id_field or "", envelope.id, *among(reply, IDS)]
@@ -246,7 +252,7 @@ class Answers:
         self._read_content(answer, field)
 
     def _read_content(self, answer: Answer, inner_field: str | None = None) -> None:
-        """A string is a completion, and so is what a reply has in it."""
+        """Replace an answer that is a completion, or a reply, by the data in it."""
         content, shape = answer.content, self._shape
         is_key = self.options.side == "key"
         if inner_field and inner_field != WHOLE:
@@ -280,7 +286,9 @@ class Answers:
         )
 
     def refuse(self, answer: Answer, error: InputError) -> None:
-        """Content past a limit stops the run, unless it is what a model wrote."""
+        """Raise an error for content past a limit or, if a model wrote it, mark the answer
+        unreadable.
+        """
         if not answer.is_completion:
             raise answer.record.error(f"{answer.id}: {error.cause}" if answer.id else error.cause)
         self._give_up(answer, error.cause)
@@ -334,7 +342,7 @@ class _Inside:
 
 
 def reply_in(record: Record, options: Options, own_paths: Collection[str]) -> Envelope | None:
-    """The envelope that a record is. A key is never one."""
+    """Return the envelope that a record is. A key is never one."""
     if options.side == "key" or not record.is_object or ENVELOPE_FIELDS.isdisjoint(record.fields()):
         return None
     return envelope_of(record.decoded(record.value), own_paths)
@@ -355,7 +363,7 @@ def at_path(record: Record, fields: Mapping[str, Any], path: str) -> Any:
 
 
 def part_of(record: Record, fields: Mapping[str, Any], path: str) -> Any:
-    """The part of a record that the user has chosen."""
+    """Return the part of a record that the user has chosen."""
     content = fields if path == WHOLE else at_path(record, fields, path)
     if content is ABSENT:
         raise UnreadableError(unknown("field", path, fields))
@@ -363,7 +371,7 @@ def part_of(record: Record, fields: Mapping[str, Any], path: str) -> Any:
 
 
 def value_at(record: Record, path: str) -> Any:
-    """A field of a record, or None."""
+    """Return a field of a record, or None."""
     value = at_path(record, record.fields(), path) if record.is_object else ABSENT
     return None if value is ABSENT else record.decoded(value)
 
@@ -379,7 +387,7 @@ def id_in(record: Record, value: Any, field: str) -> str | None:
 
 
 def _id_in_broken_line(record: Record, options: Options) -> str | None:
-    """An id that stands before any nested value, where a cut is least likely to have reached."""
+    """Return the id of a broken line, if it stands before any nested value."""
     head = re.split(r":\s*[\[{]", bytes(record.value).decode(errors="replace"), maxsplit=1)[0]
     for name in filter(None, (options.id_field, *IDS, "recordId", "key")):
         if found := re.search(rf'"{re.escape(name)}"\s*:\s*(?:"([^"\\]+)"|(\d+)\s*,)', head):

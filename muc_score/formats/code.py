@@ -28,6 +28,7 @@ def load_reference(reference: str, what: str) -> Any:
 
 
 def _run_file(path: str) -> Any:
+    """Run a Python file, and return it as a module."""
     from importlib.machinery import SourceFileLoader
     from types import ModuleType
 

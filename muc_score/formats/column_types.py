@@ -105,6 +105,9 @@ class Objects(ColumnType):
     may_be_sequence: bool = False
 
     def read(self, column: list[Any], name: str, transposed: Transposed) -> list[Any]:
+        """Return a column's cells as plain data, and list in ``transposed`` any that became lists
+        of objects.
+        """
         by_field = [
             field_type.read([(row or {}).get(field) for row in column], field, transposed)
             for field, field_type in self.fields.items()

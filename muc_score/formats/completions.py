@@ -69,7 +69,7 @@ class AnswerShape(Protocol):
     def fits(self, value: Any) -> bool: ...
 
     def joined(self, parts: list[Any]) -> Any:
-        """One answer with all that several values hold."""
+        """Return one answer with all that several values hold."""
 
 
 class ModelOutput(NamedTuple):
@@ -103,7 +103,11 @@ def holds_json(value: Any) -> bool:
 
 
 def answer_in(output: ModelOutput, shape: AnswerShape) -> Found:
-    """All the calls that fit or else, outside the model's thoughts, the last value that does."""
+    """Return the answer in a model's output.
+
+    That is all the calls that fit the shape or else, outside the model's thoughts, the last value
+    that does.
+    """
     whole = parsed(output.text)
     if not output.calls and not whole.fault and shape.fits(whole.value):
         return whole
@@ -122,7 +126,7 @@ def answer_in(output: ModelOutput, shape: AnswerShape) -> Found:
 
 
 def where_broken(text: str, reason: str) -> int | None:
-    """The offset at which an unreadable text stops being JSON, if it does."""
+    """Return the offset at which an unreadable text stops being JSON, if it does."""
     if CUT_OFF in reason:
         return len(text)
     broken = [value for value in _values_in(text, takes_lists=True) if value.fault]
@@ -137,6 +141,7 @@ def where_broken(text: str, reason: str) -> int | None:
 
 
 def parsed(written: str) -> Found:
+    """Return the value that some text is as JSON, or the fault that keeps it from being one."""
     try:
         data = without_nan(written).encode()
         try:
@@ -162,6 +167,7 @@ def _is_within(value: Any, levels: int) -> bool:
 
 
 def without_thoughts(text: str) -> str:
+    """Return a completion without the model's thoughts. It is unreadable if it ends inside one."""
     kept: list[str] = []
     position = 0
     while True:

@@ -67,6 +67,7 @@ def read_bytes(name: str) -> bytes:
 
 
 def read_text(path: PathLike) -> TextFile:
+    """Return the text of a file or of standard input, in whichever encoding it was saved."""
     data = read_bytes(name := os.fspath(path))
     name = _STANDARD_INPUT_NAME if name == STANDARD_STREAM else name
     readings = from_bytes(
@@ -86,7 +87,10 @@ def read_text(path: PathLike) -> TextFile:
 
 
 def _read_within_limit(stream: BinaryIO, name: str, known_size: int = 0) -> bytes:
-    """A file is read in one piece. A pipe has no size, so it is counted as it comes."""
+    """Return all the bytes of a stream, or refuse it for its size.
+
+    A file is read in one piece. A pipe has no size, so it is counted as it comes.
+    """
     limits.FILE_BYTES.check(known_size, name)
     chunks: list[bytes] = []
     size = 0
@@ -141,6 +145,7 @@ def write_file(
 
 @contextmanager
 def _replacing(name: str) -> Iterator[BinaryIO]:
+    """Yield a temporary file that replaces the named one if the block ends without an error."""
     if os.path.exists(name) and not os.path.isfile(name):
         # A device or pipe must be written to, not replaced.
         with open(name, "wb") as stream:
@@ -164,7 +169,7 @@ def _replacing(name: str) -> Iterator[BinaryIO]:
 
 @contextmanager
 def protecting_files() -> Iterator[None]:
-    """Inside the block, a file that has been read or written cannot be written over."""
+    """Refuse, inside the block, to write over a file that has been read or written."""
     token = _protected.set(set())
     try:
         yield
@@ -185,7 +190,10 @@ def refuse_protected(name: str) -> None:
 
 
 def refuse_read_only(name: str) -> None:
-    """Replacing a file needs no permission to write to it, so nothing else would object."""
+    """Raise an error if a file exists and may not be written.
+
+    Replacing a file needs no permission to write to it, so nothing else would object.
+    """
     if os.path.isfile(name) and not (os.stat(name).st_mode & 0o222 and os.access(name, os.W_OK)):
         raise InputError("cannot be written: it is read-only", name)
 

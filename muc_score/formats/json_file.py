@@ -40,7 +40,7 @@ LimitInside = Callable[[limits.Limit | None, str], limits.Limit | None]
 
 @lru_cache(limits.CACHE_SIZE)
 def field_key(name: str) -> str:
-    """What the spellings ``unit_price``, ``Unit Price`` and ``unitPrice`` share."""
+    """Return what the spellings ``unit_price``, ``Unit Price`` and ``unitPrice`` share."""
     return re.sub(r"[\s_:-]", "", name).lower()
 
 
@@ -76,7 +76,7 @@ class Record(Struct, gc=False):
         return InputError(place + cause, self.file, self.line)
 
     def place(self, *, with_value: bool = False) -> "Record":
-        """As little as is worth keeping once it has been read."""
+        """Return a copy that keeps only the record's file and line and, if asked, its value."""
         return Record((self.raw or self.value) if with_value else None, self.file, self.line)
 
     def open(self) -> None:
@@ -84,18 +84,23 @@ class Record(Struct, gc=False):
             self.raw, self.value = self.value, self.decoded(self.value)
 
     def decoded(self, value: Any) -> Any:
-        """This record's value, or one of its fields, as plain data."""
+        """Return this record's value, or one of its fields, as plain data."""
         return self._decode(decode_json, value) if type(value) is Raw else value
 
     def fields(self) -> Mapping[str, Any]:
-        """An object's fields. They stay undecoded, so a reader pays little for those it skips."""
+        """Return an object's fields.
+
+        They stay undecoded, so a reader pays little for those it skips.
+        """
         if type(self.value) is not Raw:
             return cast(Mapping[str, Any], self.value)
         self._fields = self._fields or self._decode(_raw_fields, self.value)
         return cast(Mapping[str, Any], self._fields)
 
     def members(self, fields: Mapping[str, Any] | None = None) -> list["Record"]:
-        """The items of a list, or the entries of an object under the names of its ``fields``."""
+        """Return the items of a list, or the entries of an object under the names of its
+        ``fields``.
+        """
         if self.is_object:
             fields = fields or self.fields()
             names: Sequence[str | None] = list(fields)
@@ -118,7 +123,9 @@ class Record(Struct, gc=False):
 
 
 def _placed(values: Sequence[Any], whole: Record) -> list[Record]:
-    """Records for values that follow each other in the ``whole``, each with its line."""
+    """Return a record, with its line, for each of some values that follow each other in the
+    ``whole``.
+    """
     file, data, line, offset = whole.file, whole.data, whole.line, whole.offset
     if not values or type(values[0]) is not Raw:
         return [Record(value, file, line, offset=at) for at, value in enumerate(values)]
@@ -159,7 +166,7 @@ def _quoted_if_extreme(token: re.Match[bytes]) -> bytes:
 
 
 def without_nan(text: str) -> str:
-    """Python writes a missing number as NaN and an endless one as Infinity, which are no JSON."""
+    """Return JSON in which Python's NaN is null, and its Infinity is a string."""
     if "NaN" not in text and "Infinity" not in text:
         return text
     return _STRING_OR_NAN.sub(
@@ -168,14 +175,17 @@ def without_nan(text: str) -> str:
 
 
 def opens_with(value: Any) -> int:
-    """The first byte of a value as JSON, if it is an object or a list."""
+    """Return the first byte of a value as JSON, if it is an object or a list."""
     if type(value) is Raw:
         return memoryview(value)[0]
     return _OBJECT if type(value) is dict else _LIST if type(value) is list else 0
 
 
 def _raw_fields(written: Raw) -> dict[str, Raw]:
-    """Laid end to end, the fields fill their object. A repeated one leaves a gap."""
+    """Return an object's fields, undecoded, or raise ``ValueError`` if one is given twice.
+
+    Laid end to end, the fields fill their object. A repeated one leaves a gap.
+    """
     fields, view, end = _FIELDS.decode(written), memoryview(written), 0
     for value in fields.values():
         name = _FIELD_START.match(view, end)
@@ -186,7 +196,7 @@ def _raw_fields(written: Raw) -> dict[str, Raw]:
 
 
 def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record]:
-    """The values at the top of a file: one, or one a line."""
+    """Return the values at the top of a file: one, or one a line."""
     # The decoder reads ASCII in place, which spares a copy of the file.
     data = text.content if text.content.isascii() else text.content.encode(errors="replace")
     try:
@@ -203,7 +213,10 @@ def json_values(text: TextFile, allow_broken_lines: bool = False) -> list[Record
 
 
 def _line_by_line(text: TextFile) -> list[Record]:
-    """The lines of JSON Lines, with the fault of each that is broken. Other JSON gives none."""
+    """Return the lines of JSON Lines, with the fault of each that is broken.
+
+    Other JSON gives none.
+    """
     data = text.content.encode(errors="replace")
     lines = [line.strip() for line in data.split(b"\n") if line.strip()]
     records = _placed(list(map(Raw, lines)), Record(None, text.name, 1, data=data))
@@ -240,7 +253,7 @@ def _cause_of(error: Exception) -> str:
 
 
 def converted(value: Any, shape: Any, complaint: str = "JSON of an unexpected shape") -> Any:
-    """Plain data, checked against a type."""
+    """Return plain data as a given type, or raise an error that starts with the ``complaint``."""
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:

@@ -34,7 +34,9 @@ def not_data(text: TextFile, complaint: str) -> InputError:
 
 
 def peeled(text: TextFile, start: int) -> tuple[TextFile, list[Note]]:
-    """The data that begins at ``start``, with its line numbers kept, and notes on the rest."""
+    """Return the data that begins at ``start``, with its line numbers kept, and notes on the
+    rest.
+    """
     content = text.content
     end = _end_of_data(content, start)
     if not start and not content[end:].strip():
@@ -49,7 +51,9 @@ def peeled(text: TextFile, start: int) -> tuple[TextFile, list[Note]]:
 
 
 def _end_of_data(content: str, start: int) -> int:
-    """At the last code fence, or else after the last line that could be part of the data."""
+    """Return where the data ends: at the last code fence, or after the last line that could be
+    data.
+    """
     if "```" in content[:start] and (fences := list(_FENCE.finditer(content, start))):
         return fences[-1].start()
     end = len(content)

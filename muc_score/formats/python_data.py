@@ -58,7 +58,7 @@ class Converter:
         self.transposed: dict[str, None] = {}
 
     def records(self, value: Any) -> Any:
-        """As ``data``, but a table keeps an index that says more than the rows' positions."""
+        """Return what ``data`` does, but for a table whose index holds ids, its rows by those."""
         if not hasattr(value, "iloc"):
             return self.data(value)
         index, rows = value.index, self.data(value)
@@ -82,6 +82,7 @@ class Converter:
         return by_id
 
     def data(self, value: Any, depth: int = 0) -> Any:
+        """Return any value as plain data."""
         if type(value) is str:
             return value if value.isascii() else encodable(value)
         if value is None or type(value) is bool:
@@ -123,7 +124,7 @@ class Converter:
         return int(value) if is_whole else float(value)
 
     def _unwrapped(self, value: Any) -> Any:
-        """The value one step nearer to plain data."""
+        """Return the value one step nearer to plain data."""
         if isinstance(value, Enum):
             return value.value
         if type(value).__name__ in ("NAType", "NaTType"):
@@ -149,7 +150,9 @@ class Converter:
         return dict(value) if isinstance(value, Mapping) else self._from_library(value)
 
     def _from_library(self, value: Any) -> Any:
-        """Unwrap a table, an array or a library's single value, each known by its methods."""
+        """Return the content of a table, an array or a library's single value, each known by its
+        methods.
+        """
         if (rows := self._rows_of_table(value)) is not None:
             return rows
         if (items := self._items_of_array(value)) is not _NO_ARRAY:
@@ -203,7 +206,10 @@ def _from_numpy_time(value: Any) -> Any:
 
 
 def encodable(text: str) -> str:
-    """Half of a surrogate pair, as a cut emoji leaves, can't be digested or written to a file."""
+    """Return text with each lone surrogate written as an escape.
+
+    Half of a surrogate pair, as a cut emoji leaves, can't be digested or written to a file.
+    """
     return text.encode(errors="backslashreplace").decode()
 
 

@@ -266,7 +266,7 @@ def _found(reply: Any, paths: str) -> list[Any]:
 
 
 def output_in(reply: Any, envelope: Envelope | None) -> ModelOutput:
-    """The text and the tool calls of the last turn."""
+    """Return the text and the tool calls of the last turn."""
     if type(reply) is list and envelope:
         reply = [turn for turn in reply if role_of(turn) == "assistant"][-1]
         envelope = envelope_of(reply)
@@ -288,6 +288,7 @@ def output_in(reply: Any, envelope: Envelope | None) -> ModelOutput:
 
 
 def _content_of(reply: Any, envelope: Envelope) -> ModelOutput:
+    """Return the text and the tool calls that a reply holds."""
     texts = [text for text in _found(reply, envelope.text) if type(text) is str]
     if texts or not envelope.inner:
         return ModelOutput("".join(texts), _found(reply, envelope.calls))

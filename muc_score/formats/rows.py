@@ -80,7 +80,7 @@ def _as_root_list(tree: _Tree, rows: list[Record], shared: list[str]) -> dict[st
 
 
 def spellings_of(row: Record) -> list[list[str]]:
-    """A heading such as ``Unit Price`` stands for ``unit_price`` too."""
+    """Return the names that each heading stands for, such as ``Unit Price`` and ``unit_price``."""
     steps = {step for column in row.value for step in column.split(".")}
     groups = []
     for step in sorted(steps):
@@ -116,7 +116,7 @@ def _by_id(rows: list[Record], column: str) -> list[list[Record]]:
 
 
 def _first_to_differ(rows: list[Record], column: str) -> Record | None:
-    """Another spelling of one value is no difference."""
+    """Return the first row with another value in a column. Another spelling is no other value."""
     filled = [(row, row.value[column]) for row in rows if row.value[column] is not None]
     others = ((row, cell) for row, cell in filled if cell != filled[0][1])
     return next(
@@ -126,7 +126,10 @@ def _first_to_differ(rows: list[Record], column: str) -> Record | None:
 
 
 def _tree_of(columns: list[str], rows: list[Record]) -> _Tree:
-    """pandas leaves an empty column beside the dotted ones of an object that may be null."""
+    """Return the columns, nested by the dots in their names.
+
+    pandas leaves an empty column beside the dotted ones of an object that may be null.
+    """
     tree: _Tree = {}
     paths = {column: re.sub(r"\[(\d+)\]", r".\1", column) for column in columns}
     prefixes = {path[:at] for path in paths.values() for at, mark in enumerate(path) if mark == "."}
@@ -145,7 +148,11 @@ def _tree_of(columns: list[str], rows: list[Record]) -> _Tree:
 
 
 def _filled(tree: _Tree, rows: list[Record], differing: Collection[str]) -> dict[str, Any]:
-    """A prefix whose own cells differ within some id gives an object a row."""
+    """Return the record that the rows of one id make.
+
+    Columns with one prefix become a list with an object for each row, if their cells differ within
+    some id. Otherwise they become one object.
+    """
     filled: dict[str, Any] = {}
     for name, inner in tree.items():
         if isinstance(inner, str):

@@ -37,12 +37,12 @@ class Input:
 
     @property
     def identity(self) -> object:
-        """Equal for two inputs that are one source."""
+        """A value that is equal for two inputs that are one source."""
         return [os.path.realpath(path) for path in self.paths] or id(self.data)
 
 
 def paths_in(source: Any, is_name: Callable[[Any], bool] = lambda item: False) -> list[PathLike]:
-    """The paths that a source consists of. Strings of which none names a file are data."""
+    """Return the paths that a source consists of. Strings of which none names a file are data."""
     if isinstance(source, Input):
         return source.paths
     if isinstance(source, str | os.PathLike):
@@ -62,7 +62,9 @@ def _names_a_file(item: PathLike) -> bool:
 
 
 def as_response(source: Any) -> Any:
-    """A list of strings is completions, so that none is ever opened as a file."""
+    """Return a prediction's source, with a list of strings marked as completions and not as
+    files.
+    """
     source = list(source) if isinstance(source, Iterator) else source
     if not isinstance(source, list | tuple) or not any(type(item) is str for item in source):
         return source
@@ -77,7 +79,10 @@ def as_response(source: Any) -> Any:
 
 
 def json_files_of(source: Input) -> Input:
-    """In a folder of JSON files, other files are passed over whatever they hold."""
+    """Return a folder's JSON files alone, with a note on the others.
+
+    Any other source is unchanged.
+    """
     others = [os.path.basename(text.name) for text in source.texts if not has_json_suffix(text)]
     if not source.is_folder or len(others) in (0, len(source.texts)):
         return source
@@ -103,7 +108,10 @@ def load(
     is_data: Callable[[TextFile], bool] = _may_hold_json,
     locate: Callable[[PathLike], list[PathLike]] = lambda path: [path],
 ) -> Input:
-    """``is_data`` picks the files of a folder, and ``locate`` those that a name stands for."""
+    """Return any source as an ``Input``, with its files read.
+
+    ``is_data`` picks the files of a folder, and ``locate`` those that a name stands for.
+    """
     if isinstance(source, Input):
         return source
     source = list(source) if isinstance(source, Iterator) else source
@@ -133,12 +141,14 @@ def load(
 
 
 class Folder(NamedTuple):
+    """The files that were read from a folder, and a note on those that were skipped."""
+
     texts: list[TextFile]
     notes: list[Note]
 
 
 def read_folder(folder: PathLike, kind: str, is_wanted: Callable[[TextFile], bool]) -> Folder:
-    """The files of one kind, and a note that names the rest. Hidden files don't count."""
+    """Return the files of one kind, and a note that names the rest. Hidden files don't count."""
     wanted, skipped = [], []
     for name in sorted(os.listdir(folder)):
         if not name.startswith("."):
@@ -163,7 +173,7 @@ def _text_at(path: str) -> TextFile | None:
 
 
 def plain_records(text: TextFile) -> Iterator[tuple[Record, dict[str, Any]]]:
-    """Each line or item of an array, with its fields. What is no object has none."""
+    """Yield each line or item of an array, with its fields. What is no object has none."""
     for value in json_values(json_in(text)[0]):
         for record in value.members() if value.is_list else [value]:
             yield record, record.decoded(record.value) if record.is_object else {}

@@ -11,7 +11,7 @@ from muc_score.formats.json_file import converted, decoding
 
 
 def check_version(version: object, supported: int, what: str) -> None:
-    """Every version up to the ``supported`` one is read."""
+    """Refuse a stored file whose version is later than the ``supported`` one."""
     if not any(version in (number, str(number)) for number in range(1, supported + 1)):
         readable = f"{supported} and earlier" if supported > 1 else supported
         raise InputError(
@@ -33,7 +33,7 @@ def read_versioned(path: PathLike, what: str, version: int, shape: Any) -> Any:
 
 
 def json_lines(value: Any, depth: int, indent: str = "") -> str:
-    """JSON with one entry a line down to some depth, which reads and diffs well."""
+    """Return JSON with one entry a line down to some depth, which reads and diffs well."""
     has_rows = isinstance(value, list) and any(isinstance(item, dict | list) for item in value)
     if not depth or not value or not (has_rows or isinstance(value, dict)):
         return json.dumps(value, ensure_ascii=False)

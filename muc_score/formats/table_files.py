@@ -63,7 +63,10 @@ def _as_json_lines(body: list[Row], columns: dict[int, str]) -> str:
 
 
 def _cell(value: Any) -> Any:
-    """Only what starts as a list or object is decoded, so a code keeps its leading zero."""
+    """Return a cell as plain data.
+
+    Only what starts as a list or object is decoded, so a code keeps its leading zero.
+    """
     if type(value) is not str:
         return value
     value = value.strip()
@@ -78,7 +81,10 @@ def _cell(value: Any) -> Any:
 
 
 def _header_in(rows: list[list[Any]]) -> int:
-    """A title is a lone cell above a wider table, or any shorter row above one that names an id."""
+    """Return the position of the row of headings, which may stand below a title.
+
+    A title is a lone cell above a wider table, or any shorter row above one that names an id.
+    """
     widths = [len(cells) - cells.count(None) for cells in rows]
     for position, cells in enumerate(rows[:10]):
         names = [cell for cell in cells if type(cell) is str]
@@ -94,7 +100,7 @@ def _header_in(rows: list[list[Any]]) -> int:
 
 
 def _columns(header: list[Any], line: int, body: list[Row]) -> dict[int, str]:
-    """By position. A column without a name must be empty, or an index."""
+    """Return the columns' names by position. A column without a name must be empty, or an index."""
     names = ["" if cell is None else str(cell) for cell in header]
     named = {position: name for position, name in enumerate(names) if not _INDEX.fullmatch(name)}
     for name, count in Counter(named.values()).items():

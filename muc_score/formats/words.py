@@ -58,7 +58,7 @@ _WHOLE_ANSWER = frozenset(
 
 
 def among(names: Iterable[str], words: Iterable[str]) -> list[str]:
-    """The names that are among some words, in the order of the words."""
+    """Return the names that are among some words, in the order of the words."""
     by_key = {field_key(name): name for name in reversed(list(names))}
     return list(dict.fromkeys(by_key[key] for key in map(field_key, words) if key in by_key))
 
@@ -86,5 +86,5 @@ def side_of(name: str) -> Side | None:
 
 
 def stem_of(name: str) -> str:
-    """What is left of ``pred_ner`` without its side, for ``field_key`` to compare."""
+    """Return what is left of ``pred_ner`` without its side, for ``field_key`` to compare."""
     return "".join(word for word in words_of(name) if not side_of(word))

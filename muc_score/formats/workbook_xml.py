@@ -56,6 +56,7 @@ def _parsed(xml: bytes) -> Any:
 
 
 def _uncalculated_in_excel(archive: ZipFile, sheet: str) -> Iterator[tuple[Position, str]]:
+    """Yield the position and text of each formula that has no stored value."""
     book = _parsed(archive.read("xl/workbook.xml"))
     xml = archive.read(_path_of_sheet(archive, book, sheet))
     if not _FORMULA_TAG.search(xml):
@@ -91,6 +92,7 @@ def _position_of(cell: Any) -> Position:
 
 
 def _open_document_details(content: Any, sheet: str) -> SheetDetails:
+    """Return the details of one sheet of an OpenDocument file."""
     details = SheetDetails()
     tables = content.iter(f"{_TABLE}table")
     table = next(table for table in tables if table.get(f"{_TABLE}name") == sheet)

@@ -55,7 +55,7 @@ class Moment(NamedTuple):
 
     @classmethod
     def from_text(cls, text: str) -> "Moment":
-        """The reverse of ``str``."""
+        """Return the moment that ``str`` wrote as this text."""
         clock, _, zone = text[11:].partition(" ")
         day = date.fromisoformat(text[:10])
         return cls(day, time.fromisoformat(clock) if clock else None, zone)
@@ -68,7 +68,7 @@ class Moment(NamedTuple):
 
 
 def readings_of(text: str, *, is_declared: bool) -> list[Moment]:
-    """Each moment that some text in lower case may mean.
+    """Return each moment that some text in lower case may mean.
 
     Only where it ``is_declared`` a date may it lack both a month's name and a long year.
     """
@@ -105,6 +105,7 @@ def _is_range_of_times(found: re.Match[str]) -> bool:
 
 
 def _days(tokens: list[str], is_declared: bool) -> set[date]:
+    """Return each day that three numbers, or two and a month's name, may mean."""
     numbers = [token for token in tokens if token.isdecimal()]
     months = [str(_MONTH_NUMBERS[token]) for token in tokens if token in _MONTH_NUMBERS]
     if len(tokens) != 3 or len(numbers) + len(months) != 3 or len(months) > 1:
@@ -128,6 +129,7 @@ def _days(tokens: list[str], is_declared: bool) -> set[date]:
 
 
 def _clock_and_zone(found: re.Match[str]) -> tuple[time, str]:
+    """Return the time in a match, and the name of its zone if the offset is unknown."""
     hour = int(found["hour"])
     if found["half"] and hour <= 12:
         hour = hour % 12 + (12 if found["half"] == "p" else 0)

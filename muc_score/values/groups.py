@@ -38,7 +38,7 @@ _PLACEHOLDERS = frozenset(
 
 
 def checked(names: Iterable[str]) -> Groups:
-    """A user's names for some groups."""
+    """Return the groups that a user has named, in their standard order."""
     given = {str(name).strip().lower().replace("_", "-") for name in names}
     for name in sorted(given - GROUPS.keys()):
         raise InputError(unknown("group of near misses", name, GROUPS))
@@ -47,7 +47,7 @@ def checked(names: Iterable[str]) -> Groups:
 
 @lru_cache(limits.CACHE_SIZE, typed=True)
 def default_form(value: str) -> str:
-    """Of a value as a fill has it."""
+    """Return the form of a fill's value under the default kind."""
     is_number = type(value) is Unquoted and not value.isalpha()
     return Auto().form(Decimal(value) if is_number else value)
 

@@ -51,7 +51,10 @@ class Unquoted(str):
 
 
 def written(value: Value) -> str:
-    """A value as text. A float has one spelling, so 15.0 is 15, but a decimal keeps its zeros."""
+    """Return a value as text.
+
+    A float has one spelling, so 15.0 is 15, but a decimal keeps its zeros.
+    """
     if type(value) is str:
         return value
     if type(value) is float and value.is_integer():
@@ -93,6 +96,7 @@ class Auto(Kind):
     name = "auto"
 
     def form(self, value: Value) -> str:
+        """Return the form of a value: that of a number, of a date, or of text."""
         if isinstance(value, str):
             if _is_simple(value):
                 return value.lower().replace(",", "")
@@ -135,12 +139,14 @@ class Choice(Auto):
 
 @frozen
 class Boolean(Choice):
+    """True or false, as a value or as a word."""
+
     name = "boolean"
 
 
 @frozen
 class Date(Auto):
-    """Any three numbers may be a date too, as may eight digits."""
+    """A date, which may also be written as any three numbers or as eight digits."""
 
     name = "date"
 
@@ -152,7 +158,7 @@ class Date(Auto):
 
 @frozen
 class Number(Auto):
-    """Texts too are equal in value, or within a tolerance. The relative one is of the key's."""
+    """A number, which may be written as text, or be within a tolerance of the gold's."""
 
     name = "number"
     tolerance: float = 0
@@ -176,11 +182,15 @@ class Number(Auto):
         return _SAME_NUMBER if wanted.value == given.value else WITHIN_TOLERANCE
 
     def _reach(self, wanted: Amount) -> Decimal:
-        """In binary, 1.01 is further from 1 than 0.01 is from 0."""
+        """Return how far a number may be from the gold's.
+
+        It is a decimal, since floats would round.
+        """
         relative = Decimal(str(self.relative_tolerance)) * abs(wanted.value)
         return max(Decimal(str(self.tolerance)), relative)
 
     def near(self, keys: list[str], responses: list[str]) -> Iterator[FormGroup]:
+        """Yield the pairs of forms that are equal in value or within the tolerance."""
         yield from super().near(keys, responses)
         given = sorted((amount.value, form) for form in responses if (amount := amount_of(form)))
         values, count = [value for value, _ in given], 0
@@ -204,6 +214,7 @@ class Similar(Auto):
         return True
 
     def compare(self, key: str, response: str) -> Verdict:
+        """Return the verdict of ``Auto`` or, failing that, half credit for a similar text."""
         from rapidfuzz.distance import Indel
 
         verdict = super().compare(key, response)
@@ -248,7 +259,10 @@ def _date_form(text: str, is_declared: bool) -> str:
 
 @lru_cache(limits.CACHE_SIZE)
 def _accepted(key: str) -> tuple[MatchKey, ...]:
-    """A key's day accepts any time on it, and midnight with no zone is a day."""
+    """Return the match keys of which a predicted form must offer one to equal this gold form.
+
+    A key's day accepts any time on it, and midnight with no zone is a day.
+    """
     if key[0] == NUMBER:
         return ("same-number", key[1:]), ("same-number:as text", key[1:])
     if key[0] not in (DAY, TIME):
@@ -265,6 +279,7 @@ def _accepted(key: str) -> tuple[MatchKey, ...]:
 
 @lru_cache(limits.CACHE_SIZE)
 def _offered(response: str) -> tuple[MatchKey, ...]:
+    """Return the match keys that a predicted form offers."""
     if response[0] == NUMBER:
         return (("same-number", response[1:]),)
     if response[0] not in (DAY, TIME):

@@ -1,4 +1,4 @@
-"""Ways to loosen a folded text, so that two near misses become one. The lists are model-made."""
+"""Ways to loosen a text, so that two near misses become one. The word lists are model-labelled."""
 
 import re
 import unicodedata
@@ -51,7 +51,7 @@ _IRREGULAR = {"men": "man", "women": "woman", "children": "child", "mice": "mous
 
 
 def with_plain_numbers(text: str) -> set[str]:
-    """One text for each way to read a lone stop before three digits."""
+    """Return one text for each way to read a lone stop before three digits."""
 
     def plain(figure: str, is_thousands: bool) -> str:
         if is_thousands and _THOUSANDS_WITH_A_STOP.fullmatch(figure):
@@ -66,7 +66,7 @@ def with_plain_numbers(text: str) -> set[str]:
 
 
 def without_units(text: str) -> set[str]:
-    """A lone number without some of its marker, currency and unit."""
+    """Return a lone number without some of its marker, currency and unit."""
     found = _MARKED.fullmatch(tight := without_spare_marks(text))
     if not found or (found["unit"] in _NO_UNITS and not _is_metric(text)):
         return set()
@@ -87,7 +87,7 @@ def value_of(text: str) -> str:
 
 
 def tokens_of(text: str) -> list[str]:
-    """Words, numbers, and the symbols that change a meaning."""
+    """Return a text's words, its numbers, and the symbols that change a meaning."""
     if text.replace(" ", "").isalpha():
         return text.split()
     return [

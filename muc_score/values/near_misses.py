@@ -57,7 +57,7 @@ _LONGEST = 1000
 
 
 class _Value(NamedTuple):
-    """``text`` is empty for a date or a very long text."""
+    """A value as the groups see it. ``text`` is empty for a date or a very long text."""
 
     text: str
     is_number: bool = False
@@ -65,20 +65,20 @@ class _Value(NamedTuple):
 
 
 def digits_of(text: str) -> bytes:
-    """No group changes these, which makes them a quick test."""
+    """Return a text's digits from 1 to 9. No group changes them, which makes them a quick test."""
     plain = text if text.isascii() else with_plain_marks(text)
     return plain.encode("ascii", "ignore").translate(None, _NOT_1_TO_9)
 
 
 def is_the_same(key: str, response: str) -> bool:
-    """By the default rules."""
+    """Whether two values are equal by the default rules."""
     wanted, given = default_form(key), default_form(response)
     return wanted == given or bool(Auto().compare(wanted, given).grade)
 
 
 @lru_cache(limits.CACHE_SIZE, typed=True)
 def first_group(key: str, response: str, accepted: Groups) -> str | None:
-    """The first of some groups that takes a pair, alone or with those before it."""
+    """Return the first of some groups that takes a pair, alone or with those before it."""
     wanted, given = _value(key), _value(response)
     if not wanted.text or not given.text or (wanted.is_number and given.is_number):
         return None
@@ -102,7 +102,7 @@ def _first_risky_group(key: _Value, response: _Value, accepted: Groups) -> str |
 
 @lru_cache(limits.CACHE_SIZE, typed=True)
 def needed_for(key: str, response: str, allowed: Groups) -> Groups:
-    """The fewest groups that take a pair. The last is the one that it is a near miss of."""
+    """Return the fewest groups that take a pair. The last is the one that it is a near miss of."""
     if is_placeholder(key) and is_placeholder(response):
         return (PLACEHOLDERS,)
     group = None if is_the_same(key, response) else first_group(key, response, allowed)
@@ -116,7 +116,7 @@ def needed_for(key: str, response: str, allowed: Groups) -> Groups:
 def candidates(
     keys: Sequence[str], responses: Sequence[str], accepted: Groups
 ) -> Iterator[Candidates]:
-    """Every pair that some groups take, and few others, found without trying all."""
+    """Yield every pair that some groups take, and few others, found without trying all."""
     rows, columns = (
         _positions([[default_form(form)] for form in side]) for side in (keys, responses)
     )
@@ -164,7 +164,10 @@ def _value(value: str) -> _Value:
 
 @lru_cache(1024)
 def _attempts(accepted: Groups) -> list[tuple[str, Groups]]:
-    """A group is tried alone too, so that accepting another never takes credit away."""
+    """Return each group to try, with the loosenings to apply before it.
+
+    A group is tried alone too, so that accepting another never takes credit away.
+    """
     attempts = []
     for position, group in enumerate(accepted):
         before = tuple(earlier for earlier in accepted[:position] if earlier in _LOOSENINGS)
@@ -186,7 +189,10 @@ def _loosened(value: _Value, groups: Groups) -> frozenset[str]:
 def _all_match_keys(
     value: _Value, accepted: Groups, is_key: bool
 ) -> frozenset[tuple[str, Hashable]]:
-    """A pair is in a group that has a form if its values have one of that group's in common."""
+    """Return a value's match keys under each accepted group.
+
+    A pair is in a group that has a form if its values have one of that group's in common.
+    """
     has_figures = any(map(str.isdigit, value.text))
     return frozenset(
         (group, match_key)
@@ -212,7 +218,10 @@ def _without_spaces(text: str) -> str:
 
 
 def _unit_match_keys(texts: Iterable[str], is_number: bool, is_key: bool) -> Iterator[Hashable]:
-    """One side must be whole, so that two different units never match."""
+    """Yield the match keys of a number with and without its unit.
+
+    One side must be whole, so that two different units never match.
+    """
     for text in texts:
         yield is_key, without_spare_marks(text)
         if is_number:
@@ -241,7 +250,7 @@ def _is_figure(word: str) -> bool:
 
 
 def _skeleton(words: Sequence[str]) -> tuple[str, ...]:
-    """What a typo must leave alone. One letter is all the difference in "vitamin B"."""
+    """Return the figures and short words, which a typo must leave alone, as in "vitamin B"."""
     return tuple(word for word in words if len(word) < 3 or _is_figure(word))
 
 
@@ -259,6 +268,7 @@ def _is_typo(key: Sequence[str], response: Sequence[str]) -> bool:
 
 
 def _has_extra_words(key: Sequence[str], response: Sequence[str]) -> bool:
+    """Whether one text is the other with a few more words, none of which changes a figure."""
     fewer, more = sorted((key, response), key=len)
     if not 0 < len(more) - len(fewer) <= _MOST_EXTRA_WORDS or _EMPTY_WORDS.issuperset(fewer):
         return False
@@ -284,6 +294,7 @@ def _near_spellings(
 
 
 def _close_to_each(keys: list[str], responses: list[str]) -> Iterator[Iterable[int]]:
+    """Yield, for each gold text, the positions of the predicted ones that may be a typo of it."""
     if len(keys) * len(responses) < 1000:
         yield from [range(len(responses))] * len(keys)
         return
@@ -300,6 +311,7 @@ def _close_to_each(keys: list[str], responses: list[str]) -> Iterator[Iterable[i
 def _near_wordings(
     keys: Sequence[Sequence[str]], responses: Sequence[Sequence[str]]
 ) -> Iterator[Candidates]:
+    """Yield the pairs of which one has the other's words and a few more."""
     count = 0
     for shorter, longer in ((keys, responses), (responses, keys)):
         owners: dict[str, set[int]] = defaultdict(set)

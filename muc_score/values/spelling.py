@@ -56,7 +56,7 @@ class Amount(NamedTuple):
 
 
 def plain_lower_case(text: str) -> str:
-    """Without case, runs of white space, curly quotes or decomposed accents."""
+    """Return text without case, runs of white space, curly quotes or decomposed accents."""
     if text.isascii():
         return " ".join(text.lower().split())
     lower = unicodedata.normalize("NFD", text).casefold().translate(_CURLY_QUOTES)
@@ -77,7 +77,7 @@ def with_plain_marks(text: str) -> str:
 
 
 def without_spare_marks(text: str) -> str:
-    """Without idle spaces, thousands commas, or a final stop."""
+    """Return text without idle spaces, thousands commas, or a final stop."""
     text = text.rstrip(".,; ") or text
     if "," in text:
         text = _WITH_THOUSANDS.sub(_without_commas, text)
@@ -90,7 +90,10 @@ def _without_commas(number: re.Match[str]) -> str:
 
 @lru_cache(CACHE_SIZE)
 def amount_in(text: str) -> Amount | None:
-    """The one value of a tightened text. A lone mark before three digits is read as in English."""
+    """Return the number that a text without spare marks is, or None.
+
+    A lone mark before three digits is read as in English.
+    """
     found = _NUMBER.fullmatch(text)
     if not found or (found["sign"] and found["inner_sign"]):
         return None
@@ -107,14 +110,14 @@ def amount_in(text: str) -> Amount | None:
 
 
 def spelt_number(value: Decimal) -> str:
-    """One spelling for each number. A whole one keeps all its digits."""
+    """Return one spelling for each number. A whole one keeps all its digits."""
     if value == value.to_integral_value() and value.adjusted() < 4000:
         return str(int(value))
     return f"{float(value):.{_DIGITS}g}" if abs(value.adjusted()) < 300 else str(value.normalize())
 
 
 def differ_by_negation(form: str, other: str) -> bool:
-    """Whether only one of two folded texts has a negation, as a word or as a prefix."""
+    """Whether only one of two lower-case texts has a negation, as a word or as a prefix."""
     form, other = (_DETACHED_PREFIX.sub(r"\1", text) for text in (form, other))
     if has_negation(form) != has_negation(other):
         return True
