@@ -30,7 +30,10 @@ _Counts = tuple[float, float, float, float]
 
 @frozen
 class Baseline:
-    """As the file has it. ``parts`` are slots, or rows under a metric that has no slots."""
+    """A baseline as its file has it.
+
+    ``parts`` are slots, or rows under a metric that has no slots.
+    """
 
     settings: dict[str, str]
     overall: _Counts
@@ -53,7 +56,10 @@ def read_baseline(path: PathLike) -> Baseline:
 
 
 def write_baseline(measurement: Measurement, path: PathLike) -> None:
-    """One line a row or message, and nothing that changes unless the score or the key does."""
+    """Write a baseline, with one line for each row or message.
+
+    Nothing in the file changes unless the score or the gold does.
+    """
     if has_content(path):
         try:
             read_baseline(path)
@@ -147,6 +153,7 @@ def _ratios(counts: Mapping[str, _Counts]) -> dict[str, Ratios]:
 
 
 def _refusal(stored: Baseline, current: Measurement, changed: list[str]) -> str:
+    """Return the cause for refusing a baseline that was made with other gold or settings."""
     changes = [
         f"{setting} was {stored.settings.get(setting, 'unset')} "
         f"and is now {current.depends_on.get(setting, 'unset')}"
@@ -160,6 +167,9 @@ def _refusal(stored: Baseline, current: Measurement, changed: list[str]) -> str:
 
 
 def _is_revision(stored: dict[str, str], current: dict[str, str]) -> bool:
-    """0.1.0 named a built-in judge without a revision, and gave a subclass the same name."""
+    """Whether a baseline's judge is an earlier revision of the current one.
+
+    0.1.0 named a built-in judge without a revision, and gave a subclass the same name.
+    """
     now = _BUILT_IN_JUDGE.fullmatch(current.get("judge", ""))
     return now is not None and stored.get("judge") == now[1]

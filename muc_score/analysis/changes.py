@@ -48,7 +48,7 @@ class FillChange:
 
 @collector_paused()
 def changes(before: Scores, after: Scores) -> list[FillChange]:
-    """The differences between two results under one key and the same settings.
+    """Return the differences between two results under one key and the same settings.
 
     Raises:
         InputError: Their signatures differ.
@@ -90,7 +90,10 @@ def _by_subject(message: MessageResult) -> dict[_Subject, list[FillMatch]]:
 def _differing(
     old: list[FillMatch], new: list[FillMatch]
 ) -> Iterator[tuple[FillMatch | None, FillMatch | None]]:
-    """Equal fills can't be told apart, so those with equal verdicts cancel out first."""
+    """Return the pairs of an old and a new fill whose verdicts differ.
+
+    Equal fills can't be told apart, so those with equal verdicts cancel out first.
+    """
     common = Counter(map(_rank, old)) & Counter(map(_rank, new))
 
     def left(fills: list[FillMatch]) -> Iterator[FillMatch]:

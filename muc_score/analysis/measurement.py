@@ -33,7 +33,7 @@ class Detail:
 
     @cached_property
     def by_part(self) -> dict[str, dict[str, Ratios]]:
-        """And then by message."""
+        """The counts as ``{part: {message_id: Ratios}}``."""
         found: dict[str, dict[str, Ratios]] = defaultdict(dict)
         for message, parts in self.parts.items():
             for part, ratios in parts.items():
@@ -76,7 +76,7 @@ class Measurement:
     detail: Callable[[], Detail] | None = None
 
     def on(self, ids: Sequence[str]) -> "Measurement":
-        """The same, for some of its messages."""
+        """Return the measurement of some of the messages alone."""
         assert self.detail
         whole = self.detail()
         detail = evolve(
@@ -100,7 +100,7 @@ def grouped(counts: Iterable[tuple[str, Ratios]]) -> dict[str, Ratios]:
 
 
 def by_value(counts: Iterable[tuple[Any, Ratios]]) -> dict[str, Ratios]:
-    """Numbers come in their order, and then text."""
+    """Return counts added up by a value of each. Numbers come in their order, and then text."""
 
     def place(pair: tuple[Any, Ratios]) -> tuple[bool, float, str]:
         is_number = type(pair[0]) in (int, float)
@@ -114,7 +114,7 @@ def by_value(counts: Iterable[tuple[Any, Ratios]]) -> dict[str, Ratios]:
 
 
 def by_field(path: str, counts: Iterable[tuple[Record | None, Ratios]]) -> dict[str, Ratios]:
-    """By a field of each message's record in the key."""
+    """Return counts added up by a field of each message's record in the gold."""
     values = [(record and value_at(record, path), ratios) for record, ratios in counts]
     if all(value is None for value, _ in values):
         cause = f"no record of the key has the field {excerpt(path)}"

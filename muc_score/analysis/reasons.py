@@ -27,7 +27,7 @@ class Refusal:
 
 
 def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]]:
-    """For each type with an unaligned object, its matches with a key and with a response."""
+    """Yield, for each type with an unaligned object, its matches with a key and with a response."""
     for kind in dict.fromkeys(match.type for match in matches if not match.is_aligned):
         of_type = [match for match in matches if match.type == kind]
         yield (
@@ -37,6 +37,9 @@ def _lists(matches: Sequence[Match]) -> Iterator[tuple[list[Match], list[Match]]
 
 
 def refusals(message: MessageResult) -> Iterator[Refusal]:
+    """Yield the reason why each pair of top-level objects, of which one has no partner, is
+    apart.
+    """
     otherwise = (
         _PINNED if message.pins else "they may align, but another pairing earns at least as much"
     )
@@ -50,7 +53,7 @@ def refusals(message: MessageResult) -> Iterator[Refusal]:
 
 
 def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> dict[int, str]:
-    """For each unaligned match among some siblings, by its ``id``, what kept it so."""
+    """Return, for each unaligned match among some siblings, by its ``id``, what kept it so."""
     found = {}
     for keyed, given in _lists(siblings):
         for this_side, others, side in ((keyed, given, "response"), (given, keyed, "key")):
@@ -68,6 +71,7 @@ def reasons(message: MessageResult, siblings: Sequence[Match], place: str) -> di
 def _nearest(
     message: MessageResult, match: Match, others: Sequence[Match], side: str, is_floating: bool
 ) -> str:
+    """Return a sentence on the object that came closest to being this one's partner."""
     aligner = message.aligners.nested
 
     def pair(other: Match) -> tuple[Node, Node]:

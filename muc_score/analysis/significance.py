@@ -15,7 +15,9 @@ _BATCH_CELLS = 2**20
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjust p-values so that the chance of any false finding stays at the chosen level."""
+    """Return p-values adjusted so that the chance of any false finding stays at the chosen
+    level.
+    """
     adjusted = [0.0] * len(p_values)
     floor = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
@@ -37,12 +39,15 @@ def _batches(total: int, width: int) -> Iterator[int]:
 
 
 def _weighted_sums(weights: Array, counts: Array) -> Array:
-    """For each system and each row of weights, the weighted sum over messages."""
+    """Return, for each system and each row of weights, the weighted sum over messages."""
     return np.moveaxis(np.tensordot(weights, counts, axes=(1, 1)), 1, 0)
 
 
 def resampled_f1(counts: Array, samples: int, random: np.random.Generator) -> Array:
-    """For each system, its F1 on each resample of the messages. All get the same resamples."""
+    """Return, for each system, its F1 on each resample of the messages.
+
+    All get the same resamples.
+    """
     size = counts.shape[1]
     scores = []
     for batch in _batches(samples, size):
@@ -58,7 +63,7 @@ def interval(resampled: Array, alpha: float) -> tuple[float, float]:
 
 
 def _as_extreme(first: Array, second: Array, moved: Array) -> int:
-    """How many swaps leave two totals at least as far apart as they are."""
+    """Return how many swaps leave two totals at least as far apart as they are."""
     observed = abs(f1_of(first) - f1_of(second))
     return int((abs(f1_of(first - moved) - f1_of(second + moved)) >= observed - _TOLERANCE).sum())
 
@@ -66,7 +71,10 @@ def _as_extreme(first: Array, second: Array, moved: Array) -> int:
 def sampled_p_values(
     counts: Array, pairs: list[tuple[int, int]], shuffles: int, random: np.random.Generator
 ) -> list[float]:
-    """All pairs share the same shuffles, so a p-value doesn't depend on the other systems."""
+    """Return each pair's p-value, from random swaps of their messages.
+
+    All pairs share the same shuffles, so a p-value doesn't depend on the other systems.
+    """
     totals = counts.sum(axis=1)
     extreme = [0] * len(pairs)
     for batch in _batches(shuffles, counts.shape[1]):
@@ -96,7 +104,9 @@ def _every_sum(differences: Array) -> Array:
 def p_of_a_fall(
     pairs: Sequence[tuple[Sequence[float], Sequence[float]]], level: float, tests: int
 ) -> float:
-    """One-sided, from each message's counts before and after. It stops once P is clearly too high.
+    """Return the one-sided p-value of a fall, from each message's counts before and after.
+
+    It stops once P is clearly too high.
 
     Messages that changed alike are swapped together, so the work doesn't grow with their number.
     """
@@ -120,6 +130,6 @@ def p_of_a_fall(
 
 
 def _fall(before: Array, after: Array) -> Array:
-    """Where nothing is required and nothing given, nothing is wrong."""
+    """Return how far F1 fell. It counts as 1 where nothing is required and nothing given."""
     first, second = (f1_of(ratios) + ~ratios.any(axis=-1) for ratios in (before, after))
     return first - second

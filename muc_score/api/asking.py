@@ -47,7 +47,10 @@ def ask(
 
 
 class _Asker:
-    """What a server says may repeat a key or token, so none of it is shown or saved."""
+    """Puts one question at a time to a chat model.
+
+    What a server says may repeat a key or token, so none of it is shown or saved.
+    """
 
     def __init__(
         self, review: Review, model: str, timeout: float, say: Callable[[str], None]
@@ -136,7 +139,7 @@ def _is_out_of_quota(error: openai.APIStatusError) -> bool:
 
 
 def _kind_of(error: Exception) -> str:
-    """Name a failure in our own words, since the server's might repeat a key."""
+    """Return a failure's name in our own words, since the server's might repeat a key."""
     if isinstance(error, openai.APIStatusError):
         return "the quota is used up" if _is_out_of_quota(error) else f"status {error.status_code}"
     if isinstance(error, TimeoutError):

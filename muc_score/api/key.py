@@ -38,6 +38,7 @@ class Key:
         return list(map(self.score, sources))
 
     def score(self, source: Any) -> Result:
+        """Return the result of one prediction, on the messages that it is to be scored on."""
         task, response = self.task.read(as_response(source))
         lone_id = source.message_id if isinstance(source, Input) else None
         if lone_id is None:
@@ -57,7 +58,10 @@ class Key:
 
 
 def _task_for(source: Input, settings: Settings) -> Task:
-    """Each task's modules are imported only if it is chosen."""
+    """Return MUC-4's task or the nested one.
+
+    Each one's modules are imported only if it is chosen.
+    """
     if not (
         settings.schema == "muc4"
         or (settings.schema is None and may_be_muc4(source, settings.key_field))
@@ -77,7 +81,10 @@ def _task_for(source: Input, settings: Settings) -> Task:
 
 
 def _json_task(source: Input, settings: Settings) -> Task:
-    """A key in JSON is MUC-4's, or a role-filler file, only if all of it reads as one."""
+    """Return the task for JSON that looks like MUC-4 or role fillers.
+
+    A key in JSON is MUC-4's, or a role-filler file, only if all of it reads as one.
+    """
     from muc_score.muc4.formats.json_answers import read_json_answers
     from muc_score.muc4.formats.json_documents import has_other_roles, json_document, unexplained
     from muc_score.muc4.formats.role_files import role_file
@@ -115,7 +122,10 @@ def _json_task(source: Input, settings: Settings) -> Task:
 
 
 def with_schema_read(settings: Settings) -> Settings:
-    """What the command ``schema`` prints for MUC-4 stands for MUC-4 when it is passed back."""
+    """Return the settings with their schema read.
+
+    What the command ``schema`` prints for MUC-4 stands for MUC-4 when it is passed back.
+    """
     if settings.schema in (None, "muc4", "infer"):
         return settings
     from muc_score.muc4.prompt import shipped_schema

@@ -71,6 +71,7 @@ def _ceaf_measurements(
     settings: Mapping[str, Any],
     progress: Progress,
 ) -> dict[str, list[Measurement]]:
+    """Return the counts of each prediction under each CEAF metric."""
     from muc_score.ceaf import CeafScorer
 
     scorer = CeafScorer(
@@ -85,6 +86,7 @@ def _ceaf_measurements(
 
 
 def _measurement(result: Result, metric: str, progress: Progress) -> Measurement:
+    """Return a result's counts under one metric, in the shape that comparing and checking take."""
     others: dict[str, Counted] = {"flat": "flat", "whole": "whole"}
     counted = others.get(metric, result.task.aligners.scored)
     result.count([counted], progress)
@@ -111,6 +113,7 @@ def _measurement(result: Result, metric: str, progress: Progress) -> Measurement
 
 
 def _detail(result: Result, counted: Counted) -> Detail:
+    """Return what a baseline stores beside the totals: counts by slot, digests and the schema."""
     task = result.task
     schema = task.aligners.flat.schema if counted == "flat" else task.schema
     rows = schema.rows or {name: object_type.slots for name, object_type in schema.types.items()}
@@ -145,6 +148,7 @@ def _breakdown(
     messages: dict[str, Ratios],
     by: str,
 ) -> dict[str, Ratios]:
+    """Return a result's counts by object, slot, type, count, or a field of the gold."""
     task, schema = result.task, result.task.schema
     if by == "object":
         return rows
@@ -169,7 +173,7 @@ def _breakdown(
 
 
 def _top_level(node: Node, schema: Schema) -> int:
-    """How many objects stand in the outermost lists."""
+    """Return how many objects stand in the outermost lists."""
     count = 0
     for name, children in node.children.items():
         is_single = schema.types[name].arrangement is Arrangement.SINGLE

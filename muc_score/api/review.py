@@ -26,7 +26,10 @@ from muc_score.scoring.settings import Settings
 
 
 class Review:
-    """Each ruling is saved at once under the file's lock, so several reviews can share it."""
+    """Asks about the open questions, and records the answers.
+
+    Each ruling is saved at once under the file's lock, so several reviews can share it.
+    """
 
     def __init__(self, key: Any, responses: Sequence[Any], path: PathLike, **given: Any) -> None:
         if is_data_set(path, "history"):
@@ -60,7 +63,7 @@ class Review:
 
     @property
     def questions(self) -> list[Question]:
-        """All that are open, skipped or not."""
+        """All the questions that are open, skipped or not."""
         if self._questions is None:
             self._questions = self.queue.questions()
         return self._questions
@@ -71,12 +74,12 @@ class Review:
             yield from (part for part in parts if part.id not in self._skipped)
 
     def scores(self) -> list[float | None]:
-        """Each response's F under the rulings so far."""
+        """Return each response's F under the rulings so far."""
         _ = self.questions
         return [sum((message.ratios for message in run), Ratios()).f1 for run in self.queue.runs]
 
     def rule(self, question: Question, grade: Grade, by: str = "") -> None:
-        """``by`` names the model or judge, if no person decided."""
+        """Record a grade for a question. ``by`` names the model or judge, if no person decided."""
         ruling = question.ruling(grade, by)
         self._edit(self.queue.record, ruling, 1)
         self._ways_back.append(partial(self._edit, self.queue.withdraw, ruling, -1))
@@ -106,7 +109,9 @@ class Review:
         self._questions = None
 
     def rounds(self) -> Iterator[list[Question]]:
-        """For a model or a judge: the pairs, and then those that its answers have raised."""
+        """Yield the pairs to put to a model or a judge, and then those that its answers have
+        raised.
+        """
         while pairs := [
             question
             for question in self.waiting()
@@ -116,7 +121,7 @@ class Review:
             yield pairs
 
     def record_proposals(self) -> None:
-        """Where a user's judge adds nothing, nothing is recorded."""
+        """Record the judge's verdict on each open pair. If it adds nothing, nothing is recorded."""
         if self.judge.is_literal and not self.is_muc4:
             raise InputError("--yes records a judge's verdicts, so give --judge too")
         for pairs in self.rounds():
@@ -125,5 +130,8 @@ class Review:
                     self.rule(pair, pair.proposal.grade, self.judge.name)
 
     def _is_open(self, question: Question) -> bool:
-        """In MUC-4, a ruling on a name may settle the tags that repeat it."""
+        """Whether a question still needs a ruling.
+
+        In MUC-4, a ruling on a name may settle the tags that repeat it.
+        """
         return not self.is_muc4 or any(waiting.id == question.id for waiting in self.questions)

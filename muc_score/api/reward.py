@@ -74,7 +74,9 @@ class Reward(Scorer):
     def __call__(
         self, completions: Iterable[Any], message_id: Iterable[Any] | None = None, **columns: Any
     ) -> list[float]:
-        """The column that ``id_field`` names, or ``id`` or the like, can stand for ``message_id``.
+        """Return a reward from 0 to 1 for each completion.
+
+        The column that ``id_field`` names, or ``id`` or the like, can stand for ``message_id``.
 
         If one of the ``prompts`` ends by opening a thought, its completion starts inside that.
 
@@ -118,7 +120,10 @@ class Reward(Scorer):
         return list(map(self.key.known, given))
 
     def _reward(self, wanted: Any, completion: Any) -> float:
-        """``wanted`` is the id of a message or, without a key, its gold."""
+        """Return one completion's reward.
+
+        ``wanted`` is the id of a message or, without a key, its gold.
+        """
         try:
             text = completion if isinstance(completion, str) else repr(completion)
             if len(text) > _LONGEST_COMPLETION:

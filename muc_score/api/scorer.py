@@ -116,7 +116,8 @@ def score(key: Any, response: Any, **settings: Unpack[ScorerSettings]) -> Result
 def json_schema(
     key: Any = None, *, strict: bool = False, **settings: Unpack[GoldSettings]
 ) -> dict[str, Any]:
-    """The schema that a key would be scored by: MUC-4's, a declared one, or the one inferred.
+    """Return the schema that a key would be scored by: MUC-4's, a declared one, or the one
+    inferred.
 
     Args:
         key: As for ``Scorer``. It may be left out if ``schema`` is given, or for MUC-4.

@@ -39,6 +39,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run a command, and turn any failure into one line and an exit status."""
         try:
             with protecting_files():
                 return super().invoke(ctx)
@@ -91,7 +92,10 @@ def _fail(cause: str, status: int) -> NoReturn:
 
 
 def _abandon(*streams: TextIO | None) -> None:
-    """Python flushes the standard streams as it exits, which would fail again."""
+    """Point some broken streams at the null device.
+
+    Python flushes the standard streams as it exits, which would fail again.
+    """
     for stream in filter(None, streams):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 

@@ -1,4 +1,4 @@
-"""``muc-score ceaf``"""
+"""The command ``muc-score ceaf``, which scores role fillers by the CEAF metrics."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""``muc-score check``"""
+"""The command ``muc-score check``, which fails a run that scores worse than a baseline."""
 
 import sys
 from typing import Any

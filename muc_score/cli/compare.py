@@ -1,4 +1,4 @@
-"""``muc-score compare``"""
+"""The command ``muc-score compare``, which ranks systems and tests the gaps between them."""
 
 import os
 from typing import Any
@@ -78,7 +78,10 @@ def command(
 
 
 def _named(argument: str) -> str | tuple[str, str]:
-    """A path that exists is a path. Either side of a name's ``=`` may have more of them."""
+    """Return an argument as a path, or as a name and a path if it is ``NAME=PATH``.
+
+    A path that exists is a path. Either side of a name's ``=`` may have more of them.
+    """
     splits = [
         (argument[:at], argument[at + 1 :]) for at in range(1, len(argument)) if argument[at] == "="
     ]

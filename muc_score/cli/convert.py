@@ -1,4 +1,4 @@
-"""``muc-score convert``"""
+"""The command ``muc-score convert``, which turns MUC-4's templates into objects and back."""
 
 import sys
 

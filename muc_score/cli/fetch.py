@@ -1,4 +1,4 @@
-"""``muc-score fetch``"""
+"""The command ``muc-score fetch``, which downloads the public MUC-3/4 archive."""
 
 import click
 

@@ -1,4 +1,4 @@
-"""``muc-score history``"""
+"""The command ``muc-score history``, which merges files of rulings."""
 
 import os
 import sys
@@ -51,7 +51,7 @@ def merge(files: tuple[str, ...], output: str) -> None:
 
 
 def _merge_lines(texts: list[TextFile], output: str) -> tuple[int, int]:
-    """The output's own lines stay as they are."""
+    """Add rulings to a JSON Lines history, and return how many it has and how many conflict."""
     text = lines.stored_text(output)
     stored = lines.rulings_in(text)
     agreed, conflicts = lines.merged(
@@ -72,6 +72,7 @@ def _merge_lines(texts: list[TextFile], output: str) -> tuple[int, int]:
 
 
 def _merge_lisp(texts: list[TextFile], output: str) -> tuple[int, int]:
+    """Add rulings to a MUC-4 history, and return how many it has and how many conflict."""
     stored, others = stored_history(output), list(map(history_in, texts))
     merged, conflicts = merge_histories([stored, *others])
     for rulings in conflicts:

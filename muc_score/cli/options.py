@@ -29,6 +29,7 @@ def _one_or_more(_context: click.Context, _option: click.Parameter, given: tuple
 
 
 def key_files(required: bool) -> Callable[[Function], Function]:
+    """Return the option that names the gold."""
     return click.option(
         "-k",
         "--key",
@@ -82,7 +83,7 @@ def stacked(*decorators: Callable[[Function], Function]) -> Callable[[Function],
 
 
 def _flag(name: str, help: str) -> Callable[[Function], Function]:
-    """None when it is not given, so that the settings file can decide."""
+    """Return a flag that is None when it is not given, so that the settings file can decide."""
     return click.option(name, is_flag=True, default=None, help=help)
 
 
@@ -127,7 +128,7 @@ schema_options = stacked(
 
 
 def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
-    """The settings of ``Scorer``, under the same names. Those not given are None."""
+    """Return the settings of ``Scorer``, under the same names. Those not given are None."""
     return stacked(
         schema_options,
         record_options,

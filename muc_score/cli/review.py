@@ -1,4 +1,4 @@
-"""``muc-score review``"""
+"""The command ``muc-score review``, which asks the user to rule on near misses."""
 
 import sys
 import textwrap
@@ -100,7 +100,7 @@ def _ask_a_model(review: Review, model: str, limit: int | None, timeout: float) 
 
 
 def _ask(review: Review, first: Question, text: str | None) -> bool:
-    """Act on one decision. Return False to quit."""
+    """Ask one question and act on the answer. Return False to quit."""
     choices, question = [first, *first.others], first
     show(_worded(question, text, len(review.questions)))
     while (pressed := _read_key()) not in ("q", ""):
@@ -128,7 +128,7 @@ def _ask(review: Review, first: Question, text: str | None) -> bool:
 
 
 def _read_key() -> str:
-    """One key press, or one line of piped input. The end of input is an empty string."""
+    """Return one key press, or one line of piped input. The end of input is an empty string."""
     if sys.stdin is None:
         raise InputError("review reads your keys from standard input, which is closed")
     if not sys.stdin.isatty():
@@ -141,6 +141,7 @@ def _read_key() -> str:
 
 
 def _worded(question: Question, text: str | None, remaining: int) -> str:
+    """Return a question as the terminal shows it, with the keys that answer it."""
     fields = dict(question.shown)
     if text is not None:
         fields["text"] = Passages(text).around(list(question.words))

@@ -1,4 +1,4 @@
-"""``muc-score score``"""
+"""The command ``muc-score score``, which prints the scores of some predictions."""
 
 from typing import Any
 

@@ -20,7 +20,7 @@ from muc_score.scoring.settings import Settings
 # A reducer such as max would take each count from another epoch, so both metrics take all epochs.
 @metric(scores="unreduced")
 def corpus_f() -> Callable[[list[SampleScore]], float]:
-    """The F of all the answers' counts together, as ``muc_score.score`` gives it."""
+    """Return the F of all the answers' counts together, as ``muc_score.score`` gives it."""
 
     def compute(samples: list[SampleScore]) -> float:
         counts = [sample.score.value for sample in samples]
@@ -32,7 +32,7 @@ def corpus_f() -> Callable[[list[SampleScore]], float]:
 
 @metric(scores="unreduced")
 def mean_f() -> Callable[[list[SampleScore]], float]:
-    """The mean of the answers' F."""
+    """Return the mean of the answers' F."""
 
     def compute(samples: list[SampleScore]) -> float:
         return float(sum(sample.score.value["f1"] for sample in samples) / max(len(samples), 1))

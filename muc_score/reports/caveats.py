@@ -21,7 +21,7 @@ def unreadable_data(ids: Sequence[str]) -> dict[str, object]:
 
 
 def abridged(notes: Iterable[Note]) -> list[Note]:
-    """Notes on single lines of a file are cut short; the rest never are."""
+    """Return the notes to show by default: only the first few on single lines of each file."""
     counts: Counter[str] = Counter()
     shown = []
     for note in dict.fromkeys(notes):

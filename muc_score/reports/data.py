@@ -42,7 +42,9 @@ def render_csv(records: Sequence[Mapping[str, Any]]) -> str:
 
 
 def _cell(value: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
+    """Return a value for CSV. Text that a spreadsheet would run as a formula gets a leading
+    quote.
+    """
     if not isinstance(value, str):
         return value
     text = plain(value)

@@ -15,6 +15,7 @@ _MOST_LINES, _MOST_VALUES, _LONGEST_VALUE = 8, 6, 100
 
 
 def feedback(paired: Paired) -> str:
+    """Return a line for each of the costliest faults in one answer."""
     if paired.fault:
         cause = paired.fault.removeprefix(f"{ONLY_MESSAGE}: ").removeprefix(
             "the answer is unreadable: "
@@ -28,7 +29,10 @@ def feedback(paired: Paired) -> str:
 
 
 def _faults(matches: Sequence[Match], schema: Schema) -> Iterator[tuple[float, str]]:
-    """An object without a partner is one fault, with all that is inside it."""
+    """Yield the cost and wording of each fault.
+
+    An object without a partner is one fault, with all that is inside it.
+    """
     for match in matches:
         if match.is_aligned:
             lost = (fill for fill in match.fills if fill.is_loss)
@@ -49,6 +53,7 @@ def _faults(matches: Sequence[Match], schema: Schema) -> Iterator[tuple[float, s
 
 
 def _about_fill(fill: FillMatch, match: Match, schema: Schema) -> tuple[float, str]:
+    """Return the cost and wording of one fill that lost credit."""
     is_single = schema.types[match.type].arrangement is Arrangement.SINGLE
     caption = "" if is_single or match.type == schema.root.name else match.node.caption(schema)
     is_named = caption and not (fill.key and caption in fill.key.values)

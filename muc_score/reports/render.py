@@ -31,10 +31,14 @@ _LATEX_MARKS = str.maketrans(
 
 
 class Heading(NamedTuple):
+    """The title of a part of a report."""
+
     text: str
 
 
 class Paragraph(NamedTuple):
+    """Text that may be wrapped."""
+
     text: str
 
 
@@ -45,7 +49,7 @@ class Code(NamedTuple):
 
 
 class Table(NamedTuple):
-    """The first ``labels`` columns hold text, and the rest numbers."""
+    """A table whose first ``labels`` columns hold text, and the rest numbers."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -70,6 +74,7 @@ def _alignments(table: Table) -> list[str]:
 
 
 def _text(block: Block) -> str:
+    """Return one block as plain text."""
     if isinstance(block, Table):
         cells = [[plain(cell) for cell in row] for row in (block.headers, *block.rows)]
         return "\n\n".join(_fitted(Table(cells[0], cells[1:], block.labels)))
@@ -114,20 +119,26 @@ def _fitted(table: Table) -> Iterator[str]:
 
 
 def _padded(cell: str, width: int, is_label: bool) -> str:
-    """tabulate would do this too, but importing it takes a third of a small run."""
+    """Return a cell at its column's width.
+
+    tabulate would do this too, but importing it takes a third of a small run.
+    """
     padding = " " * (width - _columns(cell))
     return cell + padding if is_label else padding + cell
 
 
 def _columns(text: str) -> int:
-    """How wide text is in a terminal."""
+    """Return how wide text is in a terminal."""
     if text.isascii():
         return len(text)
     return sum((east_asian_width(c) in "WF") + (not combining(c)) for c in text)
 
 
 def _broken(cell: str, width: int) -> list[str]:
-    """A path is broken after its dots, and other text at its spaces."""
+    """Return the lines of a cell that is too wide.
+
+    A path is broken after its dots, and other text at its spaces.
+    """
     if _columns(cell) <= width:
         return [cell]
     width = max(1, width * len(cell) // _columns(cell))
@@ -152,6 +163,7 @@ class _Markup(NamedTuple):
     code_is_verbatim: bool
 
     def render(self, block: Block) -> str:
+        """Return one block in this markup."""
         match block:
             case Table(headers, rows):
                 from tabulate import tabulate

@@ -30,7 +30,7 @@ def tally_table(title: str, rows: Mapping[str, Tally]) -> Table:
 
 
 def shown_rows(result: Scores, name: str) -> dict[str, Tally]:
-    """A table without its empty rows, unless the schema has a fixed set of them."""
+    """Return a table without its empty rows, unless the schema has a fixed set of them."""
     rows = result.table(name)
     if result.task.schema.rows:
         return rows
@@ -45,7 +45,7 @@ def _cells(tally: Tally) -> list[str]:
 
 
 def _official_table(title: str, rows: Mapping[str, Tally]) -> Table:
-    """The columns of official reports that the four tables leave out."""
+    """Return the columns of official reports that the four tables leave out."""
     return Table(
         [title, "ICR", "IPA", "NON", "FAL", "P&R", "2P&R", "P&2R"],
         [
@@ -71,7 +71,7 @@ def headline(result: Scores) -> str:
 
 
 def caveats(result: Scores) -> list[str]:
-    """What a reader must know to interpret the score."""
+    """Return what a reader must know to interpret the score."""
     found = unreadable_caveats(result.unreadable_messages)
     if result.missing_messages:
         found.append(
@@ -86,7 +86,7 @@ def caveats(result: Scores) -> list[str]:
 
 
 def wholly_right(result: Scores) -> list[str]:
-    """The stricter figures, and where the most is lost."""
+    """Return the stricter figures, and where the most is lost."""
     if "whole" not in result.task.counted:
         return []
     lost = {slot: tally.ratios.lost for slot, tally in result.overall_slots.items()}
@@ -105,6 +105,7 @@ def wholly_right(result: Scores) -> list[str]:
 def score_report(
     results: Sequence[Scores], by_slot: bool = False, official: bool = False
 ) -> list[Block]:
+    """Return the tables of each result and, if there are several, a summary."""
     blocks: list[Block] = []
     for result in results:
         if len(results) > 1:
@@ -121,6 +122,7 @@ def score_report(
 
 
 def _requested(result: Scores, by_slot: bool, official: bool) -> list[Block]:
+    """Return the tables that only an option asks for."""
     blocks: list[Block] = []
     if by_slot:
         blocks += [
@@ -159,6 +161,7 @@ def conditions_report(
 
 
 def _tables_by_condition(run: Sequence[Scores], by_slot: bool, official: bool) -> list[Block]:
+    """Return each table with the conditions side by side."""
     conditions = [result.condition.name for result in run]
     blocks: list[Block] = []
     for name, title in (TITLES | (_SLOT_TITLES if by_slot else {})).items():
@@ -173,6 +176,7 @@ def _tables_by_condition(run: Sequence[Scores], by_slot: bool, official: bool) -
 
 
 def score_data(result: Scores, by_slot: bool = False, official: bool = False) -> Data:
+    """Return a result as data for JSON."""
     has_whole = "whole" in result.task.counted
     names = list(TITLES)
     if has_whole:
@@ -201,7 +205,7 @@ def score_data(result: Scores, by_slot: bool = False, official: bool = False) ->
 
 
 def score_records(data: Data) -> list[Data]:
-    """One record a row of a table."""
+    """Return one record a row of a table."""
     run = {"response": data["response"], "condition": data["condition"]}
     tables = {"overall": {TOTAL: data["overall"]}, **data["tables"]}
     return [

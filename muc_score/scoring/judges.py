@@ -20,7 +20,7 @@ class Judge(Protocol):
 
     @property
     def name(self) -> str:
-        """Goes into the signature, so it should change whenever the verdicts do."""
+        """The judge's name in the signature. It should change whenever the verdicts do."""
 
     def compare(self, slot: Slot, key: str, response: str) -> Verdict | None:
         """Grade one response value against one key value, or return None to add nothing.
@@ -73,7 +73,9 @@ class Verdicts:
         self._answers: dict[tuple[str, str, str], Verdict | None] = {}
 
     def raised(self, verdict: Verdict, slot: Slot, keys: Sequence[str], response: str) -> Verdict:
-        """The best of a literal verdict and the judge's on each of the key's alternatives."""
+        """Return the best of a literal verdict and the judge's on each of the key's
+        alternatives.
+        """
         for key in keys:
             if verdict.grade == Grade.CORRECT or self.is_literal:
                 break
@@ -89,6 +91,7 @@ class Verdicts:
 
 
 def _find(given: str | Judge, built_in: Mapping[str, Judge]) -> Judge:
+    """Return the judge that a name, a reference to code, or an object stands for."""
     for name, ours in built_in.items():
         if given in (name, ours.name):
             return ours
@@ -101,7 +104,10 @@ def _find(given: str | Judge, built_in: Mapping[str, Judge]) -> Judge:
 
 
 def _signed_name(judge: Judge, built_in: Mapping[str, Judge]) -> str:
-    """Another's judge that has one of our names, as a subclass may, is marked with its class."""
+    """Return a judge's name for the signature.
+
+    Another's judge that has one of our names, as a subclass may, is marked with its class.
+    """
     judge = judge.judge if isinstance(judge, ImportedJudge) else judge
     name = judge.name.strip().replace("|", "/")
     ours = built_in.values()

@@ -71,7 +71,10 @@ class ReviewQueue(ABC):
 
     @abstractmethod
     def questions(self) -> list[Question]:
-        """In the order to ask them. Afterwards, ``runs`` are aligned under every ruling so far."""
+        """Return the open questions in the order to ask them.
+
+        Afterwards ``runs`` follow every ruling.
+        """
 
     @abstractmethod
     def record(self, ruling: Any) -> None:

@@ -37,7 +37,7 @@ _MOST_MESSAGES_KEPT = 1000
 
 
 class Scores:
-    """``Result``, which users see, says what the attributes are."""
+    """The counts of one prediction. ``Result``, which users see, says what the attributes are."""
 
     def __init__(
         self, name: str, task: Task, messages: list[MessageResult], coverage: Coverage
@@ -55,7 +55,7 @@ class Scores:
         self._losses: dict[MessageResult, list[tuple[FillMatch, str]]] = {}
 
     def message(self, message_id: str) -> MessageResult:
-        """The alignments of one message."""
+        """Return the alignments of one message."""
         found = self._by_key.get(self.task.schema.message_key(str(message_id)))
         if found is None:
             known = [message.id for message in self.messages[:2000]]
@@ -67,14 +67,14 @@ class Scores:
         return dict(zip(self.coverage.names, self.messages, strict=True))
 
     def absence(self, message: MessageResult) -> str | None:
-        """Why a message has no answer to score, if it has none."""
+        """Return why a message has no answer to score, if it has none."""
         if message.id in self._unreadable:
             return UNREADABLE
         is_missing = self.task.schema.message_key(message.id) in self.coverage.lacking
         return MISSING_MESSAGE if is_missing else None
 
     def losses(self, message: MessageResult) -> list[tuple[FillMatch, str]]:
-        """Each fill of a message that lost credit, and its class of error."""
+        """Return each fill of a message that lost credit, and its class of error."""
         if message not in self._losses:
             matches = message.scored
             try:
@@ -97,7 +97,10 @@ class Scores:
 
     @property
     def is_against_itself(self) -> bool:
-        """Data in memory may have changed since it was the key, and then it loses something."""
+        """Whether the prediction is the gold itself.
+
+        Data in memory may have changed since it was the key, and then it loses something.
+        """
         return self.coverage.is_the_key and not self.overall.ratios.lost
 
     def count(self, wanted: Sequence[Counted] = (), progress: Progress = quietly) -> None:
@@ -125,7 +128,7 @@ class Scores:
         return (self.ff_object_tot if self.condition.free_floating else self.object_tot)[TOTAL]
 
     def table(self, name: str) -> Table:
-        """Any of the tables below, by the name of its attribute."""
+        """Return any of the tables below, by the name of its attribute."""
         table: Table = getattr(self, name)
         return table
 

@@ -37,6 +37,7 @@ class SettingsFile:
         self.table = self.checked(_TOOL, self._own_table() if found else {}, types)
 
     def _own_table(self) -> Any:
+        """Return the file's ``[tool.muc-score]`` table. It may be empty."""
         import tomllib
 
         name, content = self.text.name, self.text.content
@@ -67,6 +68,9 @@ class SettingsFile:
             raise InputError(error.cause, name, line) from None
 
     def checked(self, title: str, table: Any, types: Mapping[str, Any]) -> dict[str, Any]:
+        """Return a table's settings by their names in Python, once their types have been
+        checked.
+        """
         if not isinstance(table, dict):
             with self.blame(title):
                 raise InputError(f"'{title}' must be a table")
@@ -130,7 +134,7 @@ class Settings:
 
     @property
     def notes(self) -> list[Note]:
-        """A file that changes the score must not go unmentioned."""
+        """A note that names the settings file, if one is read, since it may change the score."""
         cause = f"settings are read from this file: {', '.join(self.file.table)}"
         return [Note(cause, self.file.text.name)] if self.file.table else []
 
@@ -153,7 +157,7 @@ class Settings:
         return self.file.blame(name) if self.is_from_file(name) else nullcontext()
 
     def located(self, name: str) -> Any:
-        """A setting that may name a file, as it reads from any working folder."""
+        """Return a setting that may name a file, as it reads from any working folder."""
         value, file = getattr(self, name), self.file.text.name
         folder = os.path.dirname(file) if self.is_from_file(name) else ""
         if name == "history" and folder:
@@ -175,7 +179,10 @@ class Settings:
 
 
 def _beside(folder: str, name: str) -> str:
-    """A bare name that is no file there may be a data set's."""
+    """Return the path of a file in a folder.
+
+    A bare name that is no file there may be a data set's.
+    """
     path = os.path.join(folder, name)
     return name if name.isalnum() and not os.path.exists(path) else path
 

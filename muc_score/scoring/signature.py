@@ -11,13 +11,13 @@ _ENCODER = json.JSONEncoder(check_circular=False, separators=(",", ":"))
 
 
 def digest(content: object) -> str:
-    """A short name for bytes, or for content made of strings, numbers, lists and tuples."""
+    """Return a short name for bytes, or for content made of strings, numbers, lists and tuples."""
     data = content if isinstance(content, bytes) else _ENCODER.encode(content).encode()
     return sha256(data).hexdigest()[:8]
 
 
 def subset_field(scored: Collection[str], total: int) -> dict[str, str]:
-    """Names the scored messages, by ``message_key``, where they are not all of the key's."""
+    """Return the signature's field for the scored messages, if they are not all of the gold's."""
     return {"messages": f"{len(scored)}@{digest(sorted(scored))}"} if len(scored) < total else {}
 
 

@@ -47,19 +47,19 @@ class Task(ABC):
 
     @abstractmethod
     def read(self, source: Any) -> tuple[Self, ParsedFile[Any]]:
-        """A response, and the variant that fits it: it may have more slots, or fewer."""
+        """Return a response, and the variant that fits it: it may have more slots, or fewer."""
 
     @abstractmethod
     def aligned(self, name: str, response: ParsedFile[Any]) -> MessageResult:
-        """The message with this ``message_key``. It is empty in a response that lacks it."""
+        """Return the message with this ``message_key``. It is empty in a response that lacks it."""
 
     @abstractmethod
     def losses(self, message: MessageResult) -> Iterable[tuple[FillMatch, str]]:
-        """Each fill that lost credit, and its class of error."""
+        """Return each fill that lost credit, and its class of error."""
 
     @abstractmethod
     def described(self) -> dict[str, str]:
-        """The settings as the signature gives them."""
+        """Return the settings as the signature gives them."""
 
     @abstractmethod
     def _make_aligners(self) -> Aligners:
@@ -71,11 +71,11 @@ class Task(ABC):
 
     @abstractmethod
     def _digested(self) -> dict[str, str]:
-        """The key's part of the signature. Options and order don't change it."""
+        """Return the key's part of the signature. Options and order don't change it."""
 
     @property
     def gold_digests(self) -> dict[str, str]:
-        """For each of the key's messages. Its variants share them."""
+        """A digest of each of the gold's messages. The task's variants share them."""
         if not self._gold_digests:
             self._gold_digests.update(
                 {name: self._gold_digest(name) for name in sorted(self.key.ids)}
@@ -83,7 +83,9 @@ class Task(ABC):
         return self._gold_digests
 
     def settled_schema(self) -> tuple[dict[str, Any] | None, str]:
-        """A schema that leaves nothing to infer from the key, and a digest of what was given."""
+        """Return a schema that leaves nothing to infer from the key, and a digest of what was
+        given.
+        """
         return None, ""
 
     @property
@@ -136,23 +138,23 @@ class Task(ABC):
         """Refuse to score several responses with what was made for one."""
 
     def caveats(self, by_slot: Table) -> Iterable[str]:
-        """What the overall score's counts show that a reader should know."""
+        """Return what the overall score's counts show that a reader should know."""
         return ()
 
     def whereabouts(self, message: MessageResult) -> Mapping[Match, str]:
-        """For an object without a partner that the other side has at another path, where."""
+        """Return the place of each unmatched object that the other side has at another path."""
         return {}
 
     def near_misses(self, messages: Sequence[MessageResult], overall: Tally) -> list["NearMiss"]:
-        """The groups that a user might accept, in their order."""
+        """Return the groups that a user might accept, in their order."""
         return []
 
     def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterable[str]:
-        """Settings that the losses suggest."""
+        """Return sentences on the settings that the losses suggest."""
         return ()
 
     def official(self, flat: Sequence[Match]) -> Table:
-        """The summary rows of the task's official reports."""
+        """Return the summary rows of the task's official reports."""
         raise InputError("--official is for MUC-4 only, and this key has a schema of its own")
 
 
