@@ -29,6 +29,7 @@ _GOLD_TEMPLATES = Limit(18, "gold templates in a document, for an exact `gtt` se
 
 
 def _gains(gold: RoleTemplate, predicted: RoleTemplate) -> dict[str, Gain]:
+    """Return, for each role, what pairing two templates adds to precision and to recall."""
     if not is_compatible(predicted.type, gold.type):
         return {}
     gains = {} if gold.type == UNTYPED else {TYPE_ROW: (1, 1)}
@@ -58,6 +59,7 @@ def _size(templates: Templates) -> int:
 
 
 def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    """Add one document's counts under the GTT scorer's metric."""
     for templates, column in ((gold, R_DEN), (predicted, P_DEN)):
         for template in templates:
             if template.type != UNTYPED:
@@ -73,6 +75,7 @@ def gtt(gold: Templates, predicted: Templates, counts: Counts) -> None:
 
 
 def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Assignment:
+    """Return the pairs of templates that give a document the best F1."""
     pairs = _first_best_sum(table)
     if all(p == r for row in table for p, r in row):
         # F1 then rises with the sum.
@@ -105,7 +108,10 @@ def best_f1_pairs(table: Table, p_den: int, r_den: int) -> Assignment:
 
 
 def _first_best_sum(table: Table) -> Assignment:
-    """The best p_num + r_num. The tie rule is one digit a row, below the gain."""
+    """Return the pairs with the largest p_num + r_num.
+
+    The tie rule is one digit a row, below the gain.
+    """
     base = len(table[0]) + 1
     scale = base ** len(table)
     digits = [base**place for place in reversed(range(len(table)))]
@@ -118,7 +124,8 @@ def _first_best_sum(table: Table) -> Assignment:
 
 
 def _options(table: Table, tops: list[Gain]) -> list[dict[int, Gain]]:
-    """For each row, the columns worth trying and how far short of the column's best it falls.
+    """Return, for each row, the columns worth trying and how far short of the column's best it
+    falls.
 
     If as many rows as there are columns would do better, or as well and earlier, one of them is
     always free to take the column instead.
@@ -141,7 +148,10 @@ def _options(table: Table, tops: list[Gain]) -> list[dict[int, Gain]]:
 def _reachable(
     options: list[dict[int, Gain]], width: int, is_enough: Callable[[Gain], bool]
 ) -> list[Reachable]:
-    """What the rows from each one on can do. A shortfall only grows, so a hopeless one is cut."""
+    """Return what the rows from each one on can do.
+
+    A shortfall only grows, so a hopeless one is cut.
+    """
     all_sets = (1 << (1 << width)) - 1
     lacking = [all_sets // ((1 << (1 << column)) + 1) for column in range(width)]
     layers: list[Reachable] = [{(0, 0): 1}]

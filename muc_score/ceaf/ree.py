@@ -27,7 +27,7 @@ _P_NUM_WEIGHT = 1 << 32
 def match_entities(
     gold: Roles, predicted: Roles, similarity: Callable[[Entity, Entity], int] = fits
 ) -> dict[str, int]:
-    """For each role, the most that its entities can score when matched one to one."""
+    """Return, for each role, the most that its entities can score when matched one to one."""
     totals = {}
     for role, given in predicted.items():
         if wanted := gold.get(role):
@@ -51,6 +51,7 @@ def credit_best(
 
 
 def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    """Add one document's counts under CEAF-REE."""
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
     gold, predicted = in_order(gold), in_order(predicted)
@@ -67,7 +68,7 @@ def ree(gold: Templates, predicted: Templates, counts: Counts) -> None:
 
 
 def grit(gold: Templates, predicted: Templates, counts: Counts) -> None:
-    """Each side is one pooled template, or none."""
+    """Add one document's counts under GRIT's metric. Each side is one pooled template, or none."""
     count_entities(gold, counts, R_DEN)
     count_entities(predicted, counts, P_DEN)
     if gold and predicted:
@@ -86,7 +87,7 @@ def _phi3(gold: Roles, predicted: Roles) -> dict[str, int]:
 
 
 def _marks(gold: Roles, predicted: Roles) -> dict[str, list[int]]:
-    """For each role, the gold entity that each predicted one marks, if it marks any."""
+    """Return, for each role, the gold entity that each predicted one marks, if it marks any."""
     marks: dict[str, list[int]] = {}
     for role in predicted.keys() & gold.keys():
         position_of: dict[str, int] = {}
@@ -107,7 +108,7 @@ def _row(
     compare: Callable[[Roles, Roles], dict[str, ByRole]],
     worth: Callable[[dict[str, ByRole]], int],
 ) -> list[dict[str, ByRole]]:
-    """A gold template against each prediction. A compound type takes its best label first."""
+    """Return a gold template's scores against each prediction, under the best of its labels."""
     rows = [
         [
             compare(gold.roles, given.roles) if given.type == label != "" else {}
@@ -119,6 +120,7 @@ def _row(
 
 
 def rme_phi3(gold: Templates, predicted: Templates, counts: Counts) -> None:
+    """Add one document's counts under CEAF-RME with the similarity phi-3."""
     for label, roles in gold:
         times = label.count("/") + 1 if predicted else 1
         for role, entities in roles.items():

@@ -25,7 +25,7 @@ _ROUND_BRACKETS = str.maketrans("[]", "()")
 def load_roles(
     source: RoleSource, options: Options, roles: list[str] | None
 ) -> RoleFile | Document:
-    """Role-filler templates as they are, and anything else as a document still to be reduced."""
+    """Return role-filler templates as they are, and anything else as a document to be reduced."""
     loaded = load_muc4(source)
     if has_own_objects(loaded) or not all(is_json(text, loaded) for text in loaded.texts):
         return as_document(loaded, options)
@@ -36,12 +36,15 @@ def load_roles(
 
 
 def _is_objects(answer: Answer) -> bool:
-    """Looking at the name of its field is enough for the published formats."""
+    """Whether an answer holds MUC-4's objects.
+
+    In the published formats its field's name settles it.
+    """
     return not answer.field.endswith(("templates", "extracts")) and shape_of(answer) == "objects"
 
 
 def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> RoleFile:
-    """Templates or objects, reduced to their types and five roles, spelt as in ``roles``."""
+    """Return templates or objects reduced to their types and five roles, spelt as in ``roles``."""
     spellings = {role_key(role): role for role in roles}
     slots = {spellings.get(role_key(role), role): slot for role, slot in MUC_ROLES.items()}
     parsed = document.parsed_file()
@@ -65,7 +68,7 @@ def reduce_document(document: Document, roles: Iterable[str] = MUC_ROLES) -> Rol
 
 
 def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleFile:
-    """Gold as GTT built it, or with ``pool`` as GRIT did: only what stands in the text."""
+    """Return gold as GTT built it or, with ``pool``, as GRIT did: only what stands in the text."""
     file = reduce_document(key)
     messages = by_message_key(read_texts(texts))
     if lacking := [written for name, written in file.ids.items() if name not in messages]:
@@ -81,7 +84,7 @@ def grounded_gold(key: Document, texts: TextSource, pool: bool = False) -> RoleF
 
 
 def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, object]]]:
-    """The GTT gold for a MUC-4 key: for each message id, its templates as plain data.
+    """Return the GTT gold for a MUC-4 key: for each message id, its templates as plain data.
 
     Mentions have no offsets. Optional templates and fills become required.
     """
@@ -103,7 +106,7 @@ def document_text(message: str) -> str:
 
 
 def _split_at_slashes(template: RoleTemplate) -> RoleTemplate:
-    """GTT's script split at every slash, even one inside quotes."""
+    """Return a template with each mention split at every slash, as GTT's script did."""
 
     def split(entity: Entity) -> Entity:
         return tuple(piece.strip() for mention in entity for piece in mention.split("/"))
@@ -113,6 +116,8 @@ def _split_at_slashes(template: RoleTemplate) -> RoleTemplate:
 
 
 def _grounded(template: RoleTemplate, text: str) -> RoleTemplate:
+    """Return a template with only the mentions that stand in the text, in the text's order."""
+
     def found(entities: Iterable[Entity]) -> list[Entity]:
         mentions = (
             [mention for mention in entity if mention and mention in text] for entity in entities

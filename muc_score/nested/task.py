@@ -126,7 +126,10 @@ class NestedTask(Task):
     def __init__(
         self, gold: Gold, reader: PredictionReader | None, settings: NestedSettings
     ) -> None:
-        """A task without a ``reader`` scores only the trees that it is given, as in ``Metric``."""
+        """Make the task for some gold.
+
+        Without a ``reader`` it scores only trees, as in ``Metric``.
+        """
         self.gold = gold
         self.history = settings.history
         self._reader = reader
@@ -153,6 +156,9 @@ class NestedTask(Task):
         return variant
 
     def read(self, source: Any) -> tuple[Self, ParsedFile[Message]]:
+        """Return a prediction's trees, and the variant of the task whose schema has its extra
+        fields.
+        """
         assert self._reader is not None
         source, gold = load(source), self.gold
         read, answers, paired_by = self._reader.read(source, self._options, gold.shape, self.key)
@@ -214,6 +220,7 @@ class NestedTask(Task):
         return MessageResult(key, given, self.aligners, place=response.place(name))
 
     def _make_aligners(self) -> Aligners:
+        """Return the aligners for the nested tables and for the flat one."""
         schema, references = self.schema, self.gold.references
         referee = KindReferee(schema, self.verdicts, self._leniencies())
         # The flat schema is a root that has every slot, with the same rows as the nested one.

@@ -50,11 +50,11 @@ class Analyser:
 
     @collector_paused()
     def analyse_all(self, texts: Mapping[str, str], progress: Progress = quietly) -> Nodes:
-        """The nodes of each text, by id."""
+        """Return the nodes of each text, by id."""
         return Nodes({name: self.analyse(texts[name]) for name in progress([*texts], "Analysing")})
 
     def analyse(self, text: str) -> list[ConceptNode]:
-        """The nodes of one text, in order."""
+        """Return the nodes of one text, in order."""
         nodes = []
         for sentence in clauses.sentences(without_dateline(as_typed(text))):
             words = clauses.words_in(sentence)
@@ -64,6 +64,9 @@ class Analyser:
         return nodes
 
     def _triggers(self, chunks: list[Chunk]) -> Iterator[tuple[Word, Fillers]]:
+        """Yield each word of a sentence that triggers a node, with the fillers of the node's
+        slots.
+        """
         features = [self._features_of(c.words) if c.kind == NOUN_GROUP else () for c in chunks]
         subject: Features | None = None
         latest: Features = ()
@@ -87,7 +90,9 @@ class Analyser:
             before = kind
 
     def _noun_triggers(self, words: list[Word], phrases: Fillers) -> Iterator[tuple[Word, Fillers]]:
-        """The head triggers a node, and so does any modifier that is in the dictionary."""
+        """Yield the triggers of a noun group: its head, and any modifier that is in the
+        dictionary.
+        """
         head = words[-1]
         for word in dict.fromkeys(words):
             if word.lemma in self._types or (word is head and word.tag not in _NOT_HEADS):
@@ -123,7 +128,7 @@ class Analyser:
 
 
 def _phrases(chunks: list[Chunk], features: list[Features], trigger: int) -> Fillers:
-    """The direct object and the prepositional phrases that follow a trigger."""
+    """Return the direct object and the prepositional phrases that follow a trigger."""
     is_verb = chunks[trigger].kind != NOUN_GROUP
     role = "object" if is_verb else None
     fillers: Fillers = []

@@ -27,7 +27,7 @@ _END = Word("", "", Tag.BREAK, True)
 
 
 class Chunk(NamedTuple):
-    """A noun group's last word is its head. Any other chunk has one word."""
+    """A noun group, whose last word is its head, or any other single word."""
 
     kind: int
     words: list[Word]
@@ -45,12 +45,13 @@ def sentences(text: str) -> Iterator[str]:
 
 
 def words_in(sentence: str) -> list[Word]:
-    """Without adverbs and what stands in brackets."""
+    """Return a sentence's words, without adverbs and what stands in brackets."""
     tokens = _TOKEN.findall(_ASIDE.sub(" ", sentence.lower()))
     return [word for word in map(word_of, tokens) if word.tag is not _ADVERB]
 
 
 def chunks(words: list[Word]) -> list[Chunk]:
+    """Return a sentence's words as noun groups, verbs and links."""
     found: list[Chunk] = []
     group: list[Word] | None = None
     previous = _END
@@ -77,6 +78,7 @@ def chunks(words: list[Word]) -> list[Chunk]:
 
 
 def _is_verb(previous: Word, word: Word, following: Word) -> bool:
+    """Whether a word is a verb here, to judge by the words before and after it."""
     if word.tag is _BASE:
         return previous.tag is Tag.MODAL or previous.text in ("to", "we", "they", "i", "who")
     if word.tag not in _PARTICIPLES:

@@ -33,7 +33,7 @@ class Labels(NamedTuple):
         return Labels(self.relevant[texts], self.required[texts])
 
     def counts(self, decisions: Flags) -> NDArray[np.int64]:
-        """COR, SPU, MIS and NON, for a row of decisions or each of many."""
+        """Return COR, SPU, MIS and NON, for a row of decisions or each of many."""
         accepted, rejected = decisions, ~decisions
         outcomes = (
             accepted & self.relevant,
@@ -49,6 +49,7 @@ class Labels(NamedTuple):
 
 
 def read_labels(keys: KeySource, ids: Iterable[str]) -> Labels:
+    """Return the label of each text, from the keys. A text without a key is an error."""
     stories: dict[str, Story] = {}
     for source in [keys] if isinstance(keys, str | os.PathLike | Document) else keys:
         document = as_document(source, Options("key"))

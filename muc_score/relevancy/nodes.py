@@ -40,6 +40,8 @@ class Nodes(dict[str, list[ConceptNode]]):
 
 
 class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A concept node as its file has it."""
+
     trigger: str
     type: str
     slots: dict[str, list[str] | str] = {}

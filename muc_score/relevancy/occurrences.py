@@ -36,7 +36,10 @@ class Occurrences:
 
 
 def folds(relevant: Flags) -> list[Flags]:
-    """The texts that each fold holds out. Each class is dealt out in turn, so nothing is random."""
+    """Return the texts that each fold holds out.
+
+    Each class is dealt out in turn, so nothing is random.
+    """
     rank = np.empty(len(relevant), np.int64)
     rank[np.argsort(relevant, kind="stable")] = np.arange(len(relevant))
     count = min(_FOLDS, len(relevant))

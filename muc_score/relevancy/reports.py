@@ -40,6 +40,7 @@ def model_report(model: Model) -> list[Block]:
 
 
 def decisions_text(decisions: Mapping[str, Decision]) -> str:
+    """Return each decision with its evidence, for the terminal."""
     lines = []
     for name, decision in decisions.items():
         lines.append(f"{plain(name)}  {'relevant' if decision.is_relevant else 'irrelevant'}")
@@ -79,6 +80,7 @@ def _by_method(points: Sequence[Point]) -> dict[str, list[Point]]:
 
 
 def sweep_report(points: Sequence[Point], on_test_set: bool) -> list[Block]:
+    """Return a table of each method's best settings."""
     tables = [
         Table(
             [method, "PRE", "REC", "F"],
@@ -96,6 +98,7 @@ def sweep_report(points: Sequence[Point], on_test_set: bool) -> list[Block]:
 
 
 def sweep_records(points: Sequence[Point]) -> list[Data]:
+    """Return a record for each setting."""
     records = []
     for point in points:
         setting = point.setting
@@ -109,7 +112,7 @@ def sweep_records(points: Sequence[Point]) -> list[Data]:
 
 
 def sweep_plot(points: Sequence[Point], file_type: str) -> bytes:
-    """Recall against precision, with a panel for each method and a dot for each setting."""
+    """Return a picture of recall against precision, with a panel for each method."""
     from matplotlib.figure import Figure
 
     def coordinates(chosen: Sequence[Point]) -> tuple[list[float], list[float]]:

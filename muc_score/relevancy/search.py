@@ -26,6 +26,8 @@ class Point:
 
 
 class Search:
+    """The settings of one method, on one corpus."""
+
     def __init__(
         self, method: Method, corpus: Occurrences, labels: Labels, fixed: Thresholds
     ) -> None:
@@ -49,7 +51,10 @@ class Search:
             )
 
     def points(self, splits: Sequence[Flags], progress: Progress) -> list[Point]:
-        """Each split marks the texts that it holds out. Their counts are added up."""
+        """Return each setting's counts, added up over some splits.
+
+        A split marks the texts it holds out.
+        """
         counts = sum(
             self._labels.among(held_out).counts(self._decide(held_out))
             for held_out in progress(splits, f"Trying {self._method}")
@@ -72,7 +77,7 @@ class Search:
 
 
 def best_point(points: Sequence[Point], precision: float | None) -> Point:
-    """The best F1 or, among the points that reach a precision, the best recall."""
+    """Return the best F1 or, among the points that reach a precision, the best recall."""
     if precision is None:
         return max(points, key=lambda point: point.tally.f1 or 0)
     reaching = [point for point in points if (point.tally.precision or 0) >= precision]
@@ -86,7 +91,7 @@ def best_point(points: Sequence[Point], precision: float | None) -> Point:
 
 
 def frontier(points: Sequence[Point]) -> list[Point]:
-    """The points that no other beats in both recall and precision, by rising recall."""
+    """Return the points that no other beats in both recall and precision, by rising recall."""
     ranked = sorted(points, key=lambda p: (-(p.tally.recall or 0), -(p.tally.precision or 0)))
     kept: list[Point] = []
     for point in ranked:

@@ -57,6 +57,7 @@ class Counts(NamedTuple):
 
 
 def grid_for(method: Method, fixed: Thresholds, corpus: Occurrences) -> Grid:
+    """Return the values to try for each threshold that is not fixed."""
     # Someone who fixes all of the paper's thresholds gets the paper's algorithm, on every node.
     needed = (fixed.r, fixed.m) if method == "plain" else astuple(fixed)[:4]
     openness = (True, False) if corpus.is_open.any() and None in needed else (True,)
@@ -71,7 +72,7 @@ def grid_for(method: Method, fixed: Thresholds, corpus: Occurrences) -> Grid:
 
 
 def settings_of(method: Method, grid: Grid) -> list[Thresholds]:
-    """In the order of the rows that ``decisions`` returns."""
+    """Return every setting of a grid, in the order of the rows that ``decisions`` returns."""
     return [
         Thresholds(r, m, None, None, is_open)
         if method == "plain"
@@ -81,6 +82,8 @@ def settings_of(method: Method, grid: Grid) -> list[Thresholds]:
 
 
 def _counts(corpus: Occurrences, relevant: Flags, training: Flags) -> tuple[Counts, Counts]:
+    """Return the counts of the signatures and of the triples in the training texts."""
+
     def count(kinds: Integers, texts: Integers, size: int) -> Counts:
         n = np.bincount(kinds[training[texts]], minlength=size)
         in_relevant = np.bincount(kinds[(training & relevant)[texts]], minlength=size)
@@ -119,6 +122,7 @@ def decisions(
 
 
 def fit(method: Method, thresholds: Thresholds, corpus: Occurrences, relevant: Flags) -> Model:
+    """Return the model that some thresholds give on the whole corpus."""
     signatures, triples = _counts(corpus, relevant, np.ones(corpus.size, bool))
 
     usable = ~corpus.is_open | bool(thresholds.open_nodes)

@@ -53,7 +53,9 @@ def train(
 
 
 def classify(model: Model, texts: Texts, progress: Progress = quietly) -> dict[str, Decision]:
-    """The decision on each text, by id, with the sentence, signature and triple behind it."""
+    """Return the decision on each text, by id, with the sentence, signature and triple behind
+    it.
+    """
     nodes = _nodes(texts, _analyser_of(model), progress)
     return {name: model.decide(found) for name, found in nodes.items()}
 
@@ -73,7 +75,8 @@ def sweep(
     analyser: Analyser | None = None,
     progress: Progress = quietly,
 ) -> list[Point]:
-    """Every setting's score: on ``test_texts``, which are kept out of training, or cross-validated.
+    """Return every setting's score: on ``test_texts``, which are kept out of training, or
+    cross-validated.
 
     ``keys`` must cover both sets of texts.
     """
@@ -100,7 +103,7 @@ def sweep(
 
 
 def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Document:
-    """A response in which each text that ``classify`` found irrelevant has no incident."""
+    """Return a response in which each text that ``classify`` found irrelevant has no incident."""
     document = as_document(response)
     relevant = {message_key(name): decision.is_relevant for name, decision in decisions.items()}
     messages = document.messages
@@ -120,6 +123,7 @@ def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Docu
 
 
 def _checked(method: Method, precision: float | None, fixed: Thresholds) -> Thresholds:
+    """Return the fixed thresholds, once it is known that they and the precision fit the method."""
     if method not in METHODS:
         raise InputError(unknown("method", method, METHODS))
     if precision is not None and not 0 < precision <= 1:
@@ -146,13 +150,17 @@ def _nodes(texts: Texts, analyser: Analyser | None, progress: Progress) -> Nodes
 def _labelled(
     texts: Texts, keys: KeySource, analyser: Analyser | None, progress: Progress
 ) -> tuple[Nodes, Labels]:
-    """Texts without keys are refused before any time goes into analysing them."""
+    """Return the texts' nodes and labels.
+
+    Texts without keys are refused before any time goes into analysing them.
+    """
     loaded = texts if isinstance(texts, Nodes) else read_texts(texts)
     labels = read_labels(keys, loaded)
     return _nodes(loaded, analyser, progress), labels
 
 
 def _training_corpus(nodes: Nodes, labels: Labels) -> Occurrences:
+    """Return the nodes as arrays, or refuse a corpus from which nothing can be learnt."""
     if labels.relevant.all() or not labels.relevant.any():
         kind = "relevant" if labels.relevant.any() else "irrelevant"
         count = len(labels.relevant)

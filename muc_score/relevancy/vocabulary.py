@@ -32,12 +32,16 @@ class Qualifier:
 
 @frozen
 class Dictionary:
+    """The types of node, and the qualifiers that make variants of them."""
+
     nodes: dict[str, NodeType]
     qualifiers: dict[str, Qualifier] = Factory(dict)
 
 
 @frozen
 class Vocabulary:
+    """The dictionary, and the lexicon that gives words their semantic features."""
+
     dictionary: Dictionary
     lexicon: dict[str, str | list[str]]
 

@@ -19,6 +19,8 @@ _DECIMALS = 6
 
 
 class Regression:
+    """The regression over one corpus."""
+
     def __init__(self, corpus: Occurrences, relevant: Flags) -> None:
         self._corpus = corpus
         self._relevant = relevant
@@ -36,6 +38,7 @@ class Regression:
         return margins
 
     def model(self, cut_off: float) -> Model:
+        """Return the model that is fitted on the whole corpus, with a cut-off on its margin."""
         corpus = self._corpus
         weights, bias = self._fit(np.ones(corpus.size, bool))
         rounded = weights.round(_DECIMALS).tolist()
@@ -56,7 +59,10 @@ class Regression:
         )
 
     def _fit(self, training: Flags) -> tuple[Floats, float]:
-        """Each feature is scaled by how well it separates the classes alone, as in NBSVM."""
+        """Return the weights and the bias that fit the training texts.
+
+        Each feature is scaled by how well it separates the classes alone, as in NBSVM.
+        """
         relevant = self._relevant[training]
         if relevant.all() or not relevant.any():
             return np.zeros(self._features.shape[1]), 1.0 if relevant.any() else -1.0

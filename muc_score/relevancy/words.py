@@ -12,6 +12,8 @@ from muc_score.muc4.templates import vocabularies
 
 
 class Tag(IntEnum):
+    """The class of a word, as far as the analyser needs one."""
+
     NOUN = auto()
     BASE = auto()  # A noun, or after "to" or a modal a verb.
     PAST = auto()
@@ -53,6 +55,8 @@ _TAGS = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.l
 
 
 class Word(NamedTuple):
+    """A word with its lemma and class. It ``is_known`` if the lemmatiser has it."""
+
     text: str
     lemma: str
     tag: Tag
@@ -61,7 +65,7 @@ class Word(NamedTuple):
 
 @lru_cache(CACHE_SIZE)
 def word_of(text: str) -> Word:
-    """``text`` is in lower case."""
+    """Return what can be told about a word, which must be in lower case."""
     if not text[0].isalpha():
         return Word(text, _number_lemma(text), _TAGS.get(text, Tag.DETERMINER), True)
     lemma = text if _TAGS.get(text, Tag.PAST) is not Tag.PAST else _lemma(text)

@@ -48,6 +48,7 @@ def often_agreeing(slots: Collection[str], trees: Iterable[Node]) -> dict[str, f
 
 
 def _forms_by_slot(slots: Collection[str], trees: Iterable[Node]) -> dict[str, list[Forms]]:
+    """Return the forms of every fill that some trees have in each of some slots."""
     forms: dict[str, list[Forms]] = {slot: [] for slot in slots}
     waiting = list(trees)
     for node in waiting:

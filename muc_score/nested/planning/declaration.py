@@ -63,6 +63,7 @@ class _Document:
             waiting += [(member, base) for member in inner if isinstance(member, dict | list)]
 
     def referent(self, schema: JsonSchema) -> Any:
+        """Return the subschema that a ``$ref`` points at."""
         reference, base = schema["$ref"], self._bases.get(id(schema), "")
         address, _, pointer = reference.partition("#")
         address = urljoin(base, address) if address else base
@@ -101,6 +102,7 @@ class Declaration:
         self._schemas = list(self._flattened(schemas))
 
     def _flattened(self, schemas: Iterable[Any]) -> Iterator[JsonSchema]:
+        """Yield some subschemas, and all that they refer to or are made of, once each."""
         waiting, seen = list(schemas), set()
         while waiting:
             schema = waiting.pop(0)
@@ -150,7 +152,10 @@ class Declaration:
         return ("array" in self.types or bool(self._values("items"))) and not self.is_tuple
 
     def element(self) -> "Declaration":
-        """What one value here is. A lone value equals a list of one, so both descriptions count."""
+        """Return the declaration of one value here.
+
+        A lone value equals a list of one, so the list's own description counts too.
+        """
         if not self.is_list:
             return self
         element = self._below(self._values("items"))
@@ -173,6 +178,7 @@ class Declaration:
         ]
 
     def field(self, name: str) -> "Declaration | None":
+        """Return the declaration of a field or of a tuple's position, or None if there is none."""
         schemas = [
             properties[name] for properties in self._values("properties") if name in properties
         ]
@@ -184,7 +190,7 @@ class Declaration:
         return self._below(schemas) if schemas else self.entries
 
     def requires(self, name: str) -> bool:
-        """What one member of a union requires, another may lack."""
+        """Whether a field is required. In a union it never is, since another member may lack it."""
         listed = (required for required in self._values("required") if isinstance(required, list))
         return not self.is_union and any(name in names for names in listed)
 
@@ -197,7 +203,7 @@ class Declaration:
 
     @cached_property
     def entries(self) -> "Declaration | None":
-        """What the fields that have no declared name are, if that says anything."""
+        """The declaration of the fields that have no declared name, if that says anything."""
         patterned = [
             member for patterns in self._values("patternProperties") for member in patterns.values()
         ]
@@ -236,7 +242,9 @@ class Declaration:
 
     @property
     def value_types(self) -> set[str]:
-        """As JSON Schema names them, or as ``date`` or ``date-time``."""
+        """The types of single value that are allowed: JSON Schema's, or ``date`` or
+        ``date-time``.
+        """
         types = {name for name, _ in self._value_types}
         if not self.is_union and types & {"date", "date-time"}:
             types.discard("string")
@@ -303,7 +311,7 @@ class Declaration:
 
     @cached_property
     def scored(self) -> Scored:
-        """The settings nearest to the field win over those of what it refers to."""
+        """The declared settings. Those nearest to the field win over those of what it refers to."""
         scored = AS_DECLARED
         for table in reversed(self._values(KEYWORD)):
             with at(about=KEYWORD):
@@ -316,6 +324,7 @@ class Declaration:
 
 
 def _check(schema: Any) -> None:
+    """Refuse a subschema whose keywords have the wrong shape, or that names an unknown type."""
     if not isinstance(schema, dict):
         raise InputError(f"not a JSON Schema: expected an object, not {excerpt(str(schema))}")
     for keyword in schema.keys() & _SHAPES.keys():
@@ -330,7 +339,10 @@ def _check(schema: Any) -> None:
 
 
 def root_declaration(document: Any) -> Declaration:
-    """A request for structured output, or a tool's definition, may wrap the schema."""
+    """Return the declaration of a whole answer.
+
+    A request for structured output, or a tool's definition, may wrap the schema.
+    """
     for wrapper in (
         "json_schema",
         "function",

@@ -28,6 +28,7 @@ def editable_schema(root: Branch) -> JsonSchema:
 
 
 def _object_schema(branch: Branch) -> JsonSchema:
+    """Return the JSON Schema of one type of object."""
     if branch.fields.keys() == {BARE}:
         return _field_schema(branch.fields[BARE])
     fields = {name: _field_schema(field) for name, field in branch.fields.items() if name != BARE}
@@ -40,6 +41,7 @@ def _object_schema(branch: Branch) -> JsonSchema:
 
 
 def _field_schema(field: Field) -> JsonSchema:
+    """Return the JSON Schema of one field, with every setting that was inferred for it."""
     options = [value_schema(field.leaf)] if field.leaf else []
     if field.branch and field.shape.is_map:
         options.append({"type": "object", "additionalProperties": _object_schema(field.branch)})

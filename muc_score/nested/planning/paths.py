@@ -10,7 +10,10 @@ def without_indexes(path: str) -> str:
 
 
 def is_pattern(given: str, path: str) -> bool:
-    """The fields of a root list's items go by their own names too."""
+    """Whether the path that a user gave reaches a field without naming it exactly.
+
+    The fields of a root list's items go by their own names too.
+    """
     return given not in (path, path.removeprefix("item."))
 
 

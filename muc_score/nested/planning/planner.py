@@ -163,6 +163,7 @@ class Planner:
         return field
 
     def _leaf(self, facts: FieldFacts, shaped: Shaped, settings: _Settings) -> Leaf:
+        """Return the plan for a field's single values, with the settings that reach it."""
         element, values = shaped.element, shaped.sample.values
         types = (element and element.value_types) or json_types_of(values)
         may_be_id = facts.owner.list_item is not None

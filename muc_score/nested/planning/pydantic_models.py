@@ -20,6 +20,8 @@ def model_schema(model: Any, ref_template: str) -> JsonSchema:
 
 
 class _IgnoringComputedFields(GenerateJsonSchema):
+    """Writes a model's schema with its computed fields marked as not scored."""
+
     def model_fields_schema(self, schema: Any) -> JsonSchema:
         return _with_computed_fields(super().model_fields_schema(schema), schema)
 

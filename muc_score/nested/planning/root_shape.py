@@ -24,7 +24,10 @@ class RootShape:
     """
 
     def __init__(self, root: Branch, wrapper: str, spellings: Spellings) -> None:
-        """``wrapper`` is the field of the gold's records that their answers are in."""
+        """Describe a plan's answers.
+
+        ``wrapper`` is the field of the gold's records that holds them.
+        """
         self.root = root
         self.spellings = spellings
         self.wrapper = wrapper

@@ -77,7 +77,7 @@ class Scored:
 
     @classmethod
     def from_table(cls, table: object) -> "Scored":
-        """As a JSON Schema or a settings file has it."""
+        """Return the settings in a table, as a JSON Schema or a settings file has them."""
         if isinstance(table, Scored):
             return table
         if not isinstance(table, Mapping):
@@ -114,7 +114,9 @@ class Scored:
         return evolve(overridden, **other.settings())
 
     def kind_name(self, otherwise: str) -> str:
-        """A kind's own setting asks for that kind."""
+        """Return the name of the kind that is chosen, or that a setting such as ``tolerance``
+        implies.
+        """
         implied = (
             kind for name, kind in _KIND_OF_SETTING.items() if getattr(self, name) is not None
         )

@@ -7,7 +7,7 @@ Spellings = Mapping[str, list[str]]
 
 
 def spellings_by_name(groups: Iterable[list[str]]) -> Spellings:
-    """Index some groups of names by each of their names."""
+    """Return, for each name in some groups of names, all the names of its groups."""
     spellings: dict[str, list[str]] = {}
     for names in groups:
         for name in names:

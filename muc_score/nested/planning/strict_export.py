@@ -48,6 +48,7 @@ def closed_object(properties: dict[str, JsonSchema]) -> JsonSchema:
 
 
 def _object_schema(branch: Branch) -> JsonSchema:
+    """Return the strict schema of one type of object."""
     declared = branch.declaration
     if branch.is_inner_list and _may_have_blank_cells(declared):
         # A blank must keep its place in a row, and only text has one.
@@ -77,6 +78,7 @@ def _may_have_blank_cells(row: Declaration | None) -> bool:
 
 
 def _field_schema(field: Field, is_required: bool) -> JsonSchema:
+    """Return the strict schema of one field."""
     _refuse_inexpressible(field)
     options = [value_schema(field.leaf)] if field.leaf else []
     if field.branch and field.shape.is_map:
@@ -100,6 +102,7 @@ def _needs_list(field: Field, item: JsonSchema, is_required: bool) -> bool:
 
 
 def _refuse_inexpressible(field: Field) -> None:
+    """Raise an error for a field that no strict schema can describe, such as a recursive one."""
     element = field.declaration and field.declaration.element()
     if element is None:
         return

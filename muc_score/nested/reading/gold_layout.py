@@ -62,6 +62,7 @@ def _shape(survey: Survey, strings: list[str]) -> AnswerShape:
 
 
 def _part(survey: Survey, id_field: str | None) -> Part:
+    """Return the part of each record that is its answer, and the fields that are its texts."""
     options = survey.options
     texts = dict.fromkeys(possible_texts(survey, survey.unclaimed))
     texts.pop(options.field or "", None)

@@ -87,6 +87,9 @@ def _has_gold_ids(survey: Survey, name: str) -> bool:
 
 
 def _part(survey: Survey, unclaimed: list[str], id_field: str | None, gold: Layout) -> Part:
+    """Return the part of each predicted record that is its answer, and the fields that are its
+    texts.
+    """
     options = survey.options
     copies = [name for name in gold.part.texts if name in unclaimed]
     found = dict.fromkeys([*possible_texts(survey, unclaimed), *copies])
@@ -120,7 +123,7 @@ def _inferred_part(
 
 
 def _replaced_fields(survey: Survey, names: Sequence[str]) -> dict[str, str]:
-    """Map each field such as ``pred_ner`` to the gold's ``ner``, and any ``gold_ner`` to ""."""
+    """Return the gold's name for each field such as ``pred_ner``, and "" for any ``gold_ner``."""
     golds = {field_key(name): name for name in survey.expected.fields}
     others = [name for name in names if name not in survey.expected.fields]
     predictions = {

@@ -60,10 +60,10 @@ class PredictionReader(Protocol):
     def read(
         self, source: Input, options: Options, shape: RootShape, key: ParsedFile[Message]
     ) -> PredictedAnswers:
-        """Return a prediction's answers, each under the id of the gold's document."""
+        """Return a prediction's answers by the ids of the gold's documents."""
 
     def is_the_key(self, source: Input, read: Answers, fields: Collection[str]) -> bool:
-        """Whether a prediction is the very part of the very source that the gold is."""
+        """Whether a prediction is the very part of the very source that the gold was read from."""
 
 
 def read_gold(
@@ -173,6 +173,7 @@ class RecordReader:
         return prediction
 
     def _expected(self, shape: RootShape, key: ParsedFile[Message]) -> Expected:
+        """Return what the gold says about the layout of a prediction."""
         bare, is_one_message = shape.root.fields.get(BARE), self.gold.is_one_message
         return Expected(
             fields=() if bare else shape.own_fields,

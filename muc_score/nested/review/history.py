@@ -31,6 +31,8 @@ Subject = str | tuple[str, str]
 
 
 class _Line(Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """One line of a history, as it is written in JSON."""
+
     format_version: int | str | None = None
     slot: str | None = None
     accept: str | list[str] | None = None
@@ -46,7 +48,10 @@ _DECODER = msgspec.json.Decoder(_Line)
 
 
 class NestedRuling(Struct, frozen=True):
-    """``slot`` may have ``*``. An ``automatic`` ruling is ``by`` a model or a judge."""
+    """A grade for a group of near misses, or for a pair of values, in one slot.
+
+    ``slot`` may have ``*``. An ``automatic`` ruling is ``by`` a model or a judge.
+    """
 
     slot: str
     subject: Subject
@@ -63,7 +68,7 @@ class NestedRuling(Struct, frozen=True):
         return self.slot, self.subject
 
     def __str__(self) -> str:
-        """Its line in a file."""
+        """Return the ruling's line in a file."""
         line = _Line(slot=self.slot, grade=self.grade.name.lower(), automatic=self.automatic)
         line.by, line.note = self.by or None, self.note or None
         if isinstance(self.subject, str):
@@ -75,7 +80,10 @@ class NestedRuling(Struct, frozen=True):
 
 
 def _as_json(value: str) -> Any:
-    """A number that JSON would change, such as 1.50, is written as text."""
+    """Return a value as a history writes it.
+
+    A number that JSON would change, such as 1.50, is written as text.
+    """
     if type(value) is Unquoted and value.lstrip("-")[:1] in "0123456789tf":
         decoded = json.loads(value)
         return decoded if default_form(_text(decoded)) == default_form(value) else str(value)
@@ -87,12 +95,18 @@ def _text(value: str | int | float | bool) -> str:
 
 
 def subject_of(key: str, response: str) -> tuple[str, str]:
-    """A number and its digits are one, since a person may type either."""
+    """Return the forms by which a ruling on two values is looked up.
+
+    A number and its digits are one, since a person may type either.
+    """
     return default_form(key).removeprefix(NUMBER), default_form(response).removeprefix(NUMBER)
 
 
 class NestedHistory:
-    """Of two rulings on one subject, a person's wins, then the narrower slot's, then the better."""
+    """The rulings of a history, arranged by slot.
+
+    Of two rulings on one subject, a person's wins, then the narrower slot's, then the better.
+    """
 
     def __init__(self, rulings: Iterable[NestedRuling] = ()) -> None:
         self.rulings = list(rulings)
@@ -102,7 +116,7 @@ class NestedHistory:
         self._decided: dict[str, dict[Subject, NestedRuling]] = {}
 
     def on(self, path: str) -> dict[Subject, NestedRuling]:
-        """The rulings that decide, for one slot."""
+        """Return the rulings that decide, for one slot."""
         if path not in self._decided:
             slots = [slot for slot in self._by_slot if reaches(slot, path)]
             slots.sort(key=lambda slot: (len(slot.replace("*", "")), slot))
@@ -124,6 +138,7 @@ class NestedHistory:
         }
 
     def notes(self, paths: Sequence[str]) -> Iterator[Note]:
+        """Yield a note on each ruling that fits no slot, or that another overrides."""
         for slot, rulings in self._by_slot.items():
             if not any(reaches(slot, path) for path in paths):
                 first = next(iter(rulings.values()))
@@ -160,7 +175,7 @@ def is_json_lines(text: TextFile) -> bool:
 
 
 def read_rulings(source: Any) -> list[NestedRuling]:
-    """Of a file or several."""
+    """Return the rulings in one file or several."""
     paths = source if isinstance(source, list | tuple) else [source]
     if not all(isinstance(path, str | os.PathLike) for path in paths):
         raise InputError(
@@ -170,7 +185,7 @@ def read_rulings(source: Any) -> list[NestedRuling]:
 
 
 def stored_text(path: PathLike) -> TextFile:
-    """What a file that is to be added to holds so far. It may be new."""
+    """Return what a file that is to be added to holds so far. It may be new."""
     return read_text(path) if has_content(path) else TextFile(os.fspath(path), _HEADER)
 
 
@@ -195,6 +210,7 @@ def _lines(text: TextFile) -> Iterator[tuple[int, str]]:
 
 
 def _decoded(line: str) -> _Line:
+    """Return one line of a history, once its version and shape have been checked."""
     if line.startswith(("(", ";")):
         raise InputError("this history is MUC-4's; for another schema, a history is JSON Lines")
     with suppress(msgspec.MsgspecError, UnicodeError):
@@ -240,7 +256,10 @@ def _is_complete(line: _Line, values: list[str]) -> bool:
 
 
 def merged(rulings: Iterable[NestedRuling]) -> tuple[list[NestedRuling], list[list[NestedRuling]]]:
-    """The rulings that agree, once each, and those that conflict. A person's replaces a model's."""
+    """Return the rulings that agree, once each, and those that conflict.
+
+    A person's replaces a model's.
+    """
     by_question: dict[object, list[NestedRuling]] = defaultdict(list)
     for ruling in rulings:
         by_question[ruling.question].append(ruling)

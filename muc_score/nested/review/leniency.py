@@ -15,7 +15,10 @@ from muc_score.values.near_misses import digits_of
 
 
 class Leniency:
-    """For one slot. Placeholders are no concern of it, since they never become fills."""
+    """The accepted groups and ruled pairs of one slot.
+
+    Placeholders are no concern of it, since they never become fills.
+    """
 
     def __init__(self, leaf: Leaf, history: NestedHistory) -> None:
         self._grades = leaf.accepted
@@ -30,7 +33,9 @@ class Leniency:
         self._ruled_responses = {start + pair for _, pair in self._pairs for start in ("", NUMBER)}
 
     def passes_over(self, key: Fill, response: Fill) -> bool:
-        """A quick test that most pairs meet: neither a ruling nor a group can be about them."""
+        """Whether it is certain, by a quick test, that no ruling and no group is about this
+        pair.
+        """
         if not self._has_default_forms or len(key.forms) > 1 or len(response.forms) > 1:
             return False
         if response.forms[0] in self._ruled_responses:
@@ -62,6 +67,7 @@ class Leniency:
     def _candidates(
         self, keys: list[str], responses: list[str]
     ) -> Iterator[near_misses.Candidates]:
+        """Yield the positions of the values that a group or a ruling might credit."""
         if self._groups:
             yield from near_misses.candidates(keys, responses, self._groups)
         if not self._pairs:
@@ -77,12 +83,17 @@ class Leniency:
 
 
 def allowed_groups(leaf: Leaf) -> Groups:
-    """One wrong letter or word in a common value would match a great many others."""
+    """Return the groups that a slot may accept, which for a common slot are only the safe ones.
+
+    One wrong letter or word in a common value would match a great many others.
+    """
     return tuple(group for group in GROUPS if not (leaf.is_common and group in RISKY))
 
 
 def _values(fill: Fill) -> Iterable[tuple[type, str]]:
-    """A number is not the text of its digits."""
+    """Return a fill's values with their types, so that a number differs from the text of its
+    digits.
+    """
     return ((type(value), value) for value in fill.values)
 
 

@@ -28,7 +28,10 @@ _EXAMPLES = 3
 
 
 class Mismatch(NamedTuple):
-    """``needed`` are the groups that would credit it. A placeholder may have a blank side."""
+    """Two values of a slot that lost credit, and the groups that are ``needed`` to credit them.
+
+    A placeholder may have a blank on the other side.
+    """
 
     slot: str
     key: str
@@ -54,7 +57,10 @@ class MismatchFinder:
         }
 
     def of(self, message: MessageResult, *, near_only: bool = False) -> list[Mismatch]:
-        """Those that have no ruling. ``near_only`` may pass over what no group could take."""
+        """Return a message's mismatches that have no ruling.
+
+        With ``near_only``, those that no group could take may be left out.
+        """
         if not message.ratios.lost:
             return []
         found = list(self._across(message.scored_roots, message))
@@ -115,7 +121,7 @@ class MismatchFinder:
     def _paired(
         self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]
     ) -> list[tuple[str, str]]:
-        """One to one: near misses first, and then each of the key's with the most similar."""
+        """Pair a slot's lost values one to one: near misses first, and then the most similar."""
         given = [response.values[0] for response in responses if response.forms[0][0] != HEDGED]
         wanted = [(row, value) for row, key in enumerate(keys) for value in key.values]
         if len(wanted) * len(given) < 2:
@@ -138,6 +144,9 @@ class MismatchFinder:
         return list(pairs.values())
 
     def _across(self, siblings: Sequence[Match], message: MessageResult) -> Iterator[Mismatch]:
+        """Yield the mismatches that keep each missing object from the extra one that is nearest to
+        it.
+        """
         missing: dict[str, list[Node]] = defaultdict(list)
         spurious: dict[str, dict[Node, str]] = defaultdict(dict)
         for match in siblings:
@@ -153,7 +162,7 @@ class MismatchFinder:
                 yield from self._identifying(key, nearest, message)
 
     def _identifying(self, key: Node, response: Node, message: MessageResult) -> Iterator[Mismatch]:
-        """For each thing that the condition asks of the two, the pair that comes closest."""
+        """Yield, for each thing that the condition asks of the two, the pair that comes closest."""
         aligner, wanted, given = message.aligners.nested, key.pooled(), response.pooled()
         shared = [slot for slot in wanted if slot in given and slot in self._allowed]
         for slots in aligner.gate.needs(key) or [frozenset(shared)]:
@@ -173,7 +182,10 @@ class MismatchFinder:
 
 
 def _shares_digits(fill: FillMatch) -> bool:
-    """A blank has none, like a placeholder."""
+    """Whether a lost fill has the same digits on both sides.
+
+    A blank has none, like a placeholder.
+    """
     given = digits_of(fill.response.values[0]) if fill.response else b""
     return given in map(digits_of, fill.key.values) if fill.key else not given
 
@@ -184,7 +196,10 @@ def _text_of(node: Node) -> str:
 
 
 def _promise(mismatch: Mismatch) -> tuple[bool, bool, float]:
-    """Two numbers that look alike are still two numbers."""
+    """Return how likely a mismatch is to be the same value, for sorting.
+
+    Numbers rank below words, since two numbers that look alike are still two numbers.
+    """
     return (
         bool(mismatch.needed),
         any(map(str.isalpha, mismatch.key)),
@@ -193,7 +208,7 @@ def _promise(mismatch: Mismatch) -> tuple[bool, bool, float]:
 
 
 def by_group(mismatches: Iterable[Mismatch]) -> Mapping[str, list[Mismatch]]:
-    """In the order of the groups."""
+    """Return the mismatches that a group would credit, by group, in the order of the groups."""
     found: dict[str, list[Mismatch]] = {group: [] for group in GROUPS}
     for mismatch in mismatches:
         if mismatch.needed:
@@ -202,7 +217,7 @@ def by_group(mismatches: Iterable[Mismatch]) -> Mapping[str, list[Mismatch]]:
 
 
 def near_miss(group: str, mismatches: Sequence[Mismatch], at_stake: float) -> NearMiss:
-    """``at_stake`` is POS plus ACT."""
+    """Return the summary of one group's mismatches. ``at_stake`` is the run's POS plus ACT."""
     needed = {name for mismatch in mismatches for name in mismatch.needed}
     pairs = Counter(sorted((str(mismatch.key), str(mismatch.response)) for mismatch in mismatches))
     return NearMiss(

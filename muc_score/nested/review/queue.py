@@ -42,7 +42,10 @@ class _ReviewedTask(Protocol):
 
 
 class NestedQueue(ReviewQueue):
-    """``score`` reads everything again under a history. The judge only proposes."""
+    """The open questions about some predictions.
+
+    ``score`` reads everything again under a history. The judge only proposes.
+    """
 
     def __init__(
         self,
@@ -58,6 +61,7 @@ class NestedQueue(ReviewQueue):
         self._score_afresh()
 
     def _score_afresh(self) -> None:
+        """Score every prediction under the history, and index its messages by their values."""
         results = self._score(self._history)
         self.notes = [note for result in results for note in result.notes]
         self.texts = results[0].texts
@@ -87,7 +91,10 @@ class NestedQueue(ReviewQueue):
         self._changed.append(ruling)
 
     def _catch_up(self) -> None:
-        """A pair touches only the messages that have its value. A group may change the key too."""
+        """Score again whatever the latest rulings touch.
+
+        A pair touches only the messages that have its value. A group may change the key too.
+        """
         changed, self._changed = self._changed, []
         if not changed:
             return
@@ -108,6 +115,7 @@ class NestedQueue(ReviewQueue):
             self._found[number][position] = finder.of(new)
 
     def questions(self) -> list[Question]:
+        """Return the open questions: groups, then pairs by their cost, then automatic rulings."""
         self._catch_up()
         mismatches = [mismatch for run in self._found for found in run for mismatch in found]
         pairs: dict[_Asked, list[Mismatch]] = defaultdict(list)
@@ -127,6 +135,8 @@ class NestedQueue(ReviewQueue):
         ]
 
     def _about_groups(self, mismatches: list[Mismatch], at_stake: float) -> Iterator[Question]:
+        """Yield a question on each undecided group, which can be split into one for each slot."""
+
         def is_askable(mismatch: Mismatch) -> bool:
             """Its group is undecided, and enough to take it."""
             leaf = self._leaves.get(mismatch.slot)
@@ -168,6 +178,7 @@ class NestedQueue(ReviewQueue):
             yield question(group, "*", of_group, parts)
 
     def _about_pair(self, asked: _Asked, cases: list[Mismatch]) -> Question:
+        """Return the question on one pair of values, with the judge's proposal."""
         first, message_id = cases[0], cases[0].message_id
         slot, values = first.slot, (first.key, first.response)
         described = self._tasks[0].schema.slots[slot]
@@ -184,7 +195,9 @@ class NestedQueue(ReviewQueue):
         )
 
     def _second_looks(self) -> Iterator[Question]:
-        """The rulings that no person has seen, with those that give credit first."""
+        """Yield a question on each ruling that no person has seen, with those that give credit
+        first.
+        """
         seen = {ruling.question for ruling in self._history.rulings if not ruling.automatic}
         unseen = {
             ruling.question: ruling

@@ -94,6 +94,9 @@ class Builder:
         node.optional = data.get(OPTIONAL) is True or not node.required_fills()
 
     def _plain_objects(self, field: Field, value: Any, label: str) -> list[Node]:
+        """Return the nodes of an object or a list of objects, in a field that needs no other
+        rule.
+        """
         branch = field.branch
         assert branch is not None
         if type(value) is dict:
@@ -191,6 +194,7 @@ class Builder:
         return [node] if node else []
 
     def _entries(self, branch: Branch, mapping: dict[str, Any], label: str) -> list[Node]:
+        """Return a node for each entry of a map."""
         if label.endswith("]") and mapping.keys() == {"key", "value"}:
             # A strict schema has no maps, so there one is a list of keys and values.
             mapping = {str(mapping["key"]): mapping["value"]}

@@ -19,6 +19,7 @@ _encode = Encoder(order="sorted", enc_hook=lambda unquoted: Raw(str(unquoted))).
 
 
 def settings_digest(schema: Schema, root: Branch, ignored: Collection[str]) -> str:
+    """Return a digest of how each field is scored, for the signature."""
     types = {
         name: [sorted(object_type.id_slots), object_type.arrangement.name]
         for name, object_type in schema.types.items()
@@ -38,7 +39,7 @@ def message_digest(tree: Node, schema: Schema) -> str:
 
 
 def _as_written(node: Node, schema: Schema) -> bytes:
-    """The values, in an order of their own wherever the file's doesn't count."""
+    """Return a node's values as bytes, sorted wherever the file's order doesn't count."""
     content: dict[str, object] = {}
     for slot, fills in node.slots.items():
         if len(fills) == 1 == len(fills[0].values) and not fills[0].optional:

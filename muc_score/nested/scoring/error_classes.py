@@ -45,7 +45,10 @@ class Classifier:
         common: Collection[str],
         parts: Iterable[Misplaced],
     ) -> None:
-        """A value of a ``common`` slot is no sign by itself that it came from another object."""
+        """Index a message's lost fills by slot and by object.
+
+        A value of a ``common`` slot is no sign by itself that it came from another object.
+        """
         self._schema, self._common = schema, common
         self._misplaced = {node for part in parts for node in walk([*part.wanted, part.given])}
         self._lost: list[_Lost] = []
@@ -81,7 +84,7 @@ class Classifier:
             self._gather(child, match, member if is_single else child, is_repeat or repeats)
 
     def _rejected_in(self, lost: _Lost) -> int | None:
-        """The list in which the fill's object found no partner. Its neighbours were considered."""
+        """Return the ``id`` of the list in which a fill's object found no partner, or None."""
         is_list = self._schema.types[lost.match.type].arrangement is Arrangement.LIST
         return id(lost.parent) if is_list and not lost.match.is_aligned else None
 
@@ -94,7 +97,9 @@ class Classifier:
         return False
 
     def _has_company(self, lost: _Lost) -> bool:
-        """It changed places between two aligned objects, or went along with an uncommon value."""
+        """Whether a lost value changed places between aligned objects, or moved with an uncommon
+        one.
+        """
         if not lost.match.is_aligned:
             return lost.member in self._moved
         others = ((not is_key, lost.fill.slot, form) for is_key, _, form in _values(lost))
@@ -113,6 +118,7 @@ class Classifier:
         return moved
 
     def _class_of(self, lost: _Lost) -> str:
+        """Return the first class of error that fits a lost fill."""
         fill = lost.fill
         if lost.match in self._misplaced:
             return "misplaced-part"
@@ -135,7 +141,7 @@ class Classifier:
 
 
 def _values(lost: _Lost) -> Iterator[tuple[bool, str, str]]:
-    """For each side, each alternative as loose text and as its form."""
+    """Yield, for each side, each alternative as loose text and as its form."""
     for is_key, fill in ((True, lost.fill.key), (False, lost.fill.response)):
         if fill:
             # A reference has one value, and a form for each label that would be right.
@@ -150,7 +156,9 @@ def _is_repeated_fill(fill: FillMatch, match: Match) -> bool:
 
 
 def _repeats(matches: Sequence[Match]) -> list[bool]:
-    """For each match, whether it is a spurious object that says only what an aligned one says."""
+    """Return, for each match, whether it is a spurious object that says only what an aligned one
+    says.
+    """
     if all(match.key for match in matches):
         return [False] * len(matches)
     sayers: dict[tuple[str, str], set[int]] = {}

@@ -50,6 +50,7 @@ class ExtraFields:
         return known or self._new_field(owner, name, value)
 
     def _new_field(self, owner: Branch, name: str, value: Any) -> Field | None:
+        """Plan a field that the gold lacks, or return None if it is to be left out."""
         declaration = owner.declaration.field(name) if owner.declaration and name != BARE else None
         field = self.planner.field(owner, name, declaration, [] if declaration else [None])
         if declaration is None and not owner.is_open and name != BARE and not field.is_ignored:

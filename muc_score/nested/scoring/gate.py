@@ -53,6 +53,7 @@ class IdGate:
         self._gated_types = _types_with_ids_or_common_slots(schema) if needs_ids else set()
 
     def admitted(self, keys: Sequence[Node], responses: Sequence[Node]) -> Assignment:
+        """Return the positions of the pairs of objects that may be matched."""
         columns = range(len(responses))
         if keys[0].type not in self._gated_types:
             return [(row, column) for row in range(len(keys)) for column in columns]
@@ -75,6 +76,7 @@ class IdGate:
         return self._needs(key.type, key.pooled()) if key.type in self._gated_types else ()
 
     def refusal(self, key: Node, response: Node) -> str | None:
+        """Return why two objects may not be matched, or None if they may."""
         if self.admitted([key], [response]):
             return None
         wanted, given = key.pooled(), response.pooled()

@@ -25,7 +25,11 @@ class Misplaced(NamedTuple):
 def misplaced(
     roots: Sequence[Match], schema: Schema, own_slots: Collection[str]
 ) -> Iterator[Misplaced]:
-    """A part has a missing part's name and some of its fields, where the key has no such slots."""
+    """Yield each extra part that stands for a missing one at another path.
+
+    It must have the missing part's name and some of its fields, at a path where the gold has no
+    such slots.
+    """
     if len(schema.slots) == len(own_slots):
         return
     missing: dict[str, list[Match]] = defaultdict(list)

@@ -25,7 +25,9 @@ class SlotLeniency(Protocol):
         """Return the verdict of an accepted group that takes this pair, if there is one."""
 
     def links(self, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
-        """Yield every pair that a ruling or a group might credit."""
+        """Yield every pair of fills that might earn credit, without trying all pairs if that is
+        possible.
+        """
 
 
 _HEDGED = Verdict(Grade.INCORRECT, "hedged")
