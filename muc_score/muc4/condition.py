@@ -58,7 +58,7 @@ class Condition:
 
 
 def checks(tests: tuple[str, ...]) -> dict[str, list[str]]:
-    """For each kind of object that the tests cover, the checks of which one must pass."""
+    """Return, for each kind of object that the tests cover, the checks of which one must pass."""
     by_kind: dict[str, list[str]] = {}
     for kind, check in sorted({pair for test in tests for pair in _TESTS[test]}):
         by_kind.setdefault(kind, []).append(check)

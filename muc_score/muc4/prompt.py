@@ -12,7 +12,7 @@ _WIDTH = 100
 
 
 def prompt() -> str:
-    """The instructions for the MUC-4 task. A message's text goes after them."""
+    """Return the instructions for the MUC-4 task. A message's text goes after them."""
     lists = {slot.replace("-", "_"): ", ".join(values) for slot, values in VOCABULARIES.items()}
     template = files(__package__).joinpath("prompt.txt").read_text("utf-8")
     paragraphs = [
@@ -23,7 +23,7 @@ def prompt() -> str:
 
 
 def shipped_schema(is_strict: bool) -> dict[str, Any]:
-    """The JSON Schema of an object file or, for constrained decoding, of one answer."""
+    """Return the JSON Schema of an object file or, for constrained decoding, of one answer."""
     name = "answer.schema.json" if is_strict else "objects.schema.json"
     schema: dict[str, Any] = json.loads(files("muc_score").joinpath("schemas", name).read_bytes())
     return schema

@@ -31,7 +31,7 @@ _SPLITS = {"muc4-train": ["dev"], "muc4-valid": ["tst1", "tst2"], "muc4-test": [
 
 
 def data_folder() -> str:
-    """The folder that holds ``muc34``: ``$MUC_SCORE_DATA``, or the user's cache."""
+    """Return the folder that holds ``muc34``: ``$MUC_SCORE_DATA``, or the user's cache."""
     if folder := os.environ.get(DATA_VARIABLE):
         return folder
     from platformdirs import user_cache_dir
@@ -47,7 +47,10 @@ def is_data_set(path: object, content: Content) -> bool:
 
 
 def locate(path: PathLike, content: Content) -> list[PathLike]:
-    """The files or folders that a data set's name stands for. Any other path stands for itself."""
+    """Return the files or folders that a data set's name stands for.
+
+    Any other path stands for itself.
+    """
     if not is_data_set(path, content):
         return [path]
     return [found for part in _parts(os.fspath(path)) for found in _find(part, content)]
@@ -58,6 +61,7 @@ def _parts(name: str) -> list[str]:
 
 
 def _find(name: str, content: Content) -> list[str]:
+    """Return the files of one part of a data set, wherever they are under the data folder."""
     folder, relative = data_folder(), _FILES[content][name]
     # The folder may also be muc34 itself, or hold a copy that was unpacked in another layout.
     for pattern in (f"{ARCHIVE_FOLDER}/{relative}", relative, f"*/**/{os.path.basename(relative)}"):

@@ -72,6 +72,7 @@ def fetch(
 
 
 def _verified(source: str, sha256: str, scratch: str) -> bytes:
+    """Return the archive's bytes from a URL or a file, once its checksum has been checked."""
     path, url = source, urlsplit(source)
     if url.scheme == "file":
         if url.netloc not in ("", "localhost"):
@@ -89,7 +90,7 @@ def _verified(source: str, sha256: str, scratch: str) -> bytes:
 
 
 def _contents(archive: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """Every file by its place under the top folder, with inner archives unpacked in place."""
+    """Yield every file by its place under the top folder, with inner archives unpacked in place."""
     for name, content in _members(archive):
         if len(name.parts) > 1 and name.parts[0] not in ("TASK", "TEST"):
             name = PurePosixPath(*name.parts[1:])
@@ -102,7 +103,7 @@ def _contents(archive: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
 
 
 def _members(archive: bytes) -> Iterator[tuple[PurePosixPath, bytes]]:
-    """The regular files. Links and macOS's ``._`` companions are skipped."""
+    """Yield the regular files. Links and macOS's ``._`` companions are skipped."""
     with tarfile.open(fileobj=io.BytesIO(archive)) as tar:
         for member in tar:
             name = PurePosixPath(member.name.lstrip("/"))

@@ -22,7 +22,7 @@ _ROLE_IN_SLOT = {slot: field_key(role) for role, slot in MUC_ROLES.items()}
 
 
 def role_key(name: str) -> str:
-    """What the spellings ``Victim``, ``victim`` and ``hum_tgt_name`` share."""
+    """Return what the spellings ``Victim``, ``victim`` and ``hum_tgt_name`` share."""
     key = field_key(name)
     return _ROLE_IN_SLOT.get(SLOT_NAMED.get(key, ""), key)
 

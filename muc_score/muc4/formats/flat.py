@@ -57,6 +57,7 @@ class _Line(NamedTuple):
 
 @lru_cache(CACHE_SIZE // 4)
 def _classify(raw: str) -> _Line | None:
+    """Return a line's slot and value, or None if it is decoration or a comment."""
     text = plain(as_typed(raw[:_LONGEST_LINE]))
     if _DECORATION.match(text):
         return None
@@ -86,6 +87,8 @@ class _Draft:
 
 
 class _Reader:
+    """Reads the lines of one flat file into templates."""
+
     def __init__(self, name: str, is_lenient: bool) -> None:
         self._is_lenient = is_lenient
         self.name = name
@@ -167,6 +170,7 @@ class _Reader:
         return self._spacing.is_prose(_SLOT_IDS[self._slot], value, raw, line)
 
     def _add_fill(self, draft: _Draft, value: str, line: int) -> None:
+        """Add the fill on one line to the slot that is being read."""
         slot = _SLOT_IDS[self._slot]
         fill, problems = parse_fill(slot, value)
         for problem in problems:
@@ -182,7 +186,10 @@ class _Reader:
                 draft.slots[slot] = (placed,)
 
     def _refuse_truncation(self) -> None:
-        """A file cut short differs from one that leaves its blank slots out all along."""
+        """Raise an error if the last template ends before its last slot.
+
+        A file cut short differs from one that leaves its blank slots out all along.
+        """
         draft = self._draft
         if draft is None or not self._all_complete or draft.id == NO_INCIDENT:
             return
@@ -193,6 +200,9 @@ class _Reader:
             )
 
     def _finish(self) -> None:
+        """Add the template that is being read to the others, with notes on what was odd about
+        it.
+        """
         draft = self._draft
         if draft is None:
             return
@@ -250,6 +260,7 @@ def write_flat(templates: Iterable[Template]) -> str:
 
 
 def _template_text(template: Template) -> str:
+    """Return one template as a flat file has it."""
     for name in (template.message_id, template.id):
         if " " in name:
             raise InputError(f"a flat file cannot hold the id {excerpt(name)}: it has a space")

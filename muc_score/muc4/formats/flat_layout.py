@@ -26,7 +26,10 @@ class Spacing:
         self._slot_line, self._last_line, self._in_prose = raw, line, False
 
     def is_prose(self, slot: str, text: str, raw: str, line: int) -> bool:
-        """Once prose has begun, it runs to the next label."""
+        """Whether a line without a label is prose.
+
+        Once prose has begun, it runs to the next label.
+        """
         follows_gap = line > self._last_line + 1 and not self._has_gaps
         self._last_line = line
         if not self._in_prose and (follows_gap or _indent(raw) <= _indent(self._slot_line)):
@@ -34,6 +37,7 @@ class Spacing:
         return self._in_prose
 
     def _reads_as_prose(self, slot: str, text: str, stands_apart: bool) -> bool:
+        """Whether some text is more like a sentence than like a fill of this slot."""
         kind = SLOTS[slot].kind
         if kind == "string":
             if _QUOTED.match(text):

@@ -42,11 +42,12 @@ def read_history(path: HistorySource) -> History:
 
 
 def stored_history(path: PathLike) -> History:
-    """What a file that is to be added to holds so far. It may be new."""
+    """Return what a file that is to be added to holds so far. It may be new."""
     return history_in(read_text(path)) if has_content(path) else History()
 
 
 def history_in(text: TextFile) -> History:
+    """Return the history in the text of a file."""
     if text.content.lstrip().startswith("{"):
         raise InputError(
             "a history in JSON Lines is not for MUC-4, but other schemas", text.name, 1
@@ -96,6 +97,7 @@ def _pin(message_id: str, pair: Parenthesized) -> Pin:
 def _rulings(
     message_id: str, template_id: str, template: Parenthesized, file: str
 ) -> Iterator[Ruling]:
+    """Yield the rulings on one template."""
     for slot, rulings in _headed(template[1:], template, "a slot"):
         if slot not in SLOTS:
             raise InputError(unknown("slot", slot, SLOTS), line=rulings.line)
@@ -110,6 +112,7 @@ def _rulings(
 
 
 def _verdict(node: Parenthesized) -> tuple[Grade, tuple[Expression, ...]]:
+    """Return a ruling's grade, and the key fills that it credits."""
     if len(node) < 2 or not isinstance(node[1], str):
         raise unexpected(node, "a response fill and then fail, partial or match")
     grade = _GRADES.get(node[1])

@@ -24,6 +24,7 @@ _STRETCH = re.compile(r"([^()]+\([^()]+\)) - (.+)")
 
 @lru_cache(CACHE_SIZE)
 def read_fill(slot: str, expression: Expression) -> Fill:
+    """Return the fill that an expression stands for."""
     if type(expression) is not str:
         match expression:
             case (Symbol("optional"), inner):
@@ -37,6 +38,7 @@ def read_fill(slot: str, expression: Expression) -> Fill:
 
 
 def _texts(expression: Expression) -> tuple[str, ...]:
+    """Return the alternatives that an expression stands for."""
     if isinstance(expression, str):
         return ("" if type(expression) is Symbol and expression == NIL else unquote(expression),)
     match expression:

@@ -36,7 +36,10 @@ class _Names(NamedTuple):
 
 
 def read_json_answers(source: Input, options: Options, roles: Iterable[str] = ()) -> Answers:
-    """``roles`` are the gold's, by which an answer is known as it is by the standard fields."""
+    """Return the answers in a source of JSON.
+
+    ``roles`` are the gold's, by which an answer is known as it is by the standard fields.
+    """
     layout = Muc4Layout(options, roles)
     read = Answers(source, options, layout)
     answers = read.answers
@@ -58,7 +61,7 @@ def read_json_answers(source: Input, options: Options, roles: Iterable[str] = ()
 
 
 def items_of(answer: Answer) -> list[Any]:
-    """An answer's incidents or templates. An object that only wraps them is the same."""
+    """Return an answer's incidents or templates. An object that only wraps them is the same."""
     content = answer.content
     if type(content) is dict and (name := _wrapper_in(content)):
         answer.field, content = name, content[name]
@@ -72,6 +75,9 @@ def items_of(answer: Answer) -> list[Any]:
 
 
 def _wrapper_in(content: dict[str, Any]) -> str | None:
+    """Return the field of an object that holds its incidents, or None if it is an incident
+    itself.
+    """
     if named := _names(tuple(content)).named:
         return fields_for("response", named)[0]
     lists = [name for name, value in content.items() if type(value) is list]
@@ -85,7 +91,7 @@ def _wrapper_in(content: dict[str, Any]) -> str | None:
 
 
 class Muc4Layout:
-    """These formats name the field that holds an answer, so each record speaks for itself."""
+    """Finds each record's id and answer, by the names that these formats give their fields."""
 
     keep = (Incident, Part, Fill)
     own_paths = ()
@@ -101,7 +107,7 @@ class Muc4Layout:
         self._roles = frozenset(map(field_key, roles))
 
     def split(self, values: list[Record]) -> list[Record]:
-        """Arrays, object files and mappings of ids are opened, as is each line of IterX's."""
+        """Return a record for each message, by opening arrays, object files and mappings of ids."""
         records = []
         for value in values:
             if value.is_list:
@@ -129,6 +135,7 @@ class Muc4Layout:
         return self
 
     def locate(self, answer: Answer) -> None:
+        """Set an answer's id, field and content from its record."""
         record, options = answer.record, self._options
         if not record.is_object:
             answer.content = self._decoded(record, record.value)
@@ -179,6 +186,9 @@ class Muc4Layout:
     def _content_field(
         self, record: Record, fields: Mapping[str, Any], id_field: str | None
     ) -> str:
+        """Return the field of a record that holds its answer, or raise an error if that is
+        unclear.
+        """
         named, others = _names(tuple(fields))
         if not named and any(map(is_known_field, others)) and not any(map(side_of, others)):
             return WHOLE
@@ -210,6 +220,7 @@ class Muc4Layout:
         return record.decoded(content)
 
     def fits(self, value: Any) -> bool:
+        """Whether a value could be one message's whole answer."""
         if type(value) is list:
             return all(type(item) is dict for item in value) and (
                 not value or any(map(self._has_known_field, value))
@@ -228,7 +239,10 @@ class Muc4Layout:
         )
 
     def _skip(self, record: Record, fields: Mapping[str, Any], names: list[str]) -> None:
-        """A key may have single values there, such as a language, to break the score down by."""
+        """Leave out some fields beside a record's answer, or refuse them.
+
+        A key may have single values there, such as a language, to break the score down by.
+        """
         for name in names:
             is_metadata = self._options.side == "key" and opens_with(fields[name]) not in b"[{"
             if not (self._options.is_lenient or is_metadata):
@@ -244,7 +258,7 @@ class Muc4Layout:
 
 
 def fields_beside(names: tuple[str, ...], answer_field: str) -> list[str]:
-    """Those of a record that are not its answer, ids, texts or predictions."""
+    """Return the fields of a record that are not its answer, ids, texts or predictions."""
     others = _names(names).others
     return [name for name in others if name != answer_field and side_of(name) != "response"]
 
@@ -259,6 +273,7 @@ def _chosen(side: Side, candidates: tuple[str, ...]) -> list[str]:
 
 
 def _holds_answer(name: str, record: Record, fields: Mapping[str, Any], named: list[str]) -> bool:
+    """Whether a field without a standard name looks as if it held an answer too."""
     if side_of(name) and side_of(name) not in map(side_of, named):
         return True
     if not named:
@@ -283,13 +298,13 @@ def _names(names: tuple[str, ...]) -> _Names:
 
 
 def side_of(field: str) -> Side | None:
-    """These formats start the name of a field with ``gold`` or ``pred``."""
+    """Return the side that a field is named for, by its start of ``gold`` or ``pred``."""
     start = field[:4].lower()
     return "key" if start == "gold" else "response" if start == "pred" else None
 
 
 def fields_for(side: Side, candidates: Iterable[str]) -> list[str]:
-    """Those named for the side, or else those named for neither, or else all that there are."""
+    """Return the fields that are named for a side, or else for neither, or else all of them."""
     candidates = list(candidates)
     of_side, neutral = (
         [candidate for candidate in candidates if side_of(candidate) == wanted_side]

@@ -44,7 +44,9 @@ _BOOKKEEPING = ("id", "optional", "messageid", "messagetemplate")
 
 
 def shape_of(answer: Answer) -> AnswerKind | None:
-    """None where the answer has too little in it to tell."""
+    """Return whether an answer holds objects, flat templates or roles, or None if it doesn't
+    show.
+    """
     items = items_of(answer)
     field = field_key(answer.field)
     names = {field_key(name) for item in items if type(item) is dict for name in item}
@@ -119,7 +121,10 @@ def _have_other_types(fields: list[tuple[str, Any]]) -> bool:
 
 
 def json_document(read: Answers, plain_shape: AnswerKind = "roles") -> Document:
-    """Answers that don't show their shape have that of the others, or else ``plain_shape``."""
+    """Return some answers as a document.
+
+    Answers that don't show their shape have that of the others, or else ``plain_shape``.
+    """
     if not read.answers:
         raise InputError("there are no stories in it", read.name, 1)
     shapes = [shape_of(answer) for answer in read.answers]
@@ -164,6 +169,7 @@ def json_document(read: Answers, plain_shape: AnswerKind = "roles") -> Document:
 def _built(
     answer: Answer, shape: str, builder: StoryBuilder, reader: Answers
 ) -> Sequence[Template | Story]:
+    """Return one answer's templates or story. One past a limit is refused, or scored as empty."""
     message_id, record = plain(answer.id or ""), answer.record
     builder.move_to(record.file, record.line)
     try:
@@ -176,6 +182,7 @@ def _built(
 
 
 def flat_templates(message_id: str, items: list[Any], builder: StoryBuilder) -> list[Template]:
+    """Return the templates of one message, from objects whose fields are named after slots."""
     TEMPLATES.check(len(items))
     templates = []
     for number, item in enumerate(items, start=1):
@@ -196,7 +203,10 @@ def flat_templates(message_id: str, items: list[Any], builder: StoryBuilder) -> 
 
 
 def _fill(slot: Slot, value: Any, builder: StoryBuilder, path: str) -> Fill:
-    """A string is in the notation of flat files, unless it is a phrase without any quotes."""
+    """Return the fill that one value stands for.
+
+    A string is in the notation of flat files, unless it is a phrase without any quotes.
+    """
     if type(value) is not str or (slot.kind == "string" and '"' not in value):
         return builder.fill(slot, value, path)
     fill, problems = parse_fill(slot.id, value)

@@ -29,7 +29,7 @@ class Parenthesized(tuple[Expression, ...]):
 
 
 def read_lisp(text: TextFile) -> tuple[list[Expression], list[str]]:
-    """The top-level expressions of a file, and its comments."""
+    """Return the top-level expressions of a file, and its comments."""
     comments = []
     items: list[Expression] = []
     enclosing: list[tuple[list[Expression], int]] = []

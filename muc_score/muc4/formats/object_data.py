@@ -59,6 +59,7 @@ class StoryBuilder:
         self.file, self.line = file, line
 
     def story(self, message_id: str, incidents: list[Any]) -> Story:
+        """Return the story of one message, from its incidents as plain data."""
         TEMPLATES.check(len(incidents))
         built = [
             self._incident(incident, f"incidents[{at}]") for at, incident in enumerate(incidents)
@@ -83,7 +84,10 @@ class StoryBuilder:
     def fields(
         self, data: Any, known: Mapping[str, str], what: str, path: str, odd_field: str
     ) -> Data:
-        """An object's fields under their proper names. Anything else is a wrong ``odd_field``."""
+        """Return an object's fields under their proper names.
+
+        Anything else is a wrong ``odd_field``.
+        """
         if type(data) is not dict:
             self._forgive(f"{path}: each {what} must be an object, not {excerpt(str(data))}")
             return {odd_field: ODD_VALUE}
@@ -102,6 +106,7 @@ class StoryBuilder:
         return fields
 
     def fill(self, slot: Slot, data: Any, path: str) -> Fill:
+        """Return the fill that a value, or an object with its alternatives, stands for."""
         optional = False
         if type(data) is str:
             texts: tuple[str, ...] = (data,)
@@ -129,6 +134,7 @@ class StoryBuilder:
                 self._note(f"{path}: {problem}")
 
     def _incident(self, data: Any, path: str) -> Incident:
+        """Return one incident, with all the objects inside it."""
         if isinstance(data, Incident):
             return data
         fields = self.fields(data, _OBJECT_FIELDS[INCIDENT], INCIDENT, path, "type")
@@ -152,7 +158,7 @@ class StoryBuilder:
         )
 
     def _part(self, kind: str, data: Any, path: str) -> Part | None:
-        """An object whose slots are all blank is no object."""
+        """Return one object of an incident, or None if all its slots are blank."""
         if isinstance(data, PART_CLASSES[kind]):
             return data
         fields = self.fields(data, _OBJECT_FIELDS[kind], kind, path, SLOTS_OF[kind][0].field)
@@ -160,6 +166,7 @@ class StoryBuilder:
         return PART_CLASSES[kind].implied_by(slots, self._flag(fields, path)) if slots else None
 
     def _slots(self, kind: str, fields: Data, path: str) -> dict[str, Fills]:
+        """Return an object's fills by slot, without the blank slots."""
         slots = {}
         for slot in SLOTS_OF[kind]:
             value = fields.get(slot.field)

@@ -33,6 +33,7 @@ _DECLARATION = re.compile(r"<\?xml[^>]*>", re.IGNORECASE)
 
 
 def read_object_xml(text: TextFile, is_lenient: bool) -> Document:
+    """Return the stories in an XML file."""
     root = _parse(text)
     notes: list[Note] = []
     builder = StoryBuilder(is_lenient, notes)
@@ -59,6 +60,7 @@ def read_object_xml(text: TextFile, is_lenient: bool) -> Document:
 
 
 def _parse(text: TextFile) -> Element:
+    """Return the root element. A file with a DOCTYPE is refused."""
     if (doctype := text.content.find("<!DOCTYPE")) >= 0:
         cause = "a DOCTYPE is refused: DTDs and entities are never read"
         raise InputError(cause, text.name, text.line_at(doctype))
@@ -85,6 +87,7 @@ def _line(element: Element) -> int:
 
 
 def _fields(element: Element, depth: int) -> Data:
+    """Return an element as the plain data that JSON would have."""
     limits.NESTING.check(depth, line=_line(element))
     if len(element) > FILLS.far_beyond:
         limit = TEMPLATES if _name(element) == "story" else FILLS
@@ -126,6 +129,7 @@ def write_object_xml(stories: Iterable[Story]) -> str:
 
 
 def _append(parent: Element, name: str, data: Any) -> None:
+    """Add some plain data to an element, as a child."""
     element = etree.SubElement(parent, _ITEM_OF.get(name, name))
     if not isinstance(data, dict):
         element.text = str(data)

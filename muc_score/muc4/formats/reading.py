@@ -43,6 +43,7 @@ def read(path: PathLike | Iterable[PathLike], side: Side | None = None) -> Docum
 
 @collector_paused()
 def as_document(source: Source, options: Options = _NO_SIDE) -> Document:
+    """Return any source of MUC-4 data as a document."""
     loaded = load_muc4(source)
     data = loaded.data
     if loaded.message_id is not None:
@@ -74,7 +75,7 @@ def has_own_objects(source: Input) -> bool:
 
 
 def _parse(text: TextFile, options: Options) -> Document:
-    """The readers are imported on demand, to keep each quick to start."""
+    """Return the document in a flat or XML file. The reader of XML is imported only if needed."""
     if options.field:
         raise InputError(f"{options.option} is for JSON, and this file is not", text.name)
     if known_syntax(text) == "flat":

@@ -39,7 +39,7 @@ def may_be_muc4(source: Input, key_field: str | None) -> bool:
 
 
 def _has_telling_field(record: Record, chosen: str, depth: int = 0) -> bool:
-    """In a record or a mapping of ids to records. A template's type may be one object deeper."""
+    """Whether a record, or one near the top inside it, has a field that only these formats have."""
     if depth > 3 or not (record.is_object or record.is_list):
         return False
     members = record.members()[:_RECORDS_TO_LOOK_AT]

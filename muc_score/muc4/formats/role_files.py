@@ -25,14 +25,17 @@ from muc_score.muc4.templates.values import read_values
 
 @define
 class RoleFile(ParsedFile[list[RoleTemplate]]):
-    """Where ``is_pooled``, the file is GRIT's: each document has one template, without a type."""
+    """A file of role-filler templates.
+
+    If it ``is_pooled``, it is GRIT's: each document has one template, without a type.
+    """
 
     roles: list[str] = Factory(list)
     is_pooled: bool = False
 
     @property
     def needs_pooling(self) -> bool:
-        """Whatever its fields are called, a file in GRIT's shape is scored as it stands."""
+        """Whether GRIT's metric must first pool each document's templates into one."""
         has_templates = (
             len(templates) > 1 or templates[0].type
             for templates in self.contents.values()
@@ -96,6 +99,7 @@ def _templates(answer: Answer, reader: TemplateReader, answers: Answers) -> list
 
 
 def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleTemplate]) -> None:
+    """Add one document's templates to a file. Only IterX's lines may repeat an id."""
     name = message_key(document_id)
     if name not in file.contents:
         file.contents[name] = templates
@@ -112,7 +116,7 @@ def _add(file: RoleFile, answer: Answer, document_id: str, templates: list[RoleT
 
 
 def role_stories(file: RoleFile) -> list[Story]:
-    """An unknown type gets a note in the file."""
+    """Return a file's templates as stories, and add a note to the file on each unknown type."""
     stories = []
     for name, templates in file.contents.items():
         place = file.records[name].file, file.records[name].line
@@ -126,12 +130,12 @@ def role_stories(file: RoleFile) -> list[Story]:
 
 
 def role_slots(file: RoleFile) -> frozenset[str]:
-    """The slots that the file's format can fill."""
+    """Return the slots that the file's format can fill."""
     return frozenset(MUC_ROLES.values()) | (frozenset() if file.is_pooled else {TYPE})
 
 
 def write_role_stories(document: Document) -> str:
-    """JSON Lines that keep the document's slots: GRIT's shape if it has no types."""
+    """Return JSON Lines that keep the document's slots, in GRIT's shape if it has no types."""
     lines = []
     for story in stories_of(document):
         flat = [template for template in flatten([story]) if template.is_incident]

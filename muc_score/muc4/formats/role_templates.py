@@ -35,7 +35,9 @@ class TemplateReader:
         return any(meaning not in (_TYPE, _IGNORED) for meaning in self._meanings.values())
 
     def misspelling(self) -> tuple[str, str] | None:
-        """An ignored field that is nearly a role which no template had, and the cause to give."""
+        """Return an ignored field that is nearly a role which no template had, and the cause to
+        give.
+        """
         seen = {
             TYPE_FIELDS[0] if meaning is _TYPE else role_key(meaning)
             for meaning in self._meanings.values()
@@ -53,6 +55,7 @@ class TemplateReader:
         return [self._template(template) for template in items]
 
     def _template(self, data: Any) -> RoleTemplate:
+        """Return one template from plain data."""
         if type(data) is not dict:
             self.oddities.append(f"a template must be an object, not {excerpt(str(data))}")
             return RoleTemplate(ODD_VALUE, {})
@@ -76,6 +79,7 @@ class TemplateReader:
         return {role_key(role): role for role in (*MUC_ROLES, *self.roles)}
 
     def _learn(self, name: str, value: Any) -> str:
+        """Return, and remember, whether a field is the type, a role, or to be ignored."""
         key = role_key(str(name))
         is_new = self._is_learning and key not in map(role_key, self.roles)
         if key in TYPE_FIELDS:

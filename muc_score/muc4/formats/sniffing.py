@@ -40,13 +40,19 @@ def xml_in(text: TextFile) -> tuple[TextFile, list[Note]]:
 
 
 def is_json(text: TextFile, source: Input) -> bool:
-    """In a folder, ``ID.json`` is meant to be JSON however broken it is."""
+    """Whether a file is to be read as JSON.
+
+    In a folder, ``ID.json`` is meant to be JSON however broken it is.
+    """
     syntax = syntax_of(text)
     return syntax == "json" or (syntax is None and source.is_folder)
 
 
 def load_muc4(source: Any) -> Input:
-    """Any source, where names such as ``tst3`` stand for the archive's keys."""
+    """Return any source with its files read.
+
+    Names such as ``tst3`` stand for the archive's keys.
+    """
     return load(source, _has_answers, lambda path: locate(path, "key"))
 
 

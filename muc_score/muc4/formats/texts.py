@@ -35,6 +35,7 @@ def read_texts(sources: TextSource) -> dict[str, str]:
 
 
 def _texts_and_notes(sources: TextSource) -> tuple[dict[str, str], list[Note]]:
+    """Return the messages by id, and notes on their files."""
     if isinstance(sources, Mapping):
         return dict(sources), []
     messages: dict[str, str] = {}
@@ -57,7 +58,7 @@ def by_message_key(texts: Mapping[str, str]) -> dict[str, str]:
 
 
 def texts_for(sources: TextSource | None, ids: list[str]) -> tuple[dict[str, str], list[Note]]:
-    """The texts to show beside some messages, by their ids, and a note on any not found."""
+    """Return the texts to show beside some messages, by their ids, and a note on any not found."""
     if sources is None:
         return {}, []
     by_id, notes = _texts_and_notes(sources)
@@ -101,6 +102,7 @@ def _is_archive_text(text: TextFile) -> bool:
 
 
 def _messages(text: TextFile) -> Iterator[tuple[str, str, int]]:
+    """Yield the id, text and line of each message in a file."""
     if _is_archive_text(text):
         starts = list(_ID_LINE.finditer(text.content))
         ends = [start.start() for start in starts[1:]] + [len(text.content)]

@@ -22,6 +22,7 @@ OBJECT_FORMATS = ("json", "jsonl", "xml", "flat")
 
 
 def serialize(stories: Iterable[Story], to: str) -> str:
+    """Return stories as the text of a file in some format."""
     if to == "flat":
         return write_flat(flatten(stories))
     if to == "xml":
@@ -34,7 +35,7 @@ def serialize(stories: Iterable[Story], to: str) -> str:
 
 
 def serialize_as_read(document: Document) -> str:
-    """In the format that the document came in. Flat templates are not repaired."""
+    """Return a document's text in the format that it came in. Flat templates are not repaired."""
     if document.format == "roles":
         from muc_score.muc4.formats.role_files import write_role_stories
 
@@ -47,7 +48,7 @@ def serialize_as_read(document: Document) -> str:
 
 
 def flat_losses(stories: Iterable[Story]) -> list[Repair]:
-    """A repair for each incident that would not come back from a flat file as it is."""
+    """Return a repair for each incident that would not come back from a flat file as it is."""
     repairs = []
     for story in stories:
         (again,) = stories_of(read_flat(TextFile("", write_flat(flatten([story])))))

@@ -39,6 +39,7 @@ def convert_message(
 
 
 def _incident(template: Template, premodifiers: frozenset[str], record: Recorder) -> Incident:
+    """Return the incident that one template describes."""
     incident_slots: dict[str, Fills] = {}
     gatherers: dict[str, Gatherer] = {}
     for slot in SLOTS.values():
@@ -75,6 +76,7 @@ def _without_tags(fills: Sequence[Fill]) -> Fills:
 
 
 def _one_value_each(slot: Slot, fills: Fills, record: Recorder) -> Fills:
+    """Return a set slot's fills, with any that runs several values together split up."""
     separate: list[Fill] = []
     for fill in fills:
         values = _run_together(slot.id, fill.forms[0]) if len(fill.forms) == 1 else ()
@@ -88,7 +90,9 @@ def _one_value_each(slot: Slot, fills: Fills, record: Recorder) -> Fills:
 
 @lru_cache(CACHE_SIZE)
 def _run_together(slot: str, form: str) -> tuple[str, ...]:
-    """The set values that a text consists of, longest first; none if anything is left over."""
+    """Return the set values that a text consists of, longest first; none if anything is left
+    over.
+    """
     longest_first = sorted(VOCABULARIES.get(slot, ()), key=len, reverse=True)
     rest = form.replace(" - ", "-").replace(" , ", " ") + " "
     values = []
@@ -102,7 +106,7 @@ def _run_together(slot: str, form: str) -> tuple[str, ...]:
 
 
 def _parts(kind: str, referent: Referent, record: Recorder) -> list[Part]:
-    """One object for each time that the referent is listed or counted."""
+    """Return one object for each time that the referent is listed or counted."""
     counted = [fills for slot, fills in referent.fills.items() if SLOTS[slot].kind == "number"]
     listed = max([referent.fills.get(referent.slot, []), *counted], key=len)
     groups = [referent.fills]
@@ -118,6 +122,7 @@ def _parts(kind: str, referent: Referent, record: Recorder) -> list[Part]:
 
 
 def _dealt(referent: Referent, count: int, record: Recorder) -> list[dict[str, list[Fill]]]:
+    """Return a referent's fills dealt out to ``count`` objects."""
     groups: list[dict[str, list[Fill]]] = [{} for _ in range(count)]
     for slot, fills in referent.fills.items():
         field = SLOTS[slot].field
@@ -142,7 +147,7 @@ def _record_scope(referent: Referent, effects: list[Fill], count: int, record: R
 
 
 def flatten_story(story: Story) -> list[Template]:
-    """A template for each incident, or the one template that says there is none."""
+    """Return a template for each incident, or the one template that says there is none."""
     return [
         Template(story.message_id, template_id, _slots(incident), incident.optional, story.line)
         for template_id, incident in story.numbered()
@@ -150,6 +155,7 @@ def flatten_story(story: Story) -> list[Template]:
 
 
 def _slots(incident: Incident) -> dict[str, tuple[Fill, ...]]:
+    """Return an incident's fills as flat slots, with tags that say which object each belongs to."""
     flat = {slot: list(fills) for slot, fills in incident.slots.items()}
     namesakes: Counter[tuple[str, Forms]] = Counter()
     written: Counter[tuple[str, Forms]] = Counter()
@@ -180,5 +186,8 @@ def _slots(incident: Incident) -> dict[str, tuple[Fill, ...]]:
 
 
 def _needs_marks(part: Part) -> bool:
-    """A flat file can only say that an object is optional by marking its fills."""
+    """Whether an optional object's fills must be marked optional when it is flattened.
+
+    A flat file can only say that an object is optional by marking its fills.
+    """
     return part.optional and not part.implied_by(part.slots).optional

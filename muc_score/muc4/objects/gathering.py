@@ -24,6 +24,7 @@ class Referent:
     fills: dict[str, list[Fill]] = Factory(dict)
 
     def add(self, slot: str, fill: Fill) -> None:
+        """Give a fill to the referent that it is about."""
         self.fills.setdefault(slot, []).append(fill)
 
     @property
@@ -100,6 +101,7 @@ class Gatherer:
         return list(dict.fromkeys(named))
 
     def _tagged_home(self, slot: Slot, fill: Fill) -> Referent:
+        """Return the referent that a fill's tag names, or else the nearest, with a repair."""
         for referred in slot.refers_to:
             if exact := self._by_name.get((referred, fill.tag_forms)):
                 return exact
@@ -119,6 +121,7 @@ class Gatherer:
         return nearest_referent(fill.tag_forms, self._named_in(*slots), self._premodifiers)
 
     def _untagged_home(self, slot: Slot, fill: Fill) -> Referent:
+        """Return the referent for a fill that should have a tag and has none."""
         if slot.id == CONFIDENCE:
             return self._rehoused_confidence(fill, None)
         if fill.tags:

@@ -15,6 +15,8 @@ from muc_score.muc4.templates.values import make_fill
 
 @cache
 def _converter(slot: str) -> Callable[[Any], Fills]:
+    """Return a function that turns whatever a constructor is given for a slot into fills."""
+
     def as_fills(given: Any) -> Fills:
         if type(given) is tuple and (not given or type(given[0]) is Fill):
             return given
@@ -180,6 +182,6 @@ class Story:
     line: int = field(default=0, eq=False, repr=False)
 
     def numbered(self) -> Iterator[tuple[str, Incident]]:
-        """Each incident with its id or, if it has none, its position."""
+        """Yield each incident with its id or, if it has none, its position."""
         for position, incident in enumerate(self.incidents, start=1):
             yield incident.id or str(position), incident

@@ -22,14 +22,16 @@ MUC_ROLES = {
 
 
 class RoleTemplate(NamedTuple):
-    """``type`` is in lower case and may be compound. ``roles`` leaves out the empty ones."""
+    """A template's ``type``, in lower case and perhaps compound, and its roles that aren't
+    empty.
+    """
 
     type: str
     roles: Roles
 
 
 def type_labels(incident_type: str) -> list[str]:
-    """The labels of a type such as ``attack / bombing``."""
+    """Return the labels of a type such as ``attack / bombing``."""
     return [label.strip() for label in incident_type.split("/")]
 
 

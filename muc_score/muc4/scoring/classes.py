@@ -81,7 +81,7 @@ class IncidentClassifier:
                     yield fill, common or self._fill_class(match, fill)
 
     def _cause(self, incident: Match, unaligned: list[Match]) -> str | None:
-        """Why an incident is unaligned, if the other side has it in some form."""
+        """Return why an incident is unaligned, if the other side has it in some form."""
         is_key, node = incident.key is not None, _node(incident)
         for other in unaligned:
             wanted, given = _sides(other)
@@ -127,6 +127,7 @@ class IncidentClassifier:
         )
 
     def _unaligned_class(self, match: Match) -> str:
+        """Return the class of error for the fills of an object that has no partner."""
         place, node = _place(match), _node(match)
         is_key = match.key is not None
         side = "missed" if is_key else "spurious"
@@ -153,6 +154,7 @@ class IncidentClassifier:
         return f"{side}-object"
 
     def _fill_class(self, match: Match, lost: FillMatch) -> str:
+        """Return the class of error for a lost fill of two aligned objects."""
         slot = lost.slot
         if lost.outcome is Outcome.SPURIOUS and lost.response:
             paired = (f.response for f in match.fills if f.slot == slot and f.key and f.response)

@@ -16,7 +16,10 @@ _EXCUSED_TAG = Verdict(_PARTIAL, "right-value-wrong-tag", judged=True)
 
 
 class FlatReferee(Muc4Referee):
-    """A judge's ``lenient_tags`` are the slots, by kind or id, where a wrong tag leaves half."""
+    """Grades a fill together with its tag.
+
+    A judge's ``lenient_tags`` are the slots, by kind or id, where a wrong tag leaves half.
+    """
 
     def __init__(self, objects: Muc4Referee) -> None:
         super().__init__(objects.verdicts, objects.premodifiers)
@@ -27,6 +30,7 @@ class FlatReferee(Muc4Referee):
         self._lenient_tags: Collection[str] = getattr(self.judge, "lenient_tags", ())
 
     def verdict(self, slot: str, key: Fill, response: Fill, node: Muc4Node) -> Verdict:
+        """Return the verdict on two fills, from their values, their tags and any ruling."""
         same_tags = key.tag_forms == response.tag_forms
         if same_tags and key.forms == response.forms:
             return EQUAL
@@ -45,7 +49,11 @@ class FlatReferee(Muc4Referee):
     def spare_copies(
         self, slot: str, keys: Fills, responses: Fills, node: Muc4Node
     ) -> list[tuple[int, set[int]]]:
-        """An ``all-of`` ruling lets a response fill count once for each key fill that it covers."""
+        """Return each further time that a response fill may count, with the key fills it may count
+        for.
+
+        An ``all-of`` ruling lets a response fill count once for each key fill that it covers.
+        """
         if slot not in node.rulings:
             return []
         copies = []
@@ -73,6 +81,7 @@ class FlatReferee(Muc4Referee):
         return self._ruled_value(referred, key.tag_forms, response.tag_forms, node, ask_judge)
 
     def _with_tag(self, slot: Slot, value: Verdict, tag: Verdict) -> Verdict:
+        """Return the verdict on a whole fill, from those on its value and on its tag."""
         if tag.grade == _CORRECT:
             relies_on_tag = tag.judged and not value.judged
             return Verdict(value.grade, f"tag:{tag.rule}", True) if relies_on_tag else value

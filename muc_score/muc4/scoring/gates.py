@@ -76,6 +76,7 @@ class ObjectGate:
         return self._lack_evidence(key, response) or self._share_evidence(key, response)
 
     def refusal(self, key: Muc4Node, response: Muc4Node) -> str | None:
+        """Return why two objects may not align, or None if they may."""
         if self.admitted([key], [response]):
             return None
         if key.type in PART_KINDS:
@@ -111,6 +112,7 @@ class ObjectGate:
         return False
 
     def _share_evidence(self, key: Muc4Node, response: Muc4Node) -> bool:
+        """Whether two templates match in the type or the ID of a perpetrator or target."""
         return any(
             self._passes(kind_checks, key_part, response_part)
             for kind, kind_checks in self._incident_checks.items()
@@ -136,6 +138,7 @@ class ObjectGate:
             yield from parts
 
     def _passes(self, kind_checks: list[str], key: Muc4Node, response: Muc4Node) -> bool:
+        """Whether two objects pass any of some checks."""
         for check in kind_checks:
             if check == "id":
                 passed = self.ids_match(key, response)
@@ -148,7 +151,7 @@ class ObjectGate:
         return False
 
     def _types_match(self, slot: str, key: Muc4Node, response: Muc4Node) -> bool:
-        """Every type that the response gives must earn credit, so hedging doesn't help."""
+        """Whether every type that the response gives earns credit, so that hedging doesn't help."""
         if slot not in key.all_slots or slot not in response.all_slots:
             return False
         for given in response.all_slots[slot]:
@@ -167,6 +170,7 @@ class ObjectGate:
         return False
 
     def _ids_match(self, slots: tuple[str, ...], key: Muc4Node, response: Muc4Node) -> bool:
+        """Whether some ID of the response earns credit, or shares enough words with the key's."""
         for slot in slots:
             if slot not in response.all_slots:
                 continue
@@ -180,7 +184,9 @@ class ObjectGate:
         return False
 
     def _shares_words(self, name: Forms, key_words: frozenset[str]) -> bool:
-        """At least half the words of each alternative, so that stuffing a string doesn't help."""
+        """Whether half the words of each alternative are the key's, so that stuffing doesn't
+        help.
+        """
         for form in name:
             words = content_words(form, self._premodifiers)
             if words.isdisjoint(key_words) or 2 * len(words & key_words) < len(words):
@@ -188,6 +194,7 @@ class ObjectGate:
         return True
 
     def _key_words(self, slots: tuple[str, ...], key: Muc4Node) -> frozenset[str]:
+        """Return the content words of a key object's IDs."""
         words = self._recent_words.get((key, slots))
         if words is None:
             if len(self._recent_words) > CACHE_SIZE // 8:
@@ -225,5 +232,5 @@ class TemplateGate(ObjectGate):
 
 
 def _names_in(slot: str, fill: Fill) -> tuple[Forms, ...]:
-    """The tag of a description, which only flat templates have, is an ID too."""
+    """Return a fill's IDs: its values and, for a description in a flat template, its tag."""
     return (fill.forms, fill.tag_forms) if slot == DESCRIPTION and fill.tag_forms else (fill.forms,)

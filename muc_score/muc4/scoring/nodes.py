@@ -33,7 +33,9 @@ class Muc4Node(Node, eq=False, gc=False, kw_only=True):
 
 @lru_cache(4)
 def names_of(node: Muc4Node) -> frozenset[str]:
-    """The forms of the people's names in a node, which each of its pairs of fills may ask for."""
+    """Return the forms of the people's names in a node, which each of its pairs of fills may ask
+    for.
+    """
     return frozenset(form for fill in node.all_slots.get(NAME, ()) for form in fill.forms)
 
 
@@ -49,7 +51,7 @@ class NodeMaker(NamedTuple):
     scored: frozenset[str] | None
 
     def content(self, node: Muc4Node) -> tuple[Any, ...]:
-        """All that decides a node's score, apart from its id."""
+        """Return all that decides a node's score, apart from its id."""
         fill_content = _KEY_FILL_CONTENT if self.is_key else _RESPONSE_FILL_CONTENT
         return (
             sorted([(slot, *map(fill_content, fills)) for slot, fills in node.all_slots.items()]),
@@ -65,6 +67,7 @@ class NodeMaker(NamedTuple):
     def node(
         self, source: Template | Incident | Part, template_id: str, rulings: TemplateRulings
     ) -> Muc4Node:
+        """Return the node of a template, an incident or an object inside one."""
         all_slots = source.slots
         for fills in all_slots.values():
             if len(fills) != 1 or not fills[0].values:
@@ -97,7 +100,7 @@ class NodeMaker(NamedTuple):
         )
 
     def _sorted(self, slots: Slots) -> Slots:
-        """In order of content, and without the blanks that only hold positions."""
+        """Return some slots with their fills in order of content, and without blanks."""
         content = _KEY_FILL_CONTENT if self.is_key else _RESPONSE_FILL_CONTENT
         result = {}
         for slot, fills in slots.items():
@@ -139,6 +142,7 @@ class Muc4Message(Message):
 
     @property
     def templates(self) -> list[Muc4Node]:
+        """The message's templates as nodes."""
         nodes = self._templates
         if nodes is None:
             nodes = self._nodes(
@@ -158,7 +162,7 @@ class Muc4Message(Message):
         return _story(TEMPLATE, self.templates)
 
     def scored_content(self) -> list[object]:
-        """All that decides a score, apart from spelling, layout and order."""
+        """Return all that decides a score, apart from spelling, layout and order."""
         nodes = (*self.templates, *self.incidents)
         return [(node.label.upper(), self.maker.content(node)) for node in nodes]
 

@@ -51,6 +51,7 @@ class Muc4Mismatch:
         return evolve(first, proposal=self.proposal, others=others)
 
     def _about(self, key: Fill) -> Question:
+        """Return the question whether the response's fill stands for one fill of the key."""
         spelt = partial(format_fill, self.slot)
         shown = {"key": spelt(key), "response": spelt(self.response)}
         if others := [spelt(fill) for fill in self.keys if fill is not key]:
@@ -67,7 +68,10 @@ class Muc4Mismatch:
 
 
 class Muc4Queue(ReviewQueue):
-    """After each ruling its message is aligned again, as that may settle or raise questions."""
+    """The open questions about some responses.
+
+    After each ruling its message is aligned again, as that may settle or raise questions.
+    """
 
     def __init__(self, results: Sequence[Scores], path: PathLike) -> None:
         self.path, self.texts = path, {}
@@ -100,6 +104,7 @@ class Muc4Queue(ReviewQueue):
         self._save(evolve(stored, rulings=tuple(rulings)), ruling.message_id)
 
     def _save(self, history: History, message_id: str) -> None:
+        """Write the history, and align one message again under it."""
         write_history(history, self.path)
         name = message_key(message_id)
         of_message = [
@@ -117,7 +122,8 @@ def _questions(message: MessageResult, task: Muc4Task) -> list[Question]:
 
 
 def open_mismatches(message: MessageResult, referee: Muc4Referee) -> list[Muc4Mismatch]:
-    """Those of the flat alignment, then any more that the objects have.
+    """Return a message's mismatches: those of the flat alignment, and then any that only objects
+    have.
 
     IDs come before the fills whose tags name them, as a ruling on an ID may settle those too.
     """
@@ -142,6 +148,7 @@ def _has_ruling_on_value(match: Match, mismatch: Muc4Mismatch) -> bool:
 
 
 def _mismatches(message_id: str, match: Match, referee: Muc4Referee) -> Iterator[Muc4Mismatch]:
+    """Yield the pairs of one match that lost credit and have no ruling."""
     node = match.key if isinstance(match.key, Muc4Node) else None
     for pair in sorted(match.fills, key=lambda fill: SLOTS[fill.slot].number):
         slot, key, response, verdict = pair.slot, pair.key, pair.response, pair.verdict

@@ -64,6 +64,7 @@ class Muc4Referee:
                 self.ruled_values.setdefault(ruling.slot, set()).add(ruling.response.forms)
 
     def verdict(self, slot: str, key: Fill, response: Fill, node: Muc4Node) -> Verdict:
+        """Return the verdict on two fills, without their tags."""
         if key.forms == response.forms:
             return EQUAL
         if slot not in node.rulings or SLOTS[slot].kind == "set":
@@ -75,7 +76,10 @@ class Muc4Referee:
         return verdict
 
     def links(self, slot: str, keys: Sequence[Fill], responses: Sequence[Fill]) -> Iterator[Link]:
-        """Our own judges credit only strings that have a match_key in common."""
+        """Yield every pair of fills that might earn credit.
+
+        Our own judges credit only strings that have a match key in common.
+        """
         ruled = self.ruled_values.get(slot, ())
         if columns := [at for at, fill in enumerate(responses) if fill.forms in ruled]:
             yield range(len(keys)), columns, _CORRECT
@@ -106,7 +110,10 @@ class Muc4Referee:
         return candidates
 
     def _known_ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
-        """Each of a message's three alignments meets the same pairs, so their grades are kept."""
+        """Return ``_ceiling``, from a cache.
+
+        Each of a message's three alignments meets the same pairs, so their grades are kept.
+        """
         known = self._ceilings[slot, key.forms]
         grade = known.get(response.forms)
         if grade is None:
@@ -121,6 +128,7 @@ class Muc4Referee:
         }
 
     def _ceiling(self, slot: str, key: Fill, response: Fill) -> Grade:
+        """Return the best grade that two fills could get, in any object."""
         grade = self.values(slot, key.forms, response.forms)[1].grade
         if grade or slot != DESCRIPTION or not self._allows_name:
             return grade
@@ -138,7 +146,9 @@ class Muc4Referee:
         return []
 
     def values(self, slot: str, key: Forms, response: Forms) -> tuple[Verdict, Verdict]:
-        """The literal verdict on two values, and the verdict once the judge has had its say."""
+        """Return the literal verdict on two values, and the verdict once the judge has had its
+        say.
+        """
         verdicts = self._known.get((slot, key, response))
         if verdicts is None:
             if len(self._known) > CACHE_SIZE:
@@ -147,7 +157,10 @@ class Muc4Referee:
         return verdicts
 
     def _compare(self, slot: Slot, keys: Forms, responses: Forms) -> tuple[Verdict, Verdict]:
-        """Any key alternative will do, but a response is only as good as its worst."""
+        """Return the literal and the judged verdict on two sets of alternatives.
+
+        Any key alternative will do, but a response is only as good as its worst.
+        """
         if len(responses) > 1:
             row_candidates = []
             for response in responses:
@@ -168,6 +181,7 @@ class Muc4Referee:
     def _ruled_value(
         self, slot: str, key: Forms, response: Forms, node: Muc4Node, ask_judge: bool = True
     ) -> Verdict:
+        """Return the verdict on two values, with any ruling on them applied."""
         literal, judged = self.values(slot, key, response)
         verdict = judged if ask_judge else literal
         rulings = node.rulings[slot].get(response) if slot in node.rulings else None
@@ -181,7 +195,9 @@ class Muc4Referee:
         return ruled if ruled.grade > verdict.grade or not verdict.grade else verdict
 
     def _apart_from_name(self, key: Fill, response: Fill, names: Collection[str]) -> Verdict:
-        """Half credit for a description that is right once the person's name is taken out."""
+        """Return half credit for a description that is right once the person's name is taken
+        out.
+        """
         if not self._allows_name:
             return DIFFERENT
         name_words = {word for name in names for word in name.split(" ")}
@@ -196,6 +212,7 @@ class Muc4Referee:
 
 
 def compare_literally(slot: Slot, key: str, response: str, premodifiers: frozenset[str]) -> Verdict:
+    """Return the verdict that the 1992 program gives two values without asking a person."""
     if key == response:
         return EQUAL
     if slot.kind == "string":

@@ -13,6 +13,8 @@ TemplateRulings = Mapping[str, Mapping[Forms, list[Ruling]]]
 
 
 class RulingIndex:
+    """The rulings and pins of a history, by message."""
+
     def __init__(self, history: History) -> None:
         self.by_message: dict[str, dict[str, dict[str, dict[Forms, list[Ruling]]]]] = {}
         self.pins: dict[str, list[Pin]] = {}
@@ -25,7 +27,7 @@ class RulingIndex:
 
 
 def rulings_on(rulings: TemplateRulings, slot: str, response: Fill) -> list[Ruling]:
-    """The rulings on this very fill, tag included."""
+    """Return the rulings on this very fill, tag included."""
     on_value = rulings[slot].get(response.forms, ()) if slot in rulings else ()
     return [ruling for ruling in on_value if ruling.response.tag_forms == response.tag_forms]
 
@@ -37,12 +39,12 @@ def names(ruling: Ruling, key: Fill) -> bool:
 
 
 def grade_for_fill(rulings: list[Ruling], key: Fill) -> Grade:
-    """The best grade among the rulings that name a key fill."""
+    """Return the best grade among the rulings that name a key fill."""
     return max((ruling.grade for ruling in rulings if names(ruling, key)), default=Grade.INCORRECT)
 
 
 def grade_for_value(rulings: list[Ruling], key: Forms) -> Grade:
-    """The best grade among the rulings that name a key value, whatever its tag."""
+    """Return the best grade among the rulings that name a key value, whatever its tag."""
     wanted = set(key)
     grades = (
         ruling.grade for ruling in rulings for named in ruling.keys if wanted.issubset(named.forms)

@@ -21,6 +21,7 @@ _CONDITION_FIELDS = {
 
 
 def chosen_condition(settings: Settings) -> Condition:
+    """Return the condition that the settings name, which may be one that their file defines."""
     conditions = dict(CONDITIONS)
     for name, rules in (settings.conditions or {}).items():
         rules = settings.file.checked(name, rules, _CONDITION_FIELDS)
@@ -42,7 +43,7 @@ def chosen_premodifiers(settings: Settings) -> frozenset[str]:
 
 
 def chosen_slots(settings: Settings) -> frozenset[str] | None:
-    """None if all are scored."""
+    """Return the ids of the slots to score, or None if all are scored."""
     given = SLOTS if settings.slots is None else settings.slots
     by_name = {name: slot.id for slot in SLOTS.values() for name in (slot.id, str(slot.number))}
     names = [str(name).lower() for name in ([given] if isinstance(given, str) else given)]
@@ -57,6 +58,7 @@ def chosen_slots(settings: Settings) -> frozenset[str] | None:
 
 
 def suspicions(key: Document, response: Document, needs_types: bool) -> Iterator[Note]:
+    """Yield a note if the two files seem swapped, or if an incident has no type."""
     if not _has_optional_marks(key) and _has_optional_marks(response):
         cause = "it has optional fills and the key has none; are key and response swapped?"
         yield Note(cause, response.name)

@@ -13,6 +13,8 @@ from muc_score.scoring.task import ONLY_MESSAGE, Paired
 
 
 class Muc4PairScorer:
+    """Scores pairs under one set of settings."""
+
     def __init__(self, settings: Settings) -> None:
         if "history" in settings.arguments:
             raise InputError("MUC-4's rulings go by message ids, which a Metric doesn't have")

@@ -43,7 +43,10 @@ from muc_score.scoring.task import Task
 
 
 class Muc4Task(Task):
-    """Only the slots that both sides' formats can fill are scored, so each set has a variant."""
+    """Scores responses against one MUC-4 key.
+
+    Only the slots that both sides' formats can fill are scored, so each set has a variant.
+    """
 
     error_classes = INCIDENT_CLASSES
     condition: Condition
@@ -74,7 +77,7 @@ class Muc4Task(Task):
         self._use_slots(self._chosen_slots)
 
     def for_key(self, key: Document) -> Self:
-        """The same settings and judge, for another key."""
+        """Return a task with the same settings and judge, for another key."""
         task = self.variant()
         task._document, task.key, task._variants = key, key.parsed_file(), {}
         task._use_slots(self._chosen_slots)
@@ -88,6 +91,7 @@ class Muc4Task(Task):
         self._flat_aligner: Aligner | None = None
 
     def read(self, source: Source) -> tuple[Self, ParsedFile[Content]]:
+        """Return a response, and the variant of the task for the slots that its format can fill."""
         document = as_document(source, self._options)
         parsed = document.parsed_file()
         chosen = [self._chosen_slots, self._document.slots, document.slots]
@@ -108,6 +112,7 @@ class Muc4Task(Task):
         return task, parsed
 
     def aligned(self, name: str, response: ParsedFile[Content]) -> MessageResult:
+        """Return one message of the key beside the response's, ready to be aligned."""
         key, content = self._key_message(name), response.contents.get(name)
         if content:
             place = response.records[name].file, content.line
@@ -126,7 +131,7 @@ class Muc4Task(Task):
         return self._messages[name]
 
     def with_rulings(self, message: MessageResult, rulings: Sequence[Ruling]) -> MessageResult:
-        """A message, aligned afresh under other rulings."""
+        """Return a message, aligned afresh under other rulings."""
         name = message_key(message.id)
         self.referee.take_note_of(rulings)
         known, index = self._key_message(name), RulingIndex(History(tuple(rulings)))
@@ -171,6 +176,7 @@ class Muc4Task(Task):
         return [slot for slot in SLOTS if self._slots is None or slot in self._slots]
 
     def described(self) -> dict[str, str]:
+        """Return the settings as the signature gives them."""
         condition = self.condition.name
         if condition not in CONDITIONS or CONDITIONS[condition].rules != self.condition.rules:
             condition += f"@{digest(self.condition.rules)}"
@@ -185,6 +191,7 @@ class Muc4Task(Task):
         return digest(self._key_message(name).scored_content())
 
     def _digested(self) -> dict[str, str]:
+        """Return the digests of the key and of any history."""
         digests = {"key": digest(list(self.gold_digests.items()))}
         if self._history.rulings or self._history.pins:
             rulings = sorted({(ruling.question, ruling.answer) for ruling in self._history.rulings})
@@ -200,7 +207,10 @@ class Muc4Task(Task):
         return IncidentClassifier(message, gate, self._premodifiers).losses()
 
     def by_type(self, matches: Sequence[Match]) -> list[tuple[str, Match]]:
-        """An incident has the key's type or, if it is spurious, the response's."""
+        """Return each match with the type of its incident.
+
+        An incident has the key's type or, if it is spurious, the response's.
+        """
         types = {}
         for incident in matches[0].children:
             fills = cast(Muc4Node, incident.node).all_slots.get(TYPE, ())
@@ -211,6 +221,8 @@ class Muc4Task(Task):
         return [(types[match.key is not None, match.node.label], match) for match in matches[1:]]
 
     def official(self, flat: Sequence[Match]) -> Table:
+        """Return the summary rows of the 1992 reports."""
+
         def rows(chosen: Iterable[Match]) -> Table:
             return slot_table(Counter(cells_of(chosen, STORY)), FLAT_MUC4, self.slots)
 

@@ -69,7 +69,7 @@ def read_period(text: str) -> Period | None:
 
 
 def ambiguity_in(text: str) -> str | None:
-    """Why a date is not read, if that is because it has two readings."""
+    """Return why a date is not read, if that is because it has two readings."""
     try:
         _period(text)
     except AmbiguousDateError as error:
@@ -78,6 +78,7 @@ def ambiguity_in(text: str) -> str | None:
 
 
 def _period(text: str) -> Period | None:
+    """Return the day or range that some text is, or None."""
     days = [_read_day(found) for found in _DATE.finditer(text)]
     if not days or None in days:
         return None
@@ -91,6 +92,7 @@ def _period(text: str) -> Period | None:
 
 
 def _read_day(found: re.Match[str]) -> date | None:
+    """Return the day in a match, or None if there is no such day."""
     numbers = [int(digits) for digits in re.findall(r"\d+", found["iso"] or found[0])]
     if found["iso"]:
         return _day(*numbers)

@@ -39,7 +39,7 @@ def split_outside(text: str, mark: str) -> list[str]:
 
 
 def alternatives(text: str) -> list[str]:
-    """The alternatives in balanced text: ``(A / B) / C`` has three."""
+    """Return the alternatives in balanced text: ``(A / B) / C`` has three."""
     found = []
     for piece in split_outside(text, "/"):
         piece = piece.strip()

@@ -27,12 +27,12 @@ def read_locations(texts: list[str]) -> list[str]:
 
 
 def steps_of(form: str) -> list[str]:
-    """The country and the places in the form of a location."""
+    """Return the country and the places in the form of a location."""
     return form.split(" : ")
 
 
 def _places(step: str) -> list[str]:
-    """The alternatives for one step of a location. A blank step has none."""
+    """Return the alternatives for one step of a location. A blank step has none."""
     places = []
     for place in alternatives(step):
         if len(split_outside(place, ":")) > 1:

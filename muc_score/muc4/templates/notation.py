@@ -113,6 +113,7 @@ def _hide(found: re.Match[str]) -> str:
 
 
 def _values_and_tags(slot: str, body: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """Return the alternatives of a fill's value, and those of its tag."""
     if ":" not in body or SLOTS[slot].kind in _UNTAGGED_KINDS:
         return _texts(body), ()
     values: tuple[str, ...] = ()

@@ -63,7 +63,7 @@ _DATE_SHAPES = {
 
 
 def natural_number(text: str) -> str:
-    """``AT LEAST FOUR`` is ``4-``."""
+    """Return a number in MUC-4's notation, such as ``4-`` for ``AT LEAST FOUR``."""
     text = _SPELT_NUMBER.sub(
         lambda found: str(sum(int(NUMBER_WORDS[w]) for w in found.groups() if w)), text
     )
@@ -74,7 +74,7 @@ def natural_number(text: str) -> str:
 
 
 def natural_date(text: str) -> str:
-    """``NOVEMBER 1988`` is the range of its days, and ``BEFORE 2 NOV 89`` an open one."""
+    """Return a date in MUC-4's notation: a range for ``NOVEMBER 1988`` or ``BEFORE 2 NOV 89``."""
     if found := _WHOLE_MONTH.fullmatch(text):
         year = int(found["year"] or found["iso"])
         month = int(found["number"] or MONTHS.index(found["name"][:3]) + 1)
@@ -95,7 +95,7 @@ def natural_nation(text: str) -> str:
 
 
 def natural_location(text: str) -> str:
-    """``LIMA, PERU`` is ``PERU: LIMA``."""
+    """Return a location in MUC-4's notation, such as ``PERU: LIMA`` for ``LIMA, PERU``."""
     country, colon, rest = text.partition(":")
     if colon or "," not in re.sub(r"\([^()]*\)", "", text) or "/" in text:
         return natural_nation(country.strip()) + colon + rest

@@ -42,14 +42,16 @@ class Template:
 
 @lru_cache(CACHE_SIZE)
 def message_key(message_id: str) -> str:
-    """What two spellings of a message's id share: ``tst3-muc4-0001`` and ``30001`` are one."""
+    """Return what two spellings of a message's id share: ``tst3-muc4-0001`` and ``30001`` are
+    one.
+    """
     key = as_typed(message_id).upper()
     long_id = _TEST_SET_ID.fullmatch(key)
     return long_id[1] + long_id[2] if long_id else key
 
 
 def check_work(key: Iterable[Slots], response: Iterable[Slots], file: str, line: int) -> None:
-    """Any value of a slot in the key might have to be compared with any in the response."""
+    """Refuse a message with too many pairs of values to compare."""
     wanted, given = _values_by_slot(key), _values_by_slot(response)
     pairs = sum([count * given.get(slot, 0) for slot, count in wanted.items()])
     VALUE_PAIRS.check(pairs, file, line)

@@ -56,7 +56,7 @@ def make_fill(slot: str, values: Iterable[str], optional: bool = False, line: in
 
 @lru_cache(CACHE_SIZE)
 def read_values(slot: str, texts: tuple[str, ...]) -> Values:
-    """Normalise alternatives. One that makes no sense in the slot is kept as text."""
+    """Return some alternatives with their forms. One that makes no sense in the slot stays text."""
     limits.ALTERNATIVES.check(len(texts))
     limits.FILL_LENGTH.check(sum(map(len, texts)))
     kind = SLOTS[slot].kind
@@ -93,6 +93,7 @@ def _problem(slot: str, text: str) -> str:
 
 
 def _standard_spelling(slot: str, text: str) -> str | None:
+    """Return a value as MUC-4 spells it, or None if it makes no sense in the slot."""
     kind = SLOTS[slot].kind
     if kind == "date":
         period = read_period(text) or read_period(natural_date(text))

@@ -17,25 +17,30 @@ _TYPOGRAPHY = str.maketrans(
 
 
 def as_typed(text: str) -> str:
-    """Undo what a word processor does to quotes, dashes and accents."""
+    """Return text without what a word processor does to quotes, dashes and accents."""
     return text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
 
 
 @lru_cache(CACHE_SIZE)
 def form_of(text: str) -> str:
-    """Upper case, with one space between words and marks: ``U.S. aid`` is ``U . S . AID``."""
+    """Return text in upper case, with a space between words and marks: ``U . S . AID``."""
     return " ".join(_TOKEN.findall(as_typed(text).upper()))
 
 
 def words_of(form: str) -> list[str]:
-    """The runs of letters or digits, with the vowel signs and other marks that belong to them."""
+    """Return the runs of letters or digits, with the vowel signs and other marks that belong to
+    them.
+    """
     if form.isascii():
         return WORD.findall(form)
     return [token for token in tokens_of(form) if token[0].isalnum()]
 
 
 def tokens_of(form: str) -> list[str]:
-    """Words and punctuation. A form sets combining marks apart, so they are joined up again."""
+    """Return a form's words and marks.
+
+    A form sets combining marks apart, so they are joined again.
+    """
     tokens: list[str] = []
     follows_mark = False
     for token in form.replace("_", " _ ").split():
@@ -63,5 +68,5 @@ def without_premodifiers(form: str, premodifiers: frozenset[str]) -> str:
 
 @lru_cache(CACHE_SIZE)
 def content_words(form: str, premodifiers: frozenset[str]) -> frozenset[str]:
-    """The words that can show two strings to name the same thing."""
+    """Return the words that can show two strings to name the same thing."""
     return frozenset(words_of(form)) - premodifiers - FUNCTION_WORDS

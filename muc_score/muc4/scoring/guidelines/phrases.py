@@ -54,7 +54,10 @@ class Phrase(NamedTuple):
 
 @lru_cache(CACHE_SIZE)
 def phrase_of(form: str, premodifiers: frozenset[str], is_person: bool) -> Phrase:
-    """Only before a person's name is a title inessential."""
+    """Return a string fill, taken apart.
+
+    Only before a person's name is a title inessential.
+    """
     form = without_accents(form)
     asides: tuple[Words, ...] = ()
     if form.replace(" ", "").isalnum():
@@ -105,6 +108,7 @@ def _words(form: str) -> Words:
 
 
 def _is_inessential(words: Words, premodifiers: frozenset[str], is_person: bool) -> bool:
+    """Whether the first of some words is a modifier that may be left out."""
     word, following = words[:2]
     if word in TITLES:
         # In MINISTER OF JUSTICE the title is the thing itself.

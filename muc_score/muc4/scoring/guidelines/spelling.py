@@ -20,7 +20,7 @@ def without_accents(form: str) -> str:
 
 @lru_cache(CACHE_SIZE)
 def letters_of(form: str) -> str:
-    """What is left without accents, spaces and punctuation."""
+    """Return what is left without accents, spaces and punctuation."""
     return "".join(words_of(without_accents(form)))
 
 

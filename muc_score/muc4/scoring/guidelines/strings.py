@@ -49,6 +49,7 @@ _LONGEST_ASIDE = 6
 def compare_strings(
     slot: str, key_form: str, response_form: str, premodifiers: frozenset[str]
 ) -> Verdict | None:
+    """Return the verdict of the first guideline that credits two strings, or None."""
     is_person = slot in (NAME, INDIVIDUAL)
     key = phrase_of(key_form, premodifiers, is_person)
     response = phrase_of(response_form, premodifiers, is_person)
@@ -73,7 +74,10 @@ def compare_strings(
 
 @lru_cache(CACHE_SIZE)
 def match_keys_of(slot: str, form: str, premodifiers: frozenset[str]) -> frozenset[str]:
-    """Two strings can earn credit, literally or by these rules, only if they share one of these."""
+    """Return the match keys of a string.
+
+    Two strings can earn credit, literally or by these rules, only if they share one of these.
+    """
     phrase = phrase_of(form, premodifiers, slot in (NAME, INDIVIDUAL))
     match_keys = {without_premodifiers(form, premodifiers), phrase.letters, *phrase.content}
     if len(phrase.essentials) == 1:
@@ -89,7 +93,10 @@ def match_keys_of(slot: str, form: str, premodifiers: frozenset[str]) -> frozens
 
 
 def _contradict(key: Phrase, response: Phrase) -> bool:
-    """A nationality, title or number may be added or left out. Another one means someone else."""
+    """Whether two phrases have different negations, nationalities, titles or numbers.
+
+    One of the last three may be added or left out, but another one means someone else.
+    """
     if key.negations != response.negations and "".join(key.words) != "".join(response.words):
         return True
     if key.nationalities and response.nationalities - key.nationalities:
@@ -101,6 +108,7 @@ def _contradict(key: Phrase, response: Phrase) -> bool:
 
 
 def _without_asides(slot: str, key: Phrase, response: Phrase) -> Verdict | None:
+    """Return the verdict on two phrases, apart from what they have in brackets."""
     if key.letters == response.letters:
         same = "".join(key.words) == "".join(response.words)
         return SPELLING if same and key.asides == response.asides else _INESSENTIAL_MODIFIERS
@@ -115,7 +123,10 @@ def _without_asides(slot: str, key: Phrase, response: Phrase) -> Verdict | None:
 
 
 def _runs_together(key: Words, response: Words) -> bool:
-    """A plural ends a noun phrase, so a noun or adjective straight after it starts another."""
+    """Whether the response joins two noun phrases.
+
+    A plural ends a noun phrase, so a noun or adjective straight after it starts another.
+    """
     in_key = set(pairwise(key))
     return any(
         is_plural(pair[0]) and pair not in in_key and not _trails(response[position:])
@@ -132,7 +143,7 @@ def _trails(words: Words) -> bool:
 
 
 def _name_and_acronym(phrase: Phrase) -> tuple[Words, ...]:
-    """Both parts of ``NAME (ACRONYM)`` or ``ACRONYM (NAME)``, if the phrase is that."""
+    """Return both parts of ``NAME (ACRONYM)`` or ``ACRONYM (NAME)``, if the phrase is that."""
     if not phrase.ends_in_aside or len(phrase.asides) > 1:
         return ()
     parts = phrase.essentials, phrase.asides[0]
@@ -140,7 +151,10 @@ def _name_and_acronym(phrase: Phrase) -> tuple[Words, ...]:
 
 
 def _is_acronym(short: Words, long: Words) -> bool:
-    """A loose test, for words that stand side by side: the acronym may be in another language."""
+    """Whether a word could be the acronym of the words beside it.
+
+    A loose test, for words that stand side by side: the acronym may be in another language.
+    """
     initials = [word[0] for word in long if word not in FUNCTION_WORDS]
     if len(short) != 1 or not 2 <= len(initials) <= _LONGEST_ASIDE or LIST_MARK in long:
         return False
@@ -149,7 +163,10 @@ def _is_acronym(short: Words, long: Words) -> bool:
 
 
 def _abbreviates(short: Phrase, long: Phrase) -> bool:
-    """The initials may come in any order, as they do when a name is translated."""
+    """Whether one phrase is the initials of the other.
+
+    The initials may come in any order, as they do when a name is translated.
+    """
     if len(short.essentials) > 1 or not 3 <= len(short.letters) <= len(long.essentials):
         return False
     initials = Counter(word[0] for word in long.essentials if word not in FUNCTION_WORDS)
@@ -166,7 +183,7 @@ def _names(key: Words, response: Words) -> Verdict | None:
 
 
 def _around(key: Words, response: Words) -> tuple[Words, Words] | None:
-    """The words before and after the whole of the key's phrase, if the response has it."""
+    """Return the words before and after the whole of the key's phrase, if the response has it."""
     for start in range(len(response) - len(key) + 1):
         if response[start : start + len(key)] == key:
             return response[:start], response[start + len(key) :]
@@ -174,7 +191,7 @@ def _around(key: Words, response: Words) -> tuple[Words, Words] | None:
 
 
 def _longer(before: Words, after: Words) -> Verdict | None:
-    """The key's phrase, with a few words before it or a short phrase after it."""
+    """Return the verdict on the key's phrase with some words ``before`` and ``after`` it."""
     if len(before) > 2 or not _NOT_MODIFIERS.isdisjoint(before) or (len(before) > 1 and after):
         return None
     verdict = _after_noun(after) if after else _ADDED_MODIFIER
@@ -188,7 +205,10 @@ def _longer(before: Words, after: Words) -> Verdict | None:
 
 
 def _longer_name(key: Phrase, before: Words, after: Words) -> Verdict | None:
-    """An organization has a proper name, and a longer name may well be another's."""
+    """Return the verdict on an organization's name with more words around it.
+
+    An organization has a proper name, and a longer name may well be another's.
+    """
     makes_another_name = after[:1] == ("OF",) and len(key.content) == 1
     if makes_another_name or not all(map(is_adjective, before)):
         return None
@@ -207,7 +227,7 @@ def _after_noun(words: Words) -> Verdict | None:
 
 
 def _vaguer(key: Phrase, response: Phrase) -> Verdict | None:
-    """The same head noun, and mostly words of the key: half of them, or at least two."""
+    """Return half credit for the same head noun with mostly words of the key, or None."""
     if _head(key.essentials) != _head(response.essentials):
         return None
     if not _JOINERS.isdisjoint(set(response.essentials) - set(key.essentials)):
@@ -218,7 +238,7 @@ def _vaguer(key: Phrase, response: Phrase) -> Verdict | None:
 
 
 def _head(words: Words) -> str:
-    """The last word before any preposition or clause."""
+    """Return the last word before any preposition or clause."""
     for position, word in enumerate(words[1:]):
         if word in PREPOSITIONS or word in RELATIVES or _opens_clause(words[position + 1 :]):
             return words[position]

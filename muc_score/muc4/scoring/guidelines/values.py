@@ -25,6 +25,7 @@ _REACH_OF_OPEN_END = timedelta(days=2)
 
 
 def _dates(key_text: str, response_text: str) -> Verdict | None:
+    """Return the verdict of the guidelines on two dates or ranges, or None."""
     key, response = read_period(key_text), read_period(response_text)
     if key is None or response is None or response.end is None:
         return None
@@ -62,7 +63,7 @@ def _name_and_kind(step: str) -> tuple[str, str | None] | None:
 
 
 def _is_same_place(key: str, response: str) -> bool:
-    """The same name, with the same kind, a near one or none."""
+    """Whether two places have the same name, with the same kind, a near one or none."""
     wanted, given = _name_and_kind(key), _name_and_kind(response)
     if not wanted or not given or wanted[0] != given[0]:
         return letters_of(key) == letters_of(response)
