@@ -19,6 +19,11 @@ def assert_no_regression(
 
     The options are those of ``muc_score.check``. With ``MUC_SCORE_UPDATE=1`` in the environment,
     the baseline is written instead.
+
+    Example:
+        >>> files = "examples/invoices/key.jsonl", "examples/invoices/response.jsonl"
+        >>> muc_score.testing.assert_no_regression(*files, fail_under=50).passed
+        True
     """
     __tracebackhide__ = True
     options.setdefault("update", baseline is not None and os.environ.get(UPDATE_VARIABLE) == "1")

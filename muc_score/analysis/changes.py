@@ -34,6 +34,12 @@ class FillChange:
 
     ``before`` and ``after`` are the responses' values. A verdict is None where a fill that is
     spurious on one side is absent from the other.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> muc_score.changes(result, muc_score.score(gold, [*gold]))[0].is_fixed
+        True
     """
 
     message_id: str

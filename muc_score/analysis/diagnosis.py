@@ -30,6 +30,12 @@ class ErrorClass:
 
     ``cost`` is the credit lost from recall plus that lost from precision. ``f1_cost`` is the same
     as a share of POS + ACT, so that over all classes it adds up to 1 - F1.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> muc_score.diagnose(result)[0].f1_cost
+        0.5
     """
 
     name: str
@@ -65,7 +71,14 @@ def diagnose(result: Scores, progress: Progress = quietly) -> list[ErrorClass]:
 
 @frozen
 class SlotLoss:
-    """What one slot lost, in the units of ``ErrorClass``. Over all slots it adds up to the same."""
+    """What one slot lost, in the units of ``ErrorClass``. Over all slots it adds up to the same.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> muc_score.loss_by_slot(muc_score.diagnose(result))[0].tally.inc
+        1
+    """
 
     slot: str
     tally: Tally
@@ -75,7 +88,14 @@ class SlotLoss:
 
 @frozen
 class Confusion:
-    """A response's value that was paired with another in the key, and how often."""
+    """A response's value that was paired with another in the key, and how often.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> muc_score.confusions(muc_score.diagnose(result))[0].count
+        1
+    """
 
     slot: str
     key: str

@@ -30,6 +30,11 @@ class CheckResult(Printed, CheckOutcome):
 
     ``rows`` has the overall score and each type of object, before and now. ``slots`` has the fields
     that fell, and ``worse_messages`` the documents that did, worst first.
+
+    Example:
+        >>> files = "examples/invoices/key.jsonl", "examples/invoices/response.jsonl"
+        >>> muc_score.check(*files, fail_under=99).passed
+        False
     """
 
     def report(self) -> list[Block]:
@@ -57,7 +62,8 @@ def check(
     progress: Progress = quietly,
     **settings: Unpack[MeasureSettings],
 ) -> CheckResult:
-    """Check that a response scores no worse than a baseline, or with ``update`` write one.
+    """Check that a prediction scores no worse than a baseline, and return a ``CheckResult``. With
+    ``update``, write the baseline instead.
 
     An update that fails writes nothing. It also fails if more answers are missing or unreadable
     than in the baseline.
@@ -72,6 +78,12 @@ def check(
 
     Raises:
         InputError: The baseline was made with another key or other settings.
+
+    Example:
+        >>> files = "examples/invoices/key.jsonl", "examples/invoices/response.jsonl"
+        >>> _ = muc_score.check(*files, "baseline.json", update=True)
+        >>> muc_score.check(*files, "baseline.json").passed
+        True
     """
     criteria = PassCriteria(max_drop, fail_under, alpha)
     if baseline is None and (update or fail_under is None):

@@ -22,6 +22,11 @@ class Comparison(Printed, Ranking):
     """The ``systems`` from best to worst, each with its interval, and the ``tests`` of their gaps.
 
     ``metrics`` maps each metric that was asked for to its own comparison.
+
+    Example:
+        >>> gold, other = "examples/invoices/key.jsonl", "examples/invoices/response.jsonl"
+        >>> muc_score.compare(gold, [other, gold]).tests[0].is_significant
+        False
     """
 
     def report(self) -> list[Block]:
@@ -47,7 +52,7 @@ def compare(
     progress: Progress = quietly,
     **settings: Unpack[MeasureSettings],
 ) -> Comparison:
-    """Rank systems by F1, give each an interval, and test the gaps between them.
+    """Rank systems by F1, give each an interval, test the gaps, and return a ``Comparison``.
 
     Args:
         responses: One or more responses, or a mapping from systems' names to them. A system's seeds
@@ -60,6 +65,11 @@ def compare(
             default is 9,999, or more shuffles if the correction for so many tests needs them.
         alpha: The level of the Holm-corrected tests. The intervals cover 1 - alpha.
         settings: Those of ``Scorer``, or of ``CeafScorer`` for a CEAF metric.
+
+    Example:
+        >>> gold, other = "examples/invoices/key.jsonl", "examples/invoices/response.jsonl"
+        >>> muc_score.compare(gold, {"model": other, "oracle": gold}).systems[0].name
+        'oracle'
     """
     named = _named(responses)
     names = list(dict.fromkeys([metric] if isinstance(metric, str) else metric))

@@ -22,7 +22,15 @@ _OF_RECORDS = ("id_field", "key_field", "text_field", "shared_only")
 
 
 class PairResult(Printed):
-    """``score`` is F1 from 0 to 1. It is 1 where both sides are empty, and 0 if ``unreadable``."""
+    """The outcome of one pair.
+
+    ``score`` is F1 from 0 to 1. It is 1 where both sides are empty, and 0 if the output is
+    ``unreadable``. ``feedback`` says what was wrong, and ``tally`` and ``by_slot`` have the counts.
+
+    Example:
+        >>> print(muc_score.Metric()({"total": 5}, {"total": 6}).feedback)
+        total: expected 5, got 6
+    """
 
     def __init__(self, paired: Paired) -> None:
         self._paired = paired
@@ -71,6 +79,11 @@ class Metric:
         starts_in_thought: The chat template opens a thought, so a completion that never closes one
             was cut off, and is unreadable.
         settings: Those of ``Scorer``, but for the ones that say where records keep things.
+
+    Example:
+        >>> metric = muc_score.Metric()
+        >>> metric({"vendor": "Alba", "total": 5}, '{"vendor": "Alba", "total": 6}').score
+        0.5
     """
 
     __name__ = "muc_score"

@@ -9,13 +9,19 @@ _NOT_IN_A_METRICS_NAME = re.compile(r"[^\w .-]")
 
 
 class Result(Scores):
-    """One response scored under one condition.
+    """The scores of one prediction.
 
     ``overall`` is the headline ``Tally``. ``meta_slot``, ``object_tot``, ``ff_object_tot`` and
     ``pseudo_tot`` map row names to tallies, and each is computed when it is first read.
     So is ``whole``, the objects that are right in every fill; ``perfect`` counts such messages.
     ``messages`` holds the alignments, and ``notes`` what was odd about the input. ``unreadable``
     answers are scored as empty. Printing gives the four tables, as HTML in a notebook.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> result.metrics()["f1/vendor"], result.overall.recall, result.perfect
+        (1.0, 0.5, 0)
     """
 
     def under(self, condition: Any) -> "Result":

@@ -38,6 +38,11 @@ class Reward(Scorer):
     ``starts_in_thought`` says whether the chat template opens a thought, so that a completion which
     never closes one earns 0. By default that is assumed for any batch in which some completion
     closes a thought that it didn't open.
+
+    Example:
+        >>> reward = muc_score.Reward([{"id": "a", "vendor": "Alba"}])
+        >>> reward(['{"vendor": "Alba"}', "I can't tell."], message_id=["a", "a"])
+        [1.0, 0.0]
     """
 
     __name__ = "muc_score"

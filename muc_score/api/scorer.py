@@ -17,7 +17,7 @@ from muc_score.scoring.settings import ConfigSource, Settings
 
 
 class Scorer:
-    """A key and settings, prepared once for any number of responses.
+    """The gold and the settings, prepared once for any number of predictions.
 
     Args:
         key: A path or several, a data set's name such as ``"tst3"``, or data in memory: records, a
@@ -45,6 +45,11 @@ class Scorer:
 
     Raises:
         InputError: A file or setting can't be used. The message gives file, line and cause.
+
+    Example:
+        >>> scorer = muc_score.Scorer([{"id": "a", "vendor": "Alba", "total": 5}])
+        >>> scorer.score([{"id": "a", "vendor": "ALBA", "total": 6}]).overall.f1
+        0.5
     """
 
     _is_for_training = False
@@ -106,9 +111,20 @@ class Scorer:
 
 
 def score(key: Any, response: Any, **settings: Unpack[ScorerSettings]) -> Result:
-    """Score a response against a key. The settings are those of ``Scorer``.
+    """Score a prediction against the gold, and return the ``Result``.
 
     To score several responses, make one ``Scorer``, which prepares the key only once.
+
+    Args:
+        key: The gold: a path, or records in memory.
+        response: The prediction, in any form that the gold may have, or as a model's replies.
+        settings: Those of ``Scorer``.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> result.overall.f1
+        0.5
     """
     return Scorer(key, **settings).score(response)
 
@@ -116,13 +132,16 @@ def score(key: Any, response: Any, **settings: Unpack[ScorerSettings]) -> Result
 def json_schema(
     key: Any = None, *, strict: bool = False, **settings: Unpack[GoldSettings]
 ) -> dict[str, Any]:
-    """Return the schema that a key would be scored by: MUC-4's, a declared one, or the one
-    inferred.
+    """Return the JSON Schema that some gold would be scored by: declared, inferred or MUC-4's.
 
     Args:
         key: As for ``Scorer``. It may be left out if ``schema`` is given, or for MUC-4.
         strict: Give a schema of one answer, for the constrained decoding of a language model.
         settings: Those of ``Scorer``.
+
+    Example:
+        >>> list(muc_score.json_schema([{"id": "a", "total": 5}])["properties"])
+        ['total']
     """
     return described_schema(key, strict, Settings.merged(**settings))[0]
 

@@ -101,6 +101,11 @@ class CeafResult(Printed):
 
     ``rows`` maps each role, and ``micro``, to its ``Ratios``. ``documents`` has the micro counts
     of each document.
+
+    Example:
+        >>> gold = {"d1": [{"Target": [["mill"]], "Victim": [["Ana"]]}]}
+        >>> muc_score.ceaf.score(gold, {"d1": [{"Target": ["mill"]}]}).rows["Victim"].recall
+        0.0
     """
 
     def __init__(self, gold: _Gold, predictions: RoleFile, covered: Coverage, metric: str) -> None:
@@ -228,6 +233,11 @@ class CeafScorer:
         texts: The messages of a MUC-4 key, since gold keeps only what stands in the text.
         shared_only: Score only the documents that both sides have.
         id_field, key_field, response_field, strict: As for ``Scorer``.
+
+    Example:
+        >>> scorer = muc_score.ceaf.CeafScorer({"d1": [{"Target": [["coffee mill", "mill"]]}]})
+        >>> scorer.score({"d1": [{"Target": ["the mill"]}]}).micro.f1
+        1.0
     """
 
     def __init__(
@@ -313,10 +323,16 @@ def score(
     metric: str | None = None,
     **settings: Unpack[CeafSettings],
 ) -> CeafResult:
-    """Score predictions against gold. The settings are those of ``CeafScorer``.
+    """Score predictions against gold, and return a ``CeafResult``. The settings are those of
+    ``CeafScorer``.
 
     Predictions are a file in any format that ``muc_score.read`` takes, or a mapping of document
     ids to lists of templates.
+
+    Example:
+        >>> gold = {"d1": [{"Target": [["mill"]], "Victim": [["Ana"]]}]}
+        >>> muc_score.ceaf.score(gold, {"d1": [{"Target": ["mill"]}]}, "ree").micro.recall
+        0.5
     """
     return CeafScorer(gold, **settings).score(predictions, metric)
 
@@ -326,6 +342,11 @@ def score_document(gold: Any, predicted: Any, metric: str = "ree") -> Ratios:
 
     They are read as files are. ``reward`` on the result is F1. Where neither side has an entity,
     the templates' types decide it.
+
+    Example:
+        >>> gold = [{"incident_type": "arson", "Target": [["coffee mill", "mill"]]}]
+        >>> muc_score.ceaf.score_document(gold, [{"incident_type": "arson", "Target": ["mill"]}]).f1
+        1.0
     """
     wanted = role_file(read_json_answers(Input("", data=gold, message_id="gold"), _KEY), None)
     source = Input("", data=predicted, message_id="predicted")

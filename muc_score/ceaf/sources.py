@@ -87,6 +87,11 @@ def gold_from_key(key: Source, texts: TextSource) -> dict[str, list[dict[str, ob
     """Return the GTT gold for a MUC-4 key: for each message id, its templates as plain data.
 
     Mentions have no offsets. Optional templates and fills become required.
+
+    Example:
+        >>> gold = muc_score.ceaf.gold_from_key("examples/key.txt", "examples/texts.txt")
+        >>> gold["DEMO-0001"][0]["incident_type"]
+        'bombing'
     """
     file = grounded_gold(as_document(key, Options("key")), texts)
     return {

@@ -12,7 +12,12 @@ _UNPRINTABLE = re.compile(
 
 
 class InputError(ValueError):
-    """Input that cannot be scored. The message gives the file, line and cause, where known."""
+    """Input that cannot be scored. The message gives the file, line and cause, where known.
+
+    Example:
+        >>> print(muc_score.InputError("the id is missing", "gold.jsonl", 3))
+        gold.jsonl:3: the id is missing
+    """
 
     def __init__(self, cause: str, file: str = "", line: int = 0) -> None:
         super().__init__(cause, file, line)

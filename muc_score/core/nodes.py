@@ -15,6 +15,10 @@ class Fill(Struct, frozen=True, gc=False):
     ``tags`` are the alternatives of its cross-reference, in a format that has those. ``forms`` and
     ``tag_forms`` are the values and tags as they are compared. A null tag has no form, and a fill
     without values is a blank that only holds a position.
+
+    Example:
+        >>> muc_score.make_fill("phys-tgt-id", ["COFFEE MILL", "MILL"]).text
+        'COFFEE MILL / MILL'
     """
 
     values: tuple[str, ...]

@@ -18,6 +18,13 @@ class Slot:
     object that has the slot, and ``field`` its name in that object. ``kind`` names how its values
     are compared. ``refers_to`` lists what a fill, or its tag, may name, and ``vocabulary_size``
     is 0 unless its values are a closed set.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> slot = result.task.schema.slots["total"]
+        >>> slot.field, slot.kind
+        ('total', 'auto')
     """
 
     number: int

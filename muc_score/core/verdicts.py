@@ -5,7 +5,12 @@ from typing import NamedTuple
 
 
 class Grade(IntEnum):
-    """How right a fill is, in half credits."""
+    """How right a fill is, in half credits.
+
+    Example:
+        >>> int(muc_score.Grade.PARTIAL), int(muc_score.Grade.CORRECT)
+        (1, 2)
+    """
 
     INCORRECT = 0
     PARTIAL = 1
@@ -16,6 +21,10 @@ class Verdict(NamedTuple):
     """A grade, and the name of the rule that gave it.
 
     The scorer sets ``judged`` where a ruling or a judge, not literal comparison, gave the grade.
+
+    Example:
+        >>> muc_score.Verdict(muc_score.Grade.CORRECT, "same initial").rule
+        'same initial'
     """
 
     grade: Grade

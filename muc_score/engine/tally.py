@@ -13,7 +13,12 @@ def _ratio(part: float, whole: float) -> float | None:
 
 @frozen
 class Ratios:
-    """The numerators and denominators of precision and recall. They add with ``+``."""
+    """The numerators and denominators of precision and recall. They add with ``+``.
+
+    Example:
+        >>> muc_score.ceaf.Ratios(1, 2, 1, 2).f1
+        0.5
+    """
 
     p_num: float = 0
     p_den: float = 0
@@ -71,6 +76,10 @@ class Tally:
     ``icr`` and ``ipa`` are the correct and partial fills that owe their credit to a ruling or to
     the judge. ``non`` counts slots where nothing was required and nothing given. Tallies add with
     ``+`` and ``sum``. Ratios are fractions, or None where they are undefined.
+
+    Example:
+        >>> (muc_score.Tally(cor=3, mis=1) + muc_score.Tally(spu=1)).f1
+        0.75
     """
 
     cor: int = 0

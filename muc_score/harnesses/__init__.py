@@ -29,6 +29,9 @@ def dspy_metric(
             example's labels, or its only label if the schema has no such field.
         threshold: The least score that passes when DSPy is bootstrapping, unless the optimiser
             has a ``metric_threshold`` of its own.
+
+    Example:
+        >>> dspy.Evaluate(devset=examples, metric=dspy_metric(Invoice))  # doctest: +SKIP
     """
     return DspyMetric(Metric(schema, **settings), schema is not None, field, threshold)
 
@@ -37,6 +40,9 @@ def inspect_scorer(schema: Any = None, **settings: Unpack[MetricSettings]) -> An
     """Return a scorer for Inspect, whose targets are strings of JSON.
 
     It reports ``corpus_f``, which is what ``score`` gives, and ``mean_f`` over the samples.
+
+    Example:
+        >>> Task(dataset=samples, scorer=inspect_scorer(Invoice))  # doctest: +SKIP
     """
     from muc_score.harnesses.for_inspect import as_logged, muc_score
 
@@ -47,6 +53,9 @@ def pydantic_evaluator(schema: Any = None, **settings: Unpack[MetricSettings]) -
     """Return an evaluator for pydantic-evals, which gives the score ``muc_score`` with feedback.
 
     A case without an expected output gets no score.
+
+    Example:
+        >>> Dataset(cases=cases, evaluators=[pydantic_evaluator(Invoice)])  # doctest: +SKIP
     """
     evaluators, metric = import_module("pydantic_evals.evaluators"), Metric(schema, **settings)
 

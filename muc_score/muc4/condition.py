@@ -41,6 +41,12 @@ class Condition:
     their objects passes one of the ``incidents`` tests, if there are any. Two objects of one kind
     may align when they pass one of the ``objects`` tests, or both lack IDs. With
     ``free_floating``, the overall score aligns objects anywhere in their message.
+
+    Example:
+        >>> mine = muc_score.Condition("mine", incidents=("target.id",))
+        >>> files = "examples/key.txt", "examples/response.txt"
+        >>> muc_score.score(*files, condition=mine).condition.name
+        'mine'
     """
 
     name: str

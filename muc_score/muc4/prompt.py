@@ -12,7 +12,13 @@ _WIDTH = 100
 
 
 def prompt() -> str:
-    """Return the instructions for the MUC-4 task. A message's text goes after them."""
+    """Return the instructions for the MUC-4 task. A message's text goes after them.
+
+    Example:
+        >>> request = muc_score.prompt() + "The text of a message."
+        >>> "KIDNAPPING" in request
+        True
+    """
     lists = {slot.replace("-", "_"): ", ".join(values) for slot, values in VOCABULARIES.items()}
     template = files(__package__).joinpath("prompt.txt").read_text("utf-8")
     paragraphs = [

@@ -28,6 +28,10 @@ class Analyser:
     """Turns text, in upper or mixed case, into concept nodes.
 
     ``dictionary`` and ``lexicon`` are TOML files to use in place of the built-in ones.
+
+    Example:
+        >>> muc_score.relevancy.Analyser().analyse("He was kidnapped.")[0].trigger
+        'kidnapped'
     """
 
     def __init__(

@@ -23,6 +23,12 @@ class Thresholds:
     """The paper's R, M, Rslot and Mslot. ``plain`` has no use for the last two.
 
     With ``open_nodes`` off, only the dictionary's own triggers count.
+
+    Example:
+        >>> fixed = muc_score.relevancy.Thresholds(r=0.8, m=0)
+        >>> files = "examples/texts.txt", "examples/key.txt"
+        >>> muc_score.relevancy.train(*files, thresholds=fixed).thresholds.r
+        0.8
     """
 
     r: float | None = None
@@ -43,6 +49,12 @@ class Decision:
     """Whether a text is relevant, and the strongest evidence that it is.
 
     ``score`` is the signature's reliability or, for ``weighted``, the margin over the cut-off.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> relevancy.classify(model, "examples/texts.txt")["DEMO-0001"].is_relevant
+        True
     """
 
     is_relevant: bool
@@ -67,6 +79,12 @@ class Model:
     For ``plain`` and ``augmented``, ``signatures`` and ``triples`` are the reliable ones, with
     their reliability. For ``weighted`` they are all that were kept, with their weights.
     ``vocabulary`` is the analyser's, or None if the nodes came from another parser.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> model.decide([]).is_relevant
+        False
     """
 
     method: Method
@@ -140,7 +158,13 @@ class _Stored:
 
 
 def write_model(model: Model, path: PathLike) -> None:
-    """Write a model as versioned JSON, with the dictionary and lexicon that it was trained with."""
+    """Write a model as versioned JSON, with the dictionary and lexicon that it was trained with.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> relevancy.write_model(model, "model.json")
+    """
     stored = _Stored(
         model.method,
         [(*signature, value) for signature, value in sorted(model.signatures.items())],
@@ -155,7 +179,15 @@ def write_model(model: Model, path: PathLike) -> None:
 
 
 def read_model(path: PathLike) -> Model:
-    """Read what ``write_model`` wrote."""
+    """Return the model in a file that ``write_model`` wrote.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> relevancy.write_model(model, "model.json")
+        >>> relevancy.read_model("model.json") == model
+        True
+    """
     stored: _Stored = read_versioned(path, "a relevancy model", FORMAT_VERSION, _Stored)
     return Model(
         stored.method,

@@ -18,6 +18,10 @@ class ConceptNode(NamedTuple):
     """A typed frame that a word triggered. ``slots`` are (slot, feature) pairs of its fillers.
 
     ``is_open`` marks a node whose trigger is not in the dictionary.
+
+    Example:
+        >>> muc_score.relevancy.ConceptNode("kidnapped", "kidnapping").signature
+        ('kidnapped', 'kidnapping')
     """
 
     trigger: str
@@ -36,7 +40,12 @@ class ConceptNode(NamedTuple):
 
 
 class Nodes(dict[str, list[ConceptNode]]):
-    """The concept nodes of each text, by id. They can stand wherever texts are asked for."""
+    """The concept nodes of each text, by id. They can stand wherever texts are asked for.
+
+    Example:
+        >>> list(muc_score.relevancy.Analyser().analyse_all({"t1": "A bomb exploded."}))
+        ['t1']
+    """
 
 
 class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -50,7 +59,14 @@ class _StoredNode(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True
 
 
 def read_nodes(path: PathLike) -> Nodes:
-    """Read a line a text, of ``{"message_id": ..., "nodes": [...]}``."""
+    """Read a line a text, of ``{"message_id": ..., "nodes": [...]}``.
+
+    Example:
+        >>> from muc_score.relevancy import ConceptNode, Nodes, read_nodes, write_nodes
+        >>> write_nodes(Nodes(t1=[ConceptNode("exploded", "bombing")]), "nodes.jsonl")
+        >>> read_nodes("nodes.jsonl")["t1"][0].trigger
+        'exploded'
+    """
     nodes = Nodes()
     for record, fields in plain_records(read_text(path)):
         if not {"message_id", "nodes"} <= fields.keys():
@@ -74,7 +90,12 @@ def _node(stored: _StoredNode) -> ConceptNode:
 
 
 def write_nodes(nodes: Nodes, path: PathLike) -> None:
-    """Write what ``read_nodes`` reads."""
+    """Write what ``read_nodes`` reads.
+
+    Example:
+        >>> from muc_score.relevancy import ConceptNode, Nodes, write_nodes
+        >>> write_nodes(Nodes(t1=[ConceptNode("exploded", "bombing")]), "nodes.jsonl")
+    """
     records = ({"message_id": name, "nodes": list(map(_data, nodes[name]))} for name in nodes)
     write_file(path, "".join(json.dumps(record) + "\n" for record in records))
 

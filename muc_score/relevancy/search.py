@@ -18,7 +18,12 @@ _CUT_OFFS = np.linspace(-6, 6, 241).round(2)
 
 @frozen
 class Point:
-    """One setting, and how it did. For ``weighted`` the setting is a cut-off on the margin."""
+    """One setting, and how it did. For ``weighted`` the setting is a cut-off on the margin.
+
+    Example:
+        >>> muc_score.relevancy.sweep("examples/texts.txt", "examples/key.txt")[0].setting.m
+        1
+    """
 
     method: Method
     setting: Thresholds | float

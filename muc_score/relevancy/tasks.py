@@ -35,7 +35,8 @@ def train(
     analyser: Analyser | None = None,
     progress: Progress = quietly,
 ) -> Model:
-    """Learn which texts are relevant: those whose key has a template.
+    """Learn which texts are relevant, which are those whose key has a template, and return the
+    ``Model``.
 
     Args:
         texts: Files, folders, data sets' names, a mapping of ids to texts, or ``Nodes``.
@@ -43,6 +44,12 @@ def train(
         precision: Aim for the most recall at this precision, such as 0.9, and not for F1.
         thresholds: Those to fix. The rest are chosen by cross-validation on these texts.
         analyser: One with another dictionary or lexicon.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> model.method
+        'augmented'
     """
     fixed = _checked(method, precision, thresholds or Thresholds())
     analyser = None if isinstance(texts, Nodes) else analyser or Analyser()
@@ -55,13 +62,26 @@ def train(
 def classify(model: Model, texts: Texts, progress: Progress = quietly) -> dict[str, Decision]:
     """Return the decision on each text, by id, with the sentence, signature and triple behind
     it.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> relevancy.classify(model, {"t1": "The harvest was good."})["t1"].is_relevant
+        False
     """
     nodes = _nodes(texts, _analyser_of(model), progress)
     return {name: model.decide(found) for name, found in nodes.items()}
 
 
 def evaluate(model: Model, texts: Texts, keys: KeySource, progress: Progress = quietly) -> Tally:
-    """Count a model's decisions as the ``story`` row of META SLOT does."""
+    """Return the counts of a model's decisions, as the ``story`` row of META SLOT has them.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> relevancy.evaluate(model, "examples/texts.txt", "examples/key.txt").recall
+        1.0
+    """
     nodes, labels = _labelled(texts, keys, _analyser_of(model), progress)
     return labels.tally(np.array([model.decide(found).is_relevant for found in nodes.values()]))
 
@@ -79,6 +99,10 @@ def sweep(
     cross-validated.
 
     ``keys`` must cover both sets of texts.
+
+    Example:
+        >>> muc_score.relevancy.sweep("examples/texts.txt", "examples/key.txt")[0].method
+        'plain'
     """
     methods = list(methods)
     for method in methods:
@@ -103,7 +127,15 @@ def sweep(
 
 
 def filter_response(response: Source, decisions: Mapping[str, Decision]) -> Document:
-    """Return a response in which each text that ``classify`` found irrelevant has no incident."""
+    """Return a response in which each text that ``classify`` found irrelevant has no incident.
+
+    Example:
+        >>> from muc_score import relevancy
+        >>> model = relevancy.train("examples/texts.txt", "examples/key.txt")
+        >>> decisions = relevancy.classify(model, "examples/texts.txt")
+        >>> relevancy.filter_response("examples/response.txt", decisions).format
+        'flat'
+    """
     document = as_document(response)
     relevant = {message_key(name): decision.is_relevant for name, decision in decisions.items()}
     messages = document.messages

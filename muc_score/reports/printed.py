@@ -24,7 +24,16 @@ class Printed:
 
 
 class Rows(Printed, list[Row]):
-    """A list of findings that prints as a table."""
+    """A list of findings that prints as a table.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> print(muc_score.confusions(muc_score.diagnose(result)))
+        CONFUSED IN  KEY   RESPONSE  TIMES
+        -----------  ----  --------  -----
+        total        5 kg  5             1
+    """
 
     def __init__(self, rows: Iterable[Row], table: Callable[[Sequence[Row]], Table]) -> None:
         super().__init__(rows)

@@ -16,7 +16,18 @@ _UNASKED = Verdict(Grade.INCORRECT, "unasked")
 
 
 class Judge(Protocol):
-    """Gives credit to values that are not literally equal."""
+    """Gives credit to values that are not literally equal.
+
+    Example:
+        >>> class Initials:
+        ...     name = "initials-1"
+        ...
+        ...     def compare(self, slot, key, response):
+        ...         if key[0] == response[0]:
+        ...             return muc_score.Verdict(muc_score.Grade.CORRECT, "same initial")
+        >>> muc_score.Metric(judge=Initials())({"name": "Ana"}, {"name": "A."}).score
+        1.0
+    """
 
     @property
     def name(self) -> str:

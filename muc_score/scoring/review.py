@@ -18,6 +18,12 @@ class NearMiss:
 
     ``f1_cost`` is about what they cost, and an example is a key's value and a response's. Each
     of the ``cases`` is a message's id, a slot, and such a pair.
+
+    Example:
+        >>> gold = [{"id": "a", "vendor": "Alba", "total": "5 kg"}]
+        >>> result = muc_score.score(gold, [{"id": "a", "vendor": "Alba", "total": "5"}])
+        >>> muc_score.near_misses(result)[0].accept
+        ('units',)
     """
 
     group: str

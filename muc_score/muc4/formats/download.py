@@ -42,6 +42,9 @@ def fetch(
 
     Returns:
         The folder, which ``MUC_SCORE_DATA`` can point at.
+
+    Example:
+        >>> muc_score.fetch("data")  # doctest: +SKIP
     """
     root = Path(folder or data_folder())
     target, sha256 = root / ARCHIVE_FOLDER, sha256.lower()

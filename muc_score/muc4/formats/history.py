@@ -30,6 +30,10 @@ def read_history(path: HistorySource) -> History:
     """Read a history file, or the official history of a fetched test set such as ``tst3``.
 
     Several are joined, and of two rulings on one fill the better wins.
+
+    Example:
+        >>> muc_score.read_history("examples/history.txt")
+        <History of 2 ruling(s) and 0 pinned pair(s)>
     """
     paths = [path] if isinstance(path, str | os.PathLike) else path
     parts = [history_in(read_text(found)) for path in paths for found in locate(path, "history")]
@@ -127,7 +131,11 @@ def _verdict(node: Parenthesized) -> tuple[Grade, tuple[Expression, ...]]:
 
 
 def write_history(history: History, path: PathLike) -> None:
-    """Write a history atomically. Rulings read from a file keep their spelling."""
+    """Write a history atomically. Rulings read from a file keep their spelling.
+
+    Example:
+        >>> muc_score.write_history(muc_score.read_history("examples/history.txt"), "copy.txt")
+    """
     messages: dict[str, dict[str, dict[str, list[Expression]]]] = {}
     for ruling in history.rulings:
         slots = messages.setdefault(ruling.message_id, {}).setdefault(ruling.template_id, {})

@@ -37,6 +37,10 @@ def read(path: PathLike | Iterable[PathLike], side: Side | None = None) -> Docum
 
     Raises:
         InputError: The file can't be read as any of these.
+
+    Example:
+        >>> muc_score.read("examples/key.txt")
+        <Document examples/key.txt: 4 message(s)>
     """
     return as_document(path, Options(side))
 
@@ -110,5 +114,9 @@ def convert(source: Source, premodifiers: Iterable[str] = PREMODIFIERS) -> list[
     """Convert flat templates to one ``Story`` a message, each with the repairs that it needed.
 
     ``source`` is a path, or whatever ``read`` returns. Stories pass through unchanged.
+
+    Example:
+        >>> muc_score.convert("examples/key.txt")[0].incidents[0].type[0].text
+        'BOMBING'
     """
     return stories_of(as_document(source), premodifiers)

@@ -30,6 +30,10 @@ def read_texts(sources: TextSource) -> dict[str, str]:
 
     A file is in the archive's format, or JSON Lines with ``docid`` and ``doctext``. Any other text
     file is one message, named after the file.
+
+    Example:
+        >>> list(muc_score.read_texts("examples/texts.txt"))[:2]
+        ['DEMO-0001', 'DEMO-0002']
     """
     return _texts_and_notes(sources)[0]
 

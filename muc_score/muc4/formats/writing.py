@@ -80,6 +80,10 @@ def write(stories: Source, path: PathLike, to: str | None = None) -> list[Repair
 
     Returns:
         A repair for each incident that flat templates can't hold exactly.
+
+    Example:
+        >>> muc_score.write(muc_score.convert("examples/key.txt"), "key.jsonl")
+        []
     """
     converted, to = convert(stories), to or format_of(path, otherwise="flat")
     write_file(path, serialize(converted, to))

@@ -64,6 +64,11 @@ class Document:
     ``json``, ``jsonl``, ``xml`` or ``roles``. ``records`` say where the messages of JSON or of
     several files stand, and ``has_other_side`` that the file holds both gold and predictions.
     The ``unreadable`` answers are among the items, with no incident.
+
+    Example:
+        >>> document = muc_score.read("examples/key.txt")
+        >>> document.format, document.items[0].message_id
+        ('flat', 'DEMO-0001')
     """
 
     items: tuple[Template | Story, ...]
@@ -154,5 +159,10 @@ def flatten(stories: Iterable[Story]) -> list[Template]:
     """Turn stories into flat templates, with tags in place of the nesting.
 
     A required fill of an optional object becomes optional, which is all that a flat file can say.
+
+    Example:
+        >>> story = muc_score.Story("M-1", [muc_score.Incident(type="ARSON")])
+        >>> list(muc_score.flatten([story])[0].slots)
+        ['inc-type']
     """
     return [template for story in stories for template in flatten_story(story)]

@@ -74,7 +74,12 @@ class Part(FilledObject):
 
 @frozen(kw_only=True)
 class Instrument(Part):
-    """A weapon or other means of an incident."""
+    """A weapon or other means of an incident.
+
+    Example:
+        >>> list(muc_score.Instrument(name="car bomb").slots)
+        ['inc-instr-id']
+    """
 
     kind: ClassVar[str] = slots.INSTRUMENT
     name: Fills = _slot(slots.INSTRUMENT_ID)
@@ -84,7 +89,12 @@ class Instrument(Part):
 
 @frozen(kw_only=True)
 class Perpetrator(Part):
-    """An individual or an organization that is held responsible."""
+    """An individual or an organization that is held responsible.
+
+    Example:
+        >>> list(muc_score.Perpetrator(organization="Red Front").slots)
+        ['perp-org-id']
+    """
 
     kind: ClassVar[str] = slots.PERPETRATOR
     individual: Fills = _slot(slots.INDIVIDUAL)
@@ -94,14 +104,24 @@ class Perpetrator(Part):
 
 
 class Target(Part):
-    """What an incident was aimed at: a ``PhysicalTarget`` or a ``HumanTarget``."""
+    """What an incident was aimed at: a ``PhysicalTarget`` or a ``HumanTarget``.
+
+    Example:
+        >>> isinstance(muc_score.HumanTarget(name="Ana Ruiz"), muc_score.Target)
+        True
+    """
 
     __slots__ = ()
 
 
 @frozen(kw_only=True)
 class PhysicalTarget(Target):
-    """A building, vehicle or other thing that was attacked."""
+    """A building, vehicle or other thing that was attacked.
+
+    Example:
+        >>> list(muc_score.PhysicalTarget(name="coffee mill", number=1).slots)
+        ['phys-tgt-id', 'phys-tgt-num']
+    """
 
     kind: ClassVar[str] = slots.PHYSICAL_TARGET
     name: Fills = _slot(slots.TARGET_ID)
@@ -114,7 +134,12 @@ class PhysicalTarget(Target):
 
 @frozen(kw_only=True)
 class HumanTarget(Target):
-    """A person or group that was attacked."""
+    """A person or group that was attacked.
+
+    Example:
+        >>> list(muc_score.HumanTarget(name="Ana Ruiz", effect="INJURY").slots)
+        ['hum-tgt-name', 'hum-tgt-effect']
+    """
 
     kind: ClassVar[str] = slots.HUMAN_TARGET
     name: Fills = _slot(slots.NAME)
@@ -139,7 +164,13 @@ def _as_tuple(items: Iterable[Any]) -> tuple[Any, ...]:
 
 @frozen(kw_only=True)
 class Incident(FilledObject):
-    """One event. Its ``id`` is that of its template, by which rulings and pins find it."""
+    """One event. Its ``id`` is that of its template, by which rulings and pins find it.
+
+    Example:
+        >>> victim = muc_score.HumanTarget(name="Ana Ruiz")
+        >>> muc_score.Incident(type="KIDNAPPING", human_targets=[victim]).parts == (victim,)
+        True
+    """
 
     kind: ClassVar[str] = slots.INCIDENT
     id: str = ""
@@ -164,7 +195,13 @@ class Incident(FilledObject):
 
 @frozen
 class Repair:
-    """One thing that the converter had to decide, and the line that made it necessary."""
+    """One thing that the converter had to decide, and the line that made it necessary.
+
+    Example:
+        >>> stories = muc_score.convert("examples/response.txt")
+        >>> [repair.kind for story in stories for repair in story.repairs][:1]
+        ['filling-rule']
+    """
 
     kind: str
     message_id: str
@@ -174,7 +211,12 @@ class Repair:
 
 @frozen
 class Story:
-    """The incidents that one message reports. There may be none."""
+    """The incidents that one message reports. There may be none.
+
+    Example:
+        >>> muc_score.Story("M-1").incidents
+        ()
+    """
 
     message_id: str
     incidents: tuple[Incident, ...] = field(default=(), converter=_as_tuple)

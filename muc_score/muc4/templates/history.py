@@ -56,7 +56,12 @@ class Pin:
 
 @frozen(repr=False)
 class History:
-    """Rulings and pinned pairs, in the order of their file, and that file's comments."""
+    """Rulings and pinned pairs, in the order of their file, and that file's comments.
+
+    Example:
+        >>> muc_score.read_history("examples/history.txt").rulings[0].slot
+        'hum-tgt-name'
+    """
 
     rulings: tuple[Ruling, ...] = ()
     pins: tuple[Pin, ...] = ()
@@ -68,7 +73,12 @@ class History:
 
 
 class Merged(NamedTuple):
-    """The rulings that histories agree on, and each group of rulings that they don't."""
+    """The rulings that histories agree on, and each group of rulings that they don't.
+
+    Example:
+        >>> muc_score.merge_histories([muc_score.read_history("examples/history.txt")]).conflicts
+        []
+    """
 
     history: History
     conflicts: list[tuple[Ruling, ...]]
@@ -80,6 +90,11 @@ def merge_histories(histories: Iterable[History]) -> Merged:
     Two histories conflict when they grade the same pair of fills differently. Crediting one
     response fill against different key fills is no conflict, and neither is what a single
     history says, where the better ruling wins.
+
+    Example:
+        >>> history = muc_score.read_history("examples/history.txt")
+        >>> muc_score.merge_histories([history, history]).history
+        <History of 2 ruling(s) and 0 pinned pair(s)>
     """
     by_question: dict[object, list[list[Ruling]]] = {}
     comments: dict[str, None] = {}

@@ -25,6 +25,10 @@ class Template:
     """One incident as flat slots. ``slots`` maps slot ids to fills, and leaves blank slots out.
 
     The id ``*`` says that the message has no incident.
+
+    Example:
+        >>> muc_score.read("examples/key.txt").items[0].slots["inc-type"][0].text
+        'BOMBING'
     """
 
     message_id: str

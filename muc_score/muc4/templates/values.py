@@ -46,7 +46,12 @@ class Values(NamedTuple):
 
 
 def make_fill(slot: str, values: Iterable[str], optional: bool = False, line: int = 0) -> Fill:
-    """Build an untagged fill for a slot, such as ``inc-date``, from its alternatives."""
+    """Build an untagged fill for a slot, such as ``inc-date``, from its alternatives.
+
+    Example:
+        >>> muc_score.make_fill("inc-date", ["2 Nov 1989"], optional=True).values
+        ('02 NOV 89',)
+    """
     spelt, forms, problems = read_values(slot, tuple(values))
     for problem in problems:
         if isinstance(problem, Ambiguity):

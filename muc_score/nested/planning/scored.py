@@ -41,6 +41,11 @@ class Scored:
         tolerance: How far a number may be from the key's.
         relative_tolerance: The same, as a share of the key's.
         threshold: The similarity, from 0 to 1, at which a ``similar`` string earns half credit.
+
+    Example:
+        >>> fields = {"total": muc_score.Scored(tolerance=0.01)}
+        >>> muc_score.Metric(fields=fields)({"total": 5}, {"total": 5.01}).score
+        1.0
     """
 
     kind: str | None = None

@@ -9,7 +9,13 @@ from muc_score.muc4.templates.vocabularies import PREMODIFIERS
 
 
 class GuidelinesJudge:
-    """The default judge. Subclass it to add rules of your own."""
+    """The default judge. Subclass it to add rules of your own.
+
+    Example:
+        >>> judge = muc_score.GuidelinesJudge()
+        >>> muc_score.Scorer("examples/key.txt", judge=judge).score("examples/key.txt").overall.f1
+        1.0
+    """
 
     # The number is the revision of the rules, and goes up whenever a verdict changes.
     name = "guidelines-2"
