@@ -28,7 +28,7 @@ pins: .venv/.installed-dev
 
 # Writes the shipped JSON Schema and RELAX NG from the slots.
 schemas: .venv/.installed
-	$(BIN)/python -m tests.schema_files
+	$(BIN)/python -m tests.support.schema_files
 
 # A wheel, an sdist and a git URL must each install and score both examples, away from the checkout.
 test-packages: .venv/.installed-dev

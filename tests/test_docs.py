@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import muc_score
-from tests.support import EXAMPLES, KEY, RESPONSE, ROOT
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, ROOT
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```$", re.MULTILINE | re.DOTALL)

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 import muc_score
 from benchmarks.generate import flat
-from tests import strategies
-from tests.support import KEY, RESPONSE, counts, document, message, template
+from tests.support import strategies
+from tests.support.muc4 import document, message, template
+from tests.support.paths import KEY, RESPONSE
+from tests.support.results import counts
 
 BUS, MILL, BOTH = (template(phys_tgt_id=ids) for ids in ('"BUS"', '"MILL"', ['"BUS"', '"MILL"']))
 FIRE = template(inc_type="ARSON", perp_org_id='"RED FRONT"')

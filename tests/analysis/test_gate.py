@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks import gate, generate
 from muc_score import InputError
-from tests.support import KEY, RESPONSE, ROOT
+from tests.support.paths import KEY, RESPONSE, ROOT
 
 
 def records(count, wrong=(), slot="rare", start=0):

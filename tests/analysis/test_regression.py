@@ -5,7 +5,7 @@ from lxml import etree
 
 import muc_score
 from muc_score.testing import assert_no_regression
-from tests.support import EXAMPLES, KEY, RESPONSE, ROOT, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, ROOT, TEXTS
 
 
 @pytest.fixture

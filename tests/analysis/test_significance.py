@@ -11,7 +11,7 @@ from muc_score.analysis.comparison import Design, System, compare_systems
 from muc_score.analysis.measurement import Measurement
 from muc_score.analysis.significance import holm
 from muc_score.ceaf import Ratios
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 
 def compare_measurements(measurements, shuffles, seed, alpha):

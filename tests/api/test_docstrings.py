@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 import muc_score
-from tests.support import EXAMPLES
+from tests.support.paths import EXAMPLES
 
 MODULES = (muc_score, muc_score.ceaf, muc_score.relevancy, muc_score.testing, muc_score.harnesses)
 PUBLIC = {

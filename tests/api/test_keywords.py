@@ -9,7 +9,7 @@ from mypy import api as mypy
 import muc_score
 from muc_score.api import keywords
 from muc_score.values.groups import GROUPS
-from tests.support import KEY, RESPONSE, ROOT
+from tests.support.paths import KEY, RESPONSE, ROOT
 
 CALLS = {
     "score": lambda **settings: muc_score.score(KEY, RESPONSE, **settings),

@@ -7,7 +7,7 @@ import pytest
 from lxml import html
 
 import muc_score
-from tests.support import KEY, RESPONSE, TEXTS
+from tests.support.paths import KEY, RESPONSE, TEXTS
 
 GOLD = [{"id": "a", "vendor": "<b>Alba</b>", "total": "5 kg", "tax (%)": 2, "tax [%]": 3}]
 PREDICTION = [{"id": "a", "vendor": "<i>Bola</i>", "total": "5", "tax (%)": 2, "tax [%]": 3}]

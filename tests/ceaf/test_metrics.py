@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from muc_score import InputError, ceaf
 from muc_score.ceaf.gtt import best_f1_pairs
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 ROLES = ["PerpInd", "PerpOrg", "Target", "Victim", "Weapon"]
 ATTACK = {role: [] for role in ROLES} | {

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks.generate import flat
 from muc_score.reports.data import tally_data
-from tests import strategies
-from tests.support import KEY, RESPONSE, TABLES, TEXTS
+from tests.support import strategies
+from tests.support.paths import KEY, RESPONSE, TEXTS
+from tests.support.results import TABLES
 
 
 @settings(max_examples=25)

@@ -12,7 +12,7 @@ import muc_score
 from benchmarks import generate
 from muc_score import Grade
 from muc_score.api.review import Review
-from tests.support import EXAMPLES, KEY, RESPONSE
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
 
 
 @pytest.fixture(autouse=True)

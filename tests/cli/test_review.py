@@ -7,7 +7,7 @@ import pytest
 
 import muc_score
 from muc_score import Grade
-from tests.support import KEY, RESPONSE, TEXTS
+from tests.support.paths import KEY, RESPONSE, TEXTS
 
 
 @pytest.fixture

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from lxml import html
 
 import muc_score
-from tests.support import ROOT, counts
+from tests.support.paths import ROOT
+from tests.support.results import counts
 
 LEVELS = ["school", "grade", "group", "pupil", "prize"]
 

@@ -13,7 +13,8 @@ import muc_score
 from benchmarks import generate
 from muc_score.core import limits
 from muc_score.engine import bulk
-from tests.support import counts, document, treat_lists_as_long
+from tests.support.muc4 import document
+from tests.support.results import counts, treat_lists_as_long
 
 WORDS = "ANA LUIS RUIZ MOLINA ALBA NORTE SOL VERDE NEW LOCAL TWO".split()
 

@@ -7,8 +7,8 @@ from itertools import combinations, permutations
 import pytest
 
 import muc_score
-from tests.nested.test_real_data import shuffled
-from tests.support import counts, tables, treat_lists_as_long
+from tests.support.answers import shuffled
+from tests.support.results import counts, tables, treat_lists_as_long
 
 # The two of one wood are worth half of each other.
 VALUES = ["walnut table", "walnut cable", "mahogany desk", "mahogany disk", "pine"]

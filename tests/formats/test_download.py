@@ -9,7 +9,7 @@ import ncompress
 import pytest
 
 import muc_score
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 
 def tar(members, mode="w"):

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 import muc_score
 from muc_score import InputError
 from muc_score.formats.files import read_text
-from tests.support import KEY, RESPONSE, document, flat_text, message, tables, template
+from tests.support.muc4 import document, flat_text, message, template
+from tests.support.paths import KEY, RESPONSE
+from tests.support.results import tables
 
 CLEAN = RESPONSE.read_text()
 

@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from tests.support import KEY, RESPONSE, flat_text, template
+from tests.support.muc4 import flat_text, template
+from tests.support.paths import KEY, RESPONSE
 
 
 def story(incidents):

@@ -10,9 +10,11 @@ import muc_score
 from benchmarks.generate import flat
 from muc_score import InputError
 from muc_score.muc4.formats.writing import serialize
-from tests import strategies
-from tests.schema_files import shipped_files
-from tests.support import EXAMPLES, KEY, RESPONSE, TABLES, document, tables
+from tests.support import strategies
+from tests.support.muc4 import document
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
+from tests.support.results import TABLES, tables
+from tests.support.schema_files import shipped_files
 
 SCHEMAS = files("muc_score") / "schemas"
 JSON_SCHEMA = jsonschema.Draft202012Validator(

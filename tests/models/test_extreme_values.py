@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import muc_score
 from muc_score import Metric, Reward, Scored
 from muc_score.values.groups import GROUPS
-from tests.support import KEY
+from tests.support.paths import KEY
 
 GOLD = {"total": 12.5, "day": "2026-03-14T10:00Z", "items": [{"name": "nail", "price": 2}]}
 SETTINGS = [

@@ -13,9 +13,10 @@ import muc_score
 from benchmarks import constants
 from muc_score import InputError, Metric, Reward, Scored, Tally
 from muc_score.formats.code import load_reference
-from tests.nested.test_promises import cases, score
-from tests.nested.test_references import graph
-from tests.support import EXAMPLES, KEY, RESPONSE, counts
+from tests.support.answers import graph
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
+from tests.support.random_answers import cases, score
+from tests.support.results import counts
 
 INVOICE = f"{EXAMPLES}/invoices/models.py:Invoice"
 SCHEMAS = pytest.mark.parametrize("schema", [None, {"properties": {"v": {"type": "string"}}}])

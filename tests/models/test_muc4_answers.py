@@ -7,7 +7,9 @@ import pytest
 
 import muc_score
 from muc_score import InputError
-from tests.support import KEY, counts, document, incident, message, template, verdict
+from tests.support.muc4 import document, incident, message, template, verdict
+from tests.support.paths import KEY
+from tests.support.results import counts
 
 
 @pytest.mark.parametrize(

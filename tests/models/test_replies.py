@@ -10,7 +10,7 @@ import pytest
 
 import muc_score
 from muc_score import InputError, ceaf
-from tests.support import EXAMPLES, KEY, TEXTS
+from tests.support.paths import EXAMPLES, KEY, TEXTS
 
 RIGHT, WRONG = '{"city": "Lima", "size": 3}', '{"city": "Quito"}'
 GOLD = [{"id": "a", "city": "Lima", "size": 3}, {"id": "b", "city": "Lima", "size": 3}]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import muc_score
 from benchmarks import rewards
 from muc_score import InputError, Reward, ceaf
-from tests.support import EXAMPLES, KEY
+from tests.support.paths import EXAMPLES, KEY
 
 STORY = json.loads((EXAMPLES / "model-objects.jsonl").read_text().splitlines()[0])
 INVOICE = json.loads((EXAMPLES / "invoices/key.jsonl").read_text().splitlines()[0])

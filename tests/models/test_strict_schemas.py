@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from openai.lib._pydantic import _ensure_strict_json_schema
 
 import muc_score
-from tests.support import EXAMPLES, KEY, RESPONSE
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
 
 AWKWARD = [
     {"id": 1, "data": [{"m": {"a1": {"x": 1}}, "t": [["a", "b"]]}]},

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from tests.reading.support import cases_in, check_case, is_correct
+from tests.support.cases import cases_in, check_case, is_correct
 
 
 @cases_in("values")

@@ -7,8 +7,8 @@ import pytest
 
 import muc_score
 from muc_score import Scored
-from tests.nested.test_values import score
-from tests.support import EXAMPLES, KEY, RESPONSE
+from tests.support.answers import score
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
 
 
 def classes(result):

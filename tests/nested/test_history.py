@@ -7,11 +7,11 @@ import pytest
 
 import muc_score
 from muc_score import Grade, InputError, Scored, Verdict
-from tests.nested.test_values import score
-from tests.support import EXAMPLES, KEY, RESPONSE, counts
+from tests.support.answers import score
+from tests.support.paths import FILES, KEY, RESPONSE
+from tests.support.results import counts
 
 IBM = {"slot": "v", "key": "IBM", "response": "Big Blue", "grade": "correct"}
-FILES = EXAMPLES / "invoices/key.jsonl", EXAMPLES / "invoices/near-misses.jsonl"
 
 
 @pytest.fixture

@@ -5,8 +5,7 @@ import json
 import pytest
 
 import muc_score
-from tests.nested.test_references import graph
-from tests.nested.test_values import score
+from tests.support.answers import graph, score
 
 
 def inferred(*contents, **settings):

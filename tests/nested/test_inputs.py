@@ -18,7 +18,8 @@ import pytest
 import muc_score
 from muc_score import InputError, Scored
 from muc_score.testing import assert_no_regression
-from tests.support import EXAMPLES, counts, tables
+from tests.support.paths import EXAMPLES
+from tests.support.results import counts, tables
 
 INVOICES = EXAMPLES / "invoices"
 KEY, RESPONSE = INVOICES / "key.jsonl", INVOICES / "response.jsonl"

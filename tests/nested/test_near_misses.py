@@ -11,9 +11,10 @@ import muc_score
 from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
 from muc_score.values.groups import GROUPS
-from tests.nested.test_values import score
-from tests.reading.support import SAFE, is_correct
-from tests.support import EXAMPLES, KEY, RESPONSE, counts, treat_lists_as_long
+from tests.support.answers import score
+from tests.support.cases import SAFE, is_correct
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
+from tests.support.results import counts, treat_lists_as_long
 
 NEAR = {
     "number-format": [

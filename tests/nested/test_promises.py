@@ -1,7 +1,6 @@
 """What holds for any schema, tried on generated ones."""
 
 import copy
-import random
 from collections import Counter
 from itertools import permutations
 
@@ -11,54 +10,10 @@ from hypothesis import strategies as st
 
 import muc_score
 from muc_score.engine import bulk
-from tests.nested.test_real_data import shuffled
-from tests.support import KEY, RESPONSE, counts, tables, treat_lists_as_long
-
-VALUES = {"text": ["a", "b", "c"], "number": [0, 1, 2.5], "flag": [True, False]}
-
-
-def shapes(depth):
-    """A shape is a kind of value, a list of one shape, or an object of shapes."""
-    leaf = st.sampled_from(list(VALUES))
-    field = leaf | leaf.map(lambda kind: [kind])
-    if depth:
-        inner = shapes(depth - 1)
-        field |= inner | inner.map(lambda shape: [shape]) | inner.map(lambda shape: [shape])
-    return st.dictionaries(st.sampled_from("wxyz"), field, min_size=1, max_size=3)
-
-
-def instance(shape, rng):
-    if isinstance(shape, dict):
-        return {name: instance(one, rng) for name, one in shape.items() if rng.random() < 0.85}
-    if isinstance(shape, list):
-        return [instance(shape[0], rng) for _ in range(rng.randint(0, 3))]
-    return rng.choice(VALUES[shape])
-
-
-@st.composite
-def cases(draw):
-    """A random source, a key and a response, each of three messages. One message is empty."""
-    shape, rng = draw(shapes(3)), random.Random(draw(st.integers(0, 10**6)))
-    key, response = ([instance(shape, rng) for _ in range(2)] for _ in range(2))
-    key[0]["anchor"] = response[0]["anchor"] = "a"
-    return rng, [*key, {}], [*response, {}]
-
-
-conditions = st.sampled_from(["id", "any", "free"])
-
-
-def score(key, response, **options):
-    sides = ([{"id": n, "data": one} for n, one in enumerate(side)] for side in (key, response))
-    return muc_score.score(*sides, **options)
-
-
-def places(value):
-    """Each container and position that holds a single value."""
-    for at in value if isinstance(value, dict) else range(len(value)):
-        if isinstance(value[at], dict | list):
-            yield from places(value[at])
-        else:
-            yield value, at
+from tests.support.answers import places, shuffled
+from tests.support.paths import KEY, RESPONSE
+from tests.support.random_answers import cases, conditions, score
+from tests.support.results import counts, tables, treat_lists_as_long
 
 
 @given(cases(), conditions)

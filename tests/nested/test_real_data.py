@@ -7,7 +7,8 @@ import pytest
 
 import muc_score
 from benchmarks import constants
-from tests.support import TABLES
+from tests.support.answers import shuffled
+from tests.support.results import TABLES
 
 
 def figures(result):
@@ -71,14 +72,6 @@ def test_cord_reproduces_kieval_under_a_declared_schema(nested, make):
         cord / "key.jsonl", cord / "qwen-vl-72b.jsonl", schema=schema, exact=True
     )
     assert round(result.overall.f1, 4) == 0.7707
-
-
-def shuffled(value, rng):
-    if isinstance(value, dict):
-        return {name: shuffled(value[name], rng) for name in rng.sample(list(value), len(value))}
-    if isinstance(value, list):
-        return [shuffled(item, rng) for item in rng.sample(value, len(value))]
-    return value
 
 
 @pytest.mark.parametrize(

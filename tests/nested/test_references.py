@@ -9,18 +9,10 @@ from hypothesis import strategies as st
 
 import muc_score
 from muc_score import Scored
-from tests.nested.test_values import score
-from tests.support import counts, tables
+from tests.support.answers import graph, score
+from tests.support.results import counts, tables
 
 FIELDS = {"links.head": Scored(refers_to="things.id"), "links.tail": Scored(refers_to="things.id")}
-
-
-def graph(names, links, labels=None):
-    labels = labels or [f"e{n + 1}" for n in range(len(names))]
-    return {
-        "things": [{"id": label, "name": name} for label, name in zip(labels, names, strict=False)],
-        "links": [{"head": labels[head], "tail": labels[tail]} for head, tail in links],
-    }
 
 
 KEY = graph(["owl", "vole"], [(0, 1)])

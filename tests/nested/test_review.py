@@ -11,8 +11,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 import muc_score
-from tests.nested.test_history import FILES
-from tests.support import KEY, RESPONSE
+from tests.support.paths import FILES, KEY, RESPONSE
 
 SECRET = "sk-not-a-real-key-123456"
 JUDGE = """

@@ -4,8 +4,8 @@ import pytest
 
 from muc_score import Grade, InputError, Scored, Verdict
 from muc_score.analysis.reasons import refusals
-from tests.nested.test_values import score
-from tests.support import counts
+from tests.support.answers import score
+from tests.support.results import counts
 
 MAP = {"properties": {"m": {"additionalProperties": {"type": "object"}}}}
 X = {"x": 1}

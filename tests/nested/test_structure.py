@@ -14,11 +14,11 @@ from hypothesis import strategies as st
 import muc_score
 from muc_score import InputError, Scored
 from muc_score.cli import cli
-from tests.nested.test_promises import cases, conditions
-from tests.nested.test_promises import score as score_all
-from tests.nested.test_values import score
-from tests.reading.support import cases_in, check_case
-from tests.support import counts, tables
+from tests.support.answers import score
+from tests.support.cases import cases_in, check_case
+from tests.support.random_answers import cases, conditions
+from tests.support.random_answers import score as score_all
+from tests.support.results import counts, tables
 
 
 @cases_in("structure")

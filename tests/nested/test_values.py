@@ -4,11 +4,8 @@ import pytest
 
 import muc_score
 from muc_score import Grade, Scored, Verdict
-from tests.support import counts
-
-
-def score(key, response, **settings):
-    return muc_score.score([{"id": 1, "data": key}], [{"id": 1, "data": response}], **settings)
+from tests.support.answers import score
+from tests.support.results import counts
 
 
 @pytest.mark.parametrize(

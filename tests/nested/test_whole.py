@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 import muc_score
 from muc_score import InputError, Scored
 from muc_score.engine import whole
-from tests.nested.test_promises import cases, conditions
-from tests.nested.test_promises import score as score_all
-from tests.nested.test_values import score
-from tests.support import EXAMPLES, KEY, RESPONSE, counts
+from tests.support.answers import score
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
+from tests.support.random_answers import cases, conditions
+from tests.support.random_answers import score as score_all
+from tests.support.results import counts
 
 INVOICES = EXAMPLES / "invoices/key.jsonl", EXAMPLES / "invoices/response.jsonl"
 

@@ -6,8 +6,9 @@ from hypothesis import given
 import muc_score
 from benchmarks.generate import flat
 from muc_score import HumanTarget, Incident, Instrument, Perpetrator, Story
-from tests import strategies
-from tests.support import RESPONSE, document, incident, message, template
+from tests.support import strategies
+from tests.support.muc4 import document, incident, message, template
+from tests.support.paths import RESPONSE
 
 
 @pytest.mark.parametrize("tag", ['"THE NURSES"', '"YOUNG NURSES"', '"NURSES" / "STAFF"'])

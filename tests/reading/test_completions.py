@@ -10,8 +10,8 @@ from google.genai import types as gemini
 from langchain_core import load, messages
 
 import muc_score
-from tests.reading import support
-from tests.reading.support import cases_in, check_case
+from tests.support import cases as support
+from tests.support.cases import cases_in, check_case
 
 PEOPLE = {"people": ["Ann", "Bob"]}
 RIGHT, WRONG = json.dumps(PEOPLE), '{"people": ["Cy"]}'

@@ -7,8 +7,8 @@ import pytest
 import muc_score
 from muc_score import InputError, Metric
 from muc_score.muc4.formats.texts import read_texts
-from tests.reading.test_records import JAY, OWL
-from tests.support import counts
+from tests.support.cases import JAY, OWL
+from tests.support.results import counts
 
 OWL_TEXT, JAY_TEXT = json.dumps(OWL), json.dumps(JAY)
 

@@ -6,7 +6,7 @@ import pytest
 
 import muc_score
 from muc_score import InputError
-from tests.reading.support import cases_in, check_case
+from tests.support.cases import cases_in, check_case
 
 KEY = [{"id": 1, "size": 1}, {"id": 2, "size": 2}, {"id": 3, "size": 3}]
 LINES = list(map(json.dumps, KEY))

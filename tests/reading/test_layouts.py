@@ -4,8 +4,7 @@ import pytest
 
 import muc_score
 from muc_score import InputError
-from tests.reading.support import check_case
-from tests.reading.test_records import JAY, OWL, case
+from tests.support.cases import JAY, OWL, case, check_case
 
 BIRD = {"type": "object", "properties": {"bird": {"type": "string"}}}
 BIRDS = {"type": "array", "items": BIRD}

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 import muc_score
 from muc_score import InputError, Reward
 from muc_score.formats import replies, words
-from tests.nested.test_promises import places
-from tests.support import counts
+from tests.support.answers import places
+from tests.support.results import counts
 
 NAMES = sorted(
     {

@@ -6,7 +6,7 @@ import pytest
 
 import muc_score
 from muc_score import InputError, Reward
-from tests.reading.support import cases_in, check_case
+from tests.support.cases import JAY, OWL, case, cases_in, check_case
 
 
 @cases_in("records")
@@ -14,12 +14,6 @@ def test_cases(case, tmp_path):
     check_case(case, tmp_path)
 
 
-def case(name, key, response=None, **expected):
-    sides = {"key": key} | ({} if response is None else {"response": response})
-    return pytest.param(sides | expected, id=name)
-
-
-OWL, JAY = {"bird": "owl"}, {"bird": "jay"}
 ARSON = {"type": "arson", "physical_targets": [{"name": "mill"}]}
 
 

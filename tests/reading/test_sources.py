@@ -6,7 +6,8 @@ import pytest
 
 import muc_score
 from muc_score import InputError
-from tests.support import KEY, RESPONSE, TEXTS, counts
+from tests.support.paths import KEY, RESPONSE, TEXTS
+from tests.support.results import counts
 
 CAFE = [{"id": "a", "shop": "Caf\u00e9"}]
 

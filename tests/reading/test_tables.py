@@ -13,8 +13,9 @@ import pytest
 
 import muc_score
 from muc_score import InputError
-from tests.reading.support import cases_in, check_case
-from tests.support import EXAMPLES, counts
+from tests.support.cases import cases_in, check_case
+from tests.support.paths import EXAMPLES
+from tests.support.results import counts
 
 INVOICES = EXAMPLES / "invoices/key.jsonl", EXAMPLES / "invoices/response.jsonl"
 SHEET = EXAMPLES / "invoices/key.csv"

@@ -10,7 +10,7 @@ from odf import opendocument, style, table, text
 
 import muc_score
 from muc_score import InputError
-from tests.support import counts
+from tests.support.results import counts
 
 ROWS = [["id", "shop.name", "shop.size"], ["a", "Alba", 1], [None, None, 2]]
 RECORDS = [{"id": "a", "shop": [{"name": "Alba", "size": 1}, {"name": "Alba", "size": 2}]}]

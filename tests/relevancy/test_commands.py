@@ -7,7 +7,7 @@ import pytest
 import muc_score
 from benchmarks import generate
 from muc_score import relevancy
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import EXAMPLES
+from tests.support.paths import EXAMPLES
 
 INVOICES = EXAMPLES / "invoices"
 

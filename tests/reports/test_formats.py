@@ -10,7 +10,7 @@ import muc_score
 from muc_score import Tally
 from muc_score.reports.render import render
 from muc_score.reports.score import tally_table
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 ID = "=1+1<b>|*x*\\input{a}\x1b[31m"
 FILL = "</td><script>alert(1)</script> [a](b) $x$ & \\def \x1b]0;title\x07 \u202e"

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 
 @pytest.fixture

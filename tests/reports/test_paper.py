@@ -10,7 +10,7 @@ import pytest
 from attrs import astuple
 
 import muc_score
-from tests.support import EXAMPLES, KEY, RESPONSE, TEXTS
+from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 MODEL = EXAMPLES / "model-objects.jsonl"
 SYSTEMS = f"rules_1 50% & co={RESPONSE}", f"model={MODEL}", f"model={KEY}"

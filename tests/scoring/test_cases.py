@@ -3,7 +3,8 @@ import json
 import pytest
 
 import muc_score
-from tests.support import ROOT, counts
+from tests.support.paths import ROOT
+from tests.support.results import counts
 
 CASES = ROOT / "tests/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())

@@ -6,7 +6,8 @@ import pytest
 
 import muc_score
 from muc_score import Grade, HumanTarget, Incident, Story, Verdict
-from tests.support import EXAMPLES, KEY, RESPONSE, verdict
+from tests.support.muc4 import verdict
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,10 @@ from benchmarks.generate import flat
 from muc_score import CONDITIONS, Tally
 from muc_score.engine.fills import tally_fills
 from muc_score.engine.matches import missing, walk
-from tests import strategies
-from tests.support import KEY, RESPONSE, counts, document, tables
+from tests.support import strategies
+from tests.support.muc4 import document
+from tests.support.paths import KEY, RESPONSE
+from tests.support.results import counts, tables
 
 conditions = st.sampled_from(list(CONDITIONS))
 

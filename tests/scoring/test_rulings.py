@@ -1,7 +1,9 @@
 import pytest
 
 import muc_score
-from tests.support import KEY, RESPONSE, counts, message, template
+from tests.support.muc4 import message, template
+from tests.support.paths import KEY, RESPONSE
+from tests.support.results import counts
 
 ANCHOR = {"perp_org_id": '"RED FRONT"'}
 

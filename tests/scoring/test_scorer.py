@@ -2,7 +2,9 @@ import pytest
 
 import muc_score
 from muc_score import Condition, Incident, InputError, PhysicalTarget, Story
-from tests.support import EXAMPLES, KEY, RESPONSE, counts, document, flat_text, message, template
+from tests.support.muc4 import document, flat_text, message, template
+from tests.support.paths import EXAMPLES, KEY, RESPONSE
+from tests.support.results import counts
 
 
 def test_the_example():

@@ -7,7 +7,7 @@ import pytest
 
 import muc_score
 from muc_score import relevancy
-from tests.support import TABLES, tables
+from tests.support.results import TABLES, tables
 
 
 @pytest.fixture(autouse=True)

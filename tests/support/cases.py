@@ -1,4 +1,4 @@
-"""Running the cases in ``cases/``: two files, a completion or a pair, and what they must score."""
+"""Running the cases in ``case_files/``: two files, a completion or a pair, and their scores."""
 
 import json
 from pathlib import Path
@@ -14,7 +14,7 @@ SAFE = [group for group in GROUPS if group not in RISKY]
 
 
 def cases_in(name):
-    lines = Path(__file__).with_name("cases").joinpath(f"{name}.jsonl").read_text("utf-8")
+    lines = Path(__file__).with_name("case_files").joinpath(f"{name}.jsonl").read_text("utf-8")
     cases = list(map(json.loads, lines.splitlines()))
     names = [str(case.get("name") or case["pair"]) for case in cases]
     return pytest.mark.parametrize("case", cases, ids=names)
@@ -87,3 +87,11 @@ def check_files(case, folder):
     }
     wanted = {"unreadable": 0} | {name: case[name] for name in figures if name in case}
     assert {name: figures[name] for name in wanted} == wanted
+
+
+def case(name, key, response=None, **expected):
+    sides = {"key": key} | ({} if response is None else {"response": response})
+    return pytest.param(sides | expected, id=name)
+
+
+OWL, JAY = {"bird": "owl"}, {"bird": "jay"}
