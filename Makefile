@@ -24,7 +24,7 @@ test-python:
 
 # Renews the digests of the counts on the real data, after a deliberate change to the judge.
 pins: .venv/.installed-dev
-	$(BIN)/python -m tests.pinned.digests
+	$(BIN)/python -m tests.support.digests
 
 # Writes the shipped JSON Schema and RELAX NG from the slots.
 schemas: .venv/.installed

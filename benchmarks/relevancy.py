@@ -15,12 +15,12 @@ from sklearn.pipeline import make_pipeline
 from tabulate import tabulate
 
 import muc_score
-from benchmarks import data
 from muc_score import relevancy
 from muc_score.relevancy.labels import read_labels
 from muc_score.relevancy.occurrences import folds
 from muc_score.relevancy.reports import sweep_plot
 from muc_score.relevancy.search import Point, best_point
+from tests.support import data
 
 TESTS = ["tst1", "tst2", "tst3"]
 # The paper's test sets, and the precisions at which it reports recall.

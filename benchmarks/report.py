@@ -10,8 +10,8 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 from tabulate import tabulate
 
-from benchmarks import generate
 from benchmarks.timing import COMMAND, SEED, flat_files, peak_memory, saved
+from tests.support import generate
 
 MESSAGES = 10_000
 QUIET = ["--disable-background-networking", "--disable-component-update"]

@@ -19,7 +19,6 @@ from zipfile import ZipFile
 
 from tabulate import tabulate
 
-from benchmarks import data, generate
 from benchmarks.timing import (
     COMMAND,
     FLOOR,
@@ -35,6 +34,7 @@ from benchmarks.timing import (
 from muc_score import Scorer, ceaf, convert
 from muc_score.muc4.objects.roles import MUC_ROLES
 from muc_score.values.groups import GROUPS
+from tests.support import data, generate
 
 RELEASED = "333ef5e"
 

@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from benchmarks import generate
+from tests.support import generate
 
 SEED = random.randrange(10**6)
 COMMAND = [str(Path(sys.executable).with_name("muc-score"))]

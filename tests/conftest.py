@@ -6,8 +6,8 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from benchmarks import data
 from muc_score.cli import cli
+from tests.support import data
 
 settings.register_profile(
     "quick",

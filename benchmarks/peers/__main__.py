@@ -14,9 +14,9 @@ from statistics import median
 from tabulate import tabulate
 
 import muc_score
-from benchmarks import data, generate
 from benchmarks.peers.nested import PEERS, receipt_schema
 from benchmarks.timing import COMMAND, SEED, once, peak_memory, saved, timed
+from tests.support import data, generate
 
 OVERALL = "import sys, muc_score; print(muc_score.score(*sys.argv[1:3], exact=EXACT).overall.f1)"
 # The other two take far longer on the large jobs.

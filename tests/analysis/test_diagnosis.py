@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks.generate import flat
 from tests.support import strategies
+from tests.support.generate import flat
 from tests.support.muc4 import document, message, template
 from tests.support.paths import KEY, RESPONSE
 from tests.support.results import counts

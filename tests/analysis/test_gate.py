@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks import gate, generate
 from muc_score import InputError
+from tests.support import gate, generate
 from tests.support.paths import KEY, RESPONSE, ROOT
 
 

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks.generate import flat
 from muc_score.reports.data import tally_data
 from tests.support import strategies
+from tests.support.generate import flat
 from tests.support.paths import KEY, RESPONSE, TEXTS
 from tests.support.results import TABLES
 

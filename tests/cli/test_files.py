@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import muc_score
-from benchmarks import generate
 from muc_score import Grade
 from muc_score.api.review import Review
+from tests.support import generate
 from tests.support.paths import EXAMPLES, KEY, RESPONSE
 
 

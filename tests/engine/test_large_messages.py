@@ -10,9 +10,9 @@ from attrs import evolve
 from scipy.optimize import linear_sum_assignment
 
 import muc_score
-from benchmarks import generate
 from muc_score.core import limits
 from muc_score.engine import bulk
+from tests.support import generate
 from tests.support.muc4 import document
 from tests.support.results import counts, treat_lists_as_long
 

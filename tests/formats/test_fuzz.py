@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.fuzz import exercise, seeds
+from tests.support.fuzz import exercise, seeds
 
 PIECES = st.one_of(
     st.sampled_from([*'"\\/:()[]{}<>,?-*;\n ', "null", "1", "[]", "{}", "nil", "\x1b", "\u0130"]),

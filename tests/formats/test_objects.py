@@ -7,10 +7,10 @@ from hypothesis import given
 from lxml import etree
 
 import muc_score
-from benchmarks.generate import flat
 from muc_score import InputError
 from muc_score.muc4.formats.writing import serialize
 from tests.support import strategies
+from tests.support.generate import flat
 from tests.support.muc4 import document
 from tests.support.paths import EXAMPLES, KEY, RESPONSE
 from tests.support.results import TABLES, tables

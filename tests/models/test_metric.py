@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks import constants
 from muc_score import InputError, Metric, Reward, Scored, Tally
 from muc_score.formats.code import load_reference
+from tests.support import constants
 from tests.support.answers import graph
 from tests.support.paths import EXAMPLES, KEY, RESPONSE
 from tests.support.random_answers import cases, score

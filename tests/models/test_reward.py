@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks import rewards
 from muc_score import InputError, Reward, ceaf
+from tests.support import rewards
 from tests.support.paths import EXAMPLES, KEY
 
 STORY = json.loads((EXAMPLES / "model-objects.jsonl").read_text().splitlines()[0])

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks import near_misses, rewards
 from muc_score import InputError, Scored
 from muc_score.values.groups import GROUPS
+from tests.support import near_misses, rewards
 from tests.support.answers import score
 from tests.support.cases import SAFE, is_correct
 from tests.support.paths import EXAMPLES, KEY, RESPONSE

@@ -6,7 +6,7 @@ import pydantic
 import pytest
 
 import muc_score
-from benchmarks import constants
+from tests.support import constants
 from tests.support.answers import shuffled
 from tests.support.results import TABLES
 

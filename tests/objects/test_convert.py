@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 
 import muc_score
-from benchmarks.generate import flat
 from muc_score import HumanTarget, Incident, Instrument, Perpetrator, Story
 from tests.support import strategies
+from tests.support.generate import flat
 from tests.support.muc4 import document, incident, message, template
 from tests.support.paths import RESPONSE
 

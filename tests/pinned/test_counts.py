@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.pinned import digests
+from tests.support import digests
 
 pytestmark = pytest.mark.usefixtures("real_data")
 

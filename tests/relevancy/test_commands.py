@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import muc_score
-from benchmarks import generate
 from muc_score import relevancy
+from tests.support import generate
 from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
 

@@ -4,7 +4,7 @@ from statistics import mean
 
 import pytest
 
-from benchmarks import agreement, judge
+from tests.support import agreement, judge
 
 pytestmark = pytest.mark.usefixtures("real_data")
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import muc_score
-from benchmarks.generate import flat
 from muc_score import CONDITIONS, Tally
 from muc_score.engine.fills import tally_fills
 from muc_score.engine.matches import missing, walk
 from tests.support import strategies
+from tests.support.generate import flat
 from tests.support.muc4 import document
 from tests.support.paths import KEY, RESPONSE
 from tests.support.results import counts, tables

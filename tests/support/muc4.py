@@ -1,11 +1,11 @@
 """Helpers for writing small MUC-4 keys and responses in tests."""
 
 import muc_score
-from benchmarks.generate import flat
 from muc_score.formats.files import TextFile
 from muc_score.formats.sources import Input
 from muc_score.muc4.formats.reading import as_document
 from muc_score.muc4.templates.slots import SLOTS
+from tests.support.generate import flat
 
 
 def template(**slots):

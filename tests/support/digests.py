@@ -10,7 +10,7 @@ from pathlib import Path
 from attrs import astuple
 
 import muc_score
-from benchmarks import data
+from tests.support import data
 
 STORED = Path(__file__).with_name("digests.json")
 TABLES = (
