@@ -39,13 +39,18 @@ def anchors_of(page):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_page(page, request, save):
-    text, printed = page.read_text(), ""
-    for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+def test_links(page):
+    for link, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / link if link else page
         assert target.exists()
         assert not anchor or anchor in anchors_of(target)
-    for language, code in BLOCK.findall(text):
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples(page, request, save):
+    printed = ""
+    for language, code in BLOCK.findall(page.read_text()):
         if REAL_DATA.search(code):
             request.getfixturevalue("real_data")
         if language == "sh":
@@ -54,20 +59,27 @@ def test_page(page, request, save):
             printed += output_of(sys.executable, "-c", code)
         elif language == "output":
             assert code.rstrip("\n") in printed
-        elif language in ("json", "xml"):
-            assert muc_score.score(KEY, save(code)).overall.cor
-        elif language == "jsonl":
-            assert muc_score.relevancy.read_nodes(save(code))
-        elif language == "lisp":
-            assert muc_score.score(KEY, RESPONSE, history=save(code)).overall.icr
-        elif language == "toml" and "schema =" in code:
-            files = (f"examples/invoices/{name}.jsonl" for name in ("key", "response"))
-            assert muc_score.score(*files, config=save(code)).object_tot["payment"].f1 == 1
-        elif language == "toml":
-            assert muc_score.score(KEY, RESPONSE, config=save(code)).condition.name != "muc4"
-        elif language != "text":
+        elif language == "shell":
             # The set-up commands, which are how this test comes to run.
-            assert (language, page.name) == ("shell", "README.md")
+            assert page.name == "README.md"
+        elif language != "text":
+            assert is_usable(language, code, save(code))
+
+
+def is_usable(language, code, path):
+    """Whether a file that a page shows can be used as the page says."""
+    if language in ("json", "xml"):
+        return muc_score.score(KEY, path).overall.cor
+    if language == "jsonl":
+        return muc_score.relevancy.read_nodes(path)
+    if language == "lisp":
+        return muc_score.score(KEY, RESPONSE, history=path).overall.icr
+    if language == "toml" and "schema =" in code:
+        files = (f"examples/invoices/{name}.jsonl" for name in ("key", "response"))
+        return muc_score.score(*files, config=path).object_tot["payment"].f1 == 1
+    return (
+        language == "toml" and muc_score.score(KEY, RESPONSE, config=path).condition.name != "muc4"
+    )
 
 
 def test_the_training_reward():

@@ -154,34 +154,37 @@ def instance(schema, rng):
 
 
 def spellings(value, strict):
-    """The ways in which a model that is held to a strict schema might write a value."""
+    """Yield the ways in which a model that is held to a strict schema might write a value."""
     if strict["type"] == "array":
-        item = strict["items"]
-        if value is None:
-            yield []
-        elif list(item.get("properties", ())) == ["key", "value"]:
-            maps = value if isinstance(value, list) else [value]
-            entries = (entry for one in maps if isinstance(one, dict) for entry in one.items())
-            yield [
-                spelt({"key": name, "value": one}, item) for name, one in entries if one is not None
-            ]
-        else:
-            if isinstance(value, list):
-                yield [spelt(one, item) for one in value]
-                yield [spelt(one, item) for one in value if one is not None]
-            yield [spelt(value, item)]
+        yield from spellings_as_a_list(value, strict["items"])
     elif strict["type"] == "object":
         fields = strict["properties"]
         if "plain_values" in fields:
             value = {"objects": [value]} if isinstance(value, list) else {"plain_values": value}
         named = dict(zip("0123", value, strict=False)) if isinstance(value, list) else value
         if isinstance(named, dict) and named.keys() <= fields.keys():
-            yield {name: spelt(named.get(name), one) for name, one in fields.items()}
+            yield {name: spelt(named.get(name), field) for name, field in fields.items()}
     elif value is None:
         yield ""
     elif not isinstance(value, dict | list):
         yield value
         yield json.dumps(value)
+
+
+def spellings_as_a_list(value, item):
+    if value is None:
+        yield []
+    elif list(item.get("properties", ())) == ["key", "value"]:
+        maps = value if isinstance(value, list) else [value]
+        entries = (entry for found in maps if isinstance(found, dict) for entry in found.items())
+        yield [
+            spelt({"key": key, "value": inner}, item) for key, inner in entries if inner is not None
+        ]
+    else:
+        if isinstance(value, list):
+            yield [spelt(inner, item) for inner in value]
+            yield [spelt(inner, item) for inner in value if inner is not None]
+        yield [spelt(value, item)]
 
 
 def spelt(value, strict):

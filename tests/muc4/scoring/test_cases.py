@@ -6,7 +6,7 @@ import muc_score
 from tests.support.paths import ROOT
 from tests.support.results import counts
 
-CASES = ROOT / "tests/cases"
+CASES = ROOT / "tests/muc4/scoring/cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
 
 

@@ -10,7 +10,7 @@ import muc_score
 
 @pytest.fixture(autouse=True)
 def among_the_inputs(monkeypatch):
-    monkeypatch.chdir(Path(__file__).parent.parent / "inputs")
+    monkeypatch.chdir(Path(__file__).with_name("inputs"))
 
 
 @pytest.fixture

@@ -109,7 +109,7 @@ def test_a_class_variable_is_no_field():
 
 def test_a_schema_may_be_named_by_its_module():
     sides = [{"size": 1}], [{"size": 1.5}]
-    assert muc_score.score(*sides, schema="tests.nested.test_hints:Tree").overall.f1 == 1
+    assert muc_score.score(*sides, schema="tests.nested.planning.test_hints:Tree").overall.f1 == 1
 
 
 def test_a_reference_may_lead_through_a_list():
