@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-python pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
+.PHONY: demo test test-quick test-python pins schemas test-packages test-lowest test-training test-ask test-harnesses benchmarks
 
 demo: .venv/.installed
 	$(BIN)/muc-score score -k examples/invoices/key.jsonl examples/invoices/response.jsonl
@@ -14,6 +14,10 @@ test: .venv/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses auto
+
+# Leaves out the slow tests, and tries fewer cases of each property.
+test-quick: .venv/.installed-dev
+	$(BIN)/pytest --numprocesses auto -m "not slow" --hypothesis-profile brief
 
 # The tests on another Python, in an environment of its own: make test-python PYTHON=python3.14
 test-python:

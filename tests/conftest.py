@@ -10,14 +10,15 @@ from muc_score.cli import cli
 from tests.support import data
 
 settings.register_profile(
-    "quick",
+    "seeded",
     derandomize=True,
     database=None,
     deadline=None,
     max_examples=100,
     suppress_health_check=list(HealthCheck),
 )
-settings.load_profile("quick")
+settings.register_profile("brief", settings.get_profile("seeded"), max_examples=20)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session")
@@ -77,3 +78,10 @@ def save(tmp_path):
         return path
 
     return write
+
+
+def pytest_collection_modifyitems(items):
+    """Mark as slow every test that reads the real data."""
+    for item in items:
+        if "real_data" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)

@@ -57,6 +57,7 @@ def test_nothing_makes_it_raise(reward, message_id, answer, completion):
     assert 0 <= value <= 1
 
 
+@pytest.mark.slow
 @tasks
 @given(pieces=st.lists(PIECES, min_size=1, max_size=3), times=st.sampled_from([10**4, 10**6]))
 def test_no_text_takes_long(reward, message_id, answer, pieces, times):

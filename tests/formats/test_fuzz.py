@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from tests.support.fuzz import exercise, seeds
 
+pytestmark = pytest.mark.slow
+
 PIECES = st.one_of(
     st.sampled_from([*'"\\/:()[]{}<>,?-*;\n ', "null", "1", "[]", "{}", "nil", "\x1b", "\u0130"]),
     st.text(max_size=3),

@@ -111,6 +111,7 @@ def fits(key, fields):
     return True
 
 
+@pytest.mark.slow
 @given(cases(), conditions, st.sampled_from(["plain", "id", "tolerance", "ordered", "optional"]))
 def test_long_lists_are_aligned_as_short_ones_are(case, condition, twist):
     rng, key, response = case

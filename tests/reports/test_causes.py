@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.paths import EXAMPLES
 
+pytestmark = pytest.mark.slow
+
 INVOICES = EXAMPLES / "invoices"
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.paths import EXAMPLES, KEY, RESPONSE, TEXTS
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def page(open_report, save):

@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 
 class Firefox:
     """As much of Playwright's page as these tests use. Playwright can't drive Debian's Firefox."""

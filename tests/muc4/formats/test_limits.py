@@ -59,6 +59,7 @@ def refusal(executable, *arguments, **options):
     return done.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limit", "make"), [(limit, make) for limit, makers in TOO_MUCH.items() for make in makers]
 )
