@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import click
 
+from muc_score.cli.field_settings import field_settings
 from muc_score.formats.files import protect
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -120,6 +121,14 @@ schema_options = stacked(
         metavar="PATH",
         callback=lambda _context, _option, given: given or None,
         help="Leave out a field, such as items.note. May be repeated.",
+    ),
+    click.option(
+        "--set",
+        "fields",
+        multiple=True,
+        metavar="PATH:SETTING=VALUE",
+        callback=lambda _context, _option, given: field_settings(given) or None,
+        help="Give a field a setting, such as total:tolerance=0.01. May be repeated.",
     ),
     click.option(
         "--config", type=FILE, help="Read [tool.muc-score] here, not in the nearest pyproject.toml."

@@ -13,7 +13,7 @@ from muc_score.formats.prose import json_in
 from muc_score.nested.planning.declaration import Declaration, root_declaration
 from muc_score.nested.planning.overrides import Overrides
 from muc_score.nested.planning.paths import without_indexes
-from muc_score.nested.planning.scored import Scored
+from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.scoring.settings import Settings
 from muc_score.values.groups import checked
 
@@ -78,10 +78,12 @@ def chosen_overrides(settings: Settings) -> Overrides:
     if "slots" in settings.arguments:
         raise InputError("--slots is for MUC-4 only; to leave a field out, give --ignore PATH")
     given = (settings.fields or {}) if "fields" in settings.arguments else {}
-    fields = {}
-    for path, table in {**settings.file.table.get("fields", {}), **given}.items():
-        with nullcontext() if path in given else settings.file.blame(path), at(about=path):
-            fields[without_indexes(path)] = Scored.from_table(table)
+    fields: dict[str, Scored] = {}
+    for tables in (settings.file.table.get("fields", {}), given):
+        for path, table in tables.items():
+            with nullcontext() if tables is given else settings.file.blame(path), at(about=path):
+                earlier = fields.get(without_indexes(path), AS_DECLARED)
+                fields[without_indexes(path)] = earlier.overridden_by(Scored.from_table(table))
     with settings.blame("accept"):
         accept = checked(name for names in _listed(settings.accept) for name in names.split(","))
     return Overrides(
