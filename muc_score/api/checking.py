@@ -104,12 +104,21 @@ def check(
             write_baseline(current, baseline)
         return _public(result)
     stored, name = read_baseline(baseline), os.fspath(baseline)
+    if _needs_its_own_schema(stored, current):
+        current = measured(schema=stored.schema)
     is_moved = any(
         stored.settings.get(setting) != current.depends_on.get(setting) for setting in _OF_THE_KEY
     )
     if settings.get("shared_only") and stored.gold and is_moved:
         return _public(_on_unchanged_gold(stored, name, current, measured, criteria))
     return _public(checked(current, as_measured(stored, name, current), criteria))
+
+
+def _needs_its_own_schema(stored: Baseline, current: Measurement) -> bool:
+    """Whether a baseline was made under older rules, which may have inferred another schema."""
+    if stored.schema is None or stored.settings.get("rules") == current.depends_on.get("rules"):
+        return False
+    return current.detail is not None and stored.schema_given == current.detail().schema_given
 
 
 def _on_unchanged_gold(
