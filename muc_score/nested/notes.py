@@ -18,6 +18,7 @@ from muc_score.nested.scoring.references import References
 
 _IN_THE_SUMMARY = {
     Conclusion.REFERENCE: "the references",
+    Conclusion.LABEL: "the unscored labels",
     Conclusion.TUPLE: "the tuples",
     Conclusion.COMMON: "the common slots",
 }

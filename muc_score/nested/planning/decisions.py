@@ -23,6 +23,7 @@ class Conclusion(Enum):
     GROUP = ("the items of its inner lists may be in any order", "a tuple in the schema")
     MAP = ("it is a map, whose entries are matched by their keys", "ignore_keys = true")
     REFERENCE = ("its values refer to other objects", "refers_to = []")
+    LABEL = ("its values are made-up labels, and earn nothing", "label = false")
     COMMON = ("its values are too common to identify an object", "common = false")
 
     def __init__(self, meaning: str, override: str) -> None:

@@ -64,6 +64,8 @@ def _slot_settings(leaf: Leaf) -> dict[str, Any]:
         settings = leaf.scored.only(["id", "accept"]).settings() | {"kind": leaf.kind.name}
     if leaf.is_common or declared.is_closed or leaf.kind.name in ("choice", "boolean"):
         settings["common"] = leaf.is_common
+    if leaf.is_label:
+        settings["label"] = True
     if targets := leaf.refers_to:
         settings["refers_to"] = targets[0] if len(targets) == 1 else list(targets)
     return settings

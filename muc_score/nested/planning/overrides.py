@@ -92,7 +92,7 @@ class SettingsResolver:
             if may_be_id:
                 names.append("id")
             if path_matches(setting.path, path):
-                names.append("refers_to")
+                names += ["refers_to", "label"]
             kind = setting.scored.kind_name("")
             if not is_pattern(setting.path, path) or _fits(kind, types, values):
                 names += _OF_KINDS

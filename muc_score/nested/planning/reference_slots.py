@@ -1,4 +1,4 @@
-"""The rule that finds *references*: slots whose values name other objects of their document.
+"""The rules that find *references*: slots whose values name other objects of their document.
 
 In ``{"hosts": [{"id": "h0", ...}], "links": [{"host": "h0"}]}``, ``hosts.id`` is a *label* and
 ``links.host`` is a reference to it. A model makes up its own labels, so they can't be compared as
@@ -7,17 +7,19 @@ values.
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from muc_score.core.nodes import Node
+from muc_score.core.nodes import Fills, Node
 from muc_score.formats.words import LABELS, REFERRING, words_of
 from muc_score.nested.planning.decisions import Conclusion, Decision
-from muc_score.nested.planning.plan import Leaf
+from muc_score.nested.planning.plan import Branch, Leaf, leaves_of
 from muc_score.values.spelling import plain_lower_case
 
 # A number, perhaps after a prefix: 0, e1, "Entity 2".
 _COUNTER = re.compile(r"(\D{0,30}?)(\d{1,9})")
 _SHARE_RESOLVED = 0.95
+_COUNTING = frozenset(["count", "total", "n"])
+_ENDS_OF_A_RELATION = ("head", "tail", "source", "target", "subject", "object")
 
 # One document's values: for each slot, how often it has each.
 _Values = dict[str, Counter[str]]
@@ -57,7 +59,7 @@ def _as_reference(leaf: Leaf, labels: list[Leaf], documents: list[_Values]) -> D
         return None
     are_bare_numbers = all(value.isdecimal() for value, _ in values)
     namesakes = [label for label in labels if _is_named_after(leaf, label)]
-    if are_bare_numbers and not namesakes and REFERRING.isdisjoint(words_of(leaf.field)):
+    if are_bare_numbers and not _name_points(leaf, labels):
         # Small numbers are among a document's labels by chance, so the name must point too.
         return None
     hits = {
@@ -102,7 +104,84 @@ def _are_counters(labels: Counter[str]) -> bool:
 
 def _is_named_after(leaf: Leaf, label: Leaf) -> bool:
     """Whether a field such as ``host`` is named after the label's list, such as ``hosts``."""
-    plural = "".join(words_of(label.owner.path.rpartition(".")[2]))
+    plural = _list_of(label)
     return any(
         len(word) > 2 and plural.startswith(word.removesuffix("y")) for word in words_of(leaf.field)
     )
+
+
+def _name_points(leaf: Leaf, labels: list[Leaf]) -> bool:
+    """Whether a field has a referring word or is the singular of a label's list, and is no
+    count.
+    """
+    words = words_of(leaf.field)
+    if not _COUNTING.isdisjoint(words):
+        return False
+    name = "".join(words)
+    plurals = {f"{name}s", f"{name}es", f"{name.removesuffix('y')}ies"}
+    return not REFERRING.isdisjoint(words) or any(_list_of(label) in plurals for label in labels)
+
+
+def _list_of(label: Leaf) -> str:
+    """Return the name of a label's list, in lower case and without its marks."""
+    return "".join(words_of(label.owner.path.rpartition(".")[2]))
+
+
+def may_be_position(leaf: Leaf) -> bool:
+    """Whether a slot has a name such as ``head``, and belongs to the items of a list."""
+    return leaf.owner.is_in_list and leaf.field.lower() in _ENDS_OF_A_RELATION
+
+
+def infer_positions(leaves: Iterable[Leaf], trees: Collection[Node]) -> Iterator[Decision]:
+    """Yield a decision for each slot whose numbers are positions in the one other list."""
+    for leaf in leaves:
+        target = _other_list(leaf)
+        if target and _are_positions(leaf.id, target.name, trees):
+            evidence = f"they are always positions in {target.path}, whose objects have no ids"
+            yield Decision(leaf.id, Conclusion.REFERENCE, evidence, (target.path,))
+
+
+def _other_list(leaf: Leaf) -> Branch | None:
+    """Return the document's one list of objects beside the slot's own, if those have no ids."""
+    lists = [
+        branch
+        for branch in leaf.owner.root.walk()
+        if branch.list_item is branch
+        and not (branch.parent and branch.parent.is_in_list)
+        and leaf.owner not in branch.walk()
+    ]
+    if len(lists) != 1 or lists[0].is_inner_list:
+        return None
+    has_ids = any(field.leaf and may_be_label(field.leaf) for field in lists[0].fields.values())
+    return None if has_ids else lists[0]
+
+
+def _are_positions(slot: str, type_name: str, trees: Collection[Node]) -> bool:
+    """Whether a slot has values, and each counts from 0 to an object of some type."""
+    verdicts = []
+    for tree in trees:
+        positions = set(map(str, range(sum(node.type == type_name for node in tree.walk()))))
+        verdicts += [fill.values[0] in positions for fill in tree.pooled().get(slot, ())]
+    return bool(verdicts) and all(verdicts)
+
+
+def infer_labels(
+    leaves: Iterable[Leaf], not_naming: Collection[str], trees: Collection[Node]
+) -> Iterator[Decision]:
+    """Yield a decision for each ``id`` that only counts its objects, though nothing points to it.
+
+    The object must have something else to be known by. The slots in ``not_naming`` can't be that.
+    """
+    for leaf in leaves:
+        others = {other.id for other in leaves_of(leaf.owner)} - {leaf.id, *not_naming}
+        documents = [fills for tree in trees if (fills := tree.pooled().get(leaf.id))]
+        if others and 2 * sum(map(_count_their_objects, documents)) > len(documents):
+            yield Decision(leaf.id, Conclusion.LABEL, "they count its objects from 0 or 1")
+
+
+def _count_their_objects(fills: Fills) -> bool:
+    """Whether one document's values are different counters, of which none is past their number."""
+    matches = [_COUNTER.fullmatch(fill.values[0]) for fill in fills]
+    numbers = [int(found[2]) for found in matches if found]
+    are_distinct = len(numbers) == len(fills) == len({fill.forms for fill in fills})
+    return are_distinct and min(numbers) < 2 and max(numbers) <= len(fills)

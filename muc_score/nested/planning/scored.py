@@ -15,7 +15,7 @@ KEYWORD = "x-muc-score"
 _KINDS: dict[str, type[Kind]] = {
     kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Exact, Similar)
 }
-_FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single")
+_FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single", "label")
 _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
 
 
@@ -34,6 +34,7 @@ class Scored:
         id: Two objects of a list align only if this field earns credit.
         ignore: Leave the field out, with all that is inside it.
         common: The field's values are too common to show that two objects belong together.
+        label: The values are made-up labels, such as ``e1``, which earn nothing.
         refers_to: The field's values are labels from this path, or positions or keys in it.
         single: Where the key has one value or object, several different ones earn nothing.
         ordered: The list's items must keep their order. If false, it is never a tuple.
@@ -60,6 +61,7 @@ class Scored:
     refers_to: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
     single: bool | None = None
     accept: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
+    label: bool | None = None
 
     def __attrs_post_init__(self) -> None:
         given = self.settings()

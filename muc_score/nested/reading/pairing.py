@@ -70,6 +70,7 @@ def check_order(key: ParsedFile[Message], response: ParsedFile[Message]) -> None
     of those that the prediction has are in other records, or if a record has none of its own and
     two of another's.
     """
+    _check_own_ids(key, response)
     owners = _owners_of_unique_values(key)
     in_place: set[_Value] = set()
     found: set[_Value] = set()
@@ -92,6 +93,20 @@ def check_order(key: ParsedFile[Message], response: ParsedFile[Message]) -> None
         raise InputError(f"{cause}. {advice}", place.file, place.line)
 
 
+def _check_own_ids(key: ParsedFile[Message], response: ParsedFile[Message]) -> None:
+    """Ask if a field such as ``utt_id`` has the same unique values on both sides, reordered."""
+    for slot in next(iter(key.contents.values())).tree.slots:
+        if not slot.lower().endswith("id"):
+            continue
+        wanted, given = _in_order(key, slot), _in_order(response, slot)
+        if len(set(wanted)) == len(key.contents) and wanted != given and set(wanted) == set(given):
+            cause = (
+                f"its records pair by position, but '{slot}' has the gold's values in another order"
+            )
+            readings = {"pair by it": f"--id-field {slot}", "keep the order as it is": NO_ID}
+            raise InputError(question(cause, readings), response.name)
+
+
 def _owners_of_unique_values(key: ParsedFile[Message]) -> dict[_Value, str]:
     """Return each value that only one document of the gold has, with that document's id."""
     owners: dict[_Value, str | None] = {}
@@ -111,12 +126,13 @@ def _values(message: Message) -> Iterator[_Value]:
 def _likely_id(key: ParsedFile[Message], response: ParsedFile[Message]) -> str:
     """Return a top-level field that is unique and has the same values on both sides, or "NAME"."""
     for slot in next(iter(key.contents.values())).tree.slots:
-        values = _distinct_values(key, slot)
-        if len(values) == len(key.contents) and values == _distinct_values(response, slot):
+        values = set(_in_order(key, slot))
+        if len(values) == len(key.contents) and values == set(_in_order(response, slot)):
             return slot
     return "NAME"
 
 
-def _distinct_values(parsed: ParsedFile[Message], slot: str) -> set[str]:
+def _in_order(parsed: ParsedFile[Message], slot: str) -> list[str]:
+    """Return the value of a top-level slot in each document that has just one."""
     by_document = (message.tree.slots.get(slot, ()) for message in parsed.contents.values())
-    return {fills[0].values[0] for fills in by_document if len(fills) == 1}
+    return [fills[0].values[0] for fills in by_document if len(fills) == 1]

@@ -66,7 +66,7 @@ def mark_referents(root: Branch) -> None:
 
 
 class References:
-    """The references of a plan. It is false if the plan has none.
+    """The references and labels of a plan. It is false if the plan has neither.
 
     Attributes:
         targets: For each slot of references, what they may name.
@@ -80,10 +80,10 @@ class References:
         self._all_targets = dict.fromkeys(
             target for targets in self.targets.values() for target in targets
         )
-        self._label_slots = {target.label_slot for target in self._all_targets if target.label_slot}
+        self._label_slots = {leaf.id for leaf in leaves_of(root) if leaf.is_label}
 
     def __bool__(self) -> bool:
-        return bool(self.targets)
+        return bool(self.targets or self._label_slots)
 
     def faults(self, tree: Node) -> Iterator[tuple[str, int]]:
         """Yield each reference that names no object or several, with how many it names."""
