@@ -12,6 +12,7 @@ Value                 Form                        Made in
 "2026-03-14 9:30"     ``T2026-03-14T09:30:00``    ``values/kinds.py``
 "Saw", under exact    ``"Saw``                    ``values/kinds.py``
 one of two guesses    ``Hhand saw``               ``nested/scoring/hedging.py``
+third of some tags    ``P2:noun``                 ``nested/scoring/items.py``
 a reference           ``R[('hosts', 0)]``         ``nested/scoring/resolution.py``
 an unmet reference    ``K('hosts', 0)``           ``nested/scoring/resolution.py``
 ====================  ==========================  =================================================
@@ -29,6 +30,8 @@ TIME = "T"
 EXACT_TEXT = '"'
 # One of several answers where one was due. No value of the gold has such a form.
 HEDGED = "H"
+# An item of a list that is compared by position. Its position and a colon come before its own form.
+POSITION = "P"
 # A reference in a prediction, by the content of the objects that it names.
 REFERENCE = "R"
 # A reference in the gold that no reference in the prediction gets right.

@@ -9,6 +9,7 @@ from muc_score.core.nodes import Message
 from muc_score.core.types import Schema
 from muc_score.formats.answers import ParsedFile
 from muc_score.nested.planning.decisions import Decision
+from muc_score.nested.planning.list_order import fields_beside_tokens
 from muc_score.nested.planning.overrides import Overrides
 from muc_score.nested.planning.plan import Branch, Field, fields_of, leaves_of, schema_of
 from muc_score.nested.planning.planner import Planner
@@ -93,7 +94,10 @@ def prepare_gold(
     read = answers.read
     spellings = [*declared.spellings, *read.converter.spellings]
     by_name = spellings_by_name(spellings)
-    planner = Planner(overrides, by_name)
+    beside_tokens = fields_beside_tokens(
+        (answer.record.value, answer.content) for answer in read.answers
+    )
+    planner = Planner(overrides, by_name, beside_tokens)
     try:
         contents = [answer.content for answer in read.answers]
         root = planner.root(declared.declaration, contents, answers.aside)

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator, Mapping
 
-from muc_score.core.errors import InputError, Note, excerpt, listed, unknown
+from muc_score.core.errors import InputError, Note, excerpt, listed, question, unknown
 from muc_score.core.nodes import Message
 from muc_score.core.types import Slot
 from muc_score.engine.tables import Table
@@ -12,7 +12,7 @@ from muc_score.formats.answers import WHOLE, Answer, ParsedFile
 from muc_score.formats.words import is_wrapper, side_of
 from muc_score.nested.gold import Gold
 from muc_score.nested.planning.decisions import Conclusion, Decision
-from muc_score.nested.planning.plan import BARE, Branch, fields_of
+from muc_score.nested.planning.plan import BARE, Branch, fields_of, leaves_of
 from muc_score.nested.scoring.extra_fields import ExtraFields
 from muc_score.nested.scoring.references import References
 
@@ -20,6 +20,8 @@ _IN_THE_SUMMARY = {
     Conclusion.REFERENCE: "the references",
     Conclusion.LABEL: "the unscored labels",
     Conclusion.TUPLE: "the tuples",
+    Conclusion.ORDERED: "the ordered lists",
+    Conclusion.BY_POSITION: "the lists by position",
     Conclusion.COMMON: "the common slots",
 }
 
@@ -42,6 +44,20 @@ def unused_settings(gold: Gold) -> list[Note]:
             raise InputError(cause, schema_name)
         notes.append(Note(cause, schema_name))
     return notes
+
+
+def refuse_numbered_tags(gold: Gold) -> None:
+    """Ask about tags that are numbers.
+
+    Most may mean "no tag", and would earn credit by position.
+    """
+    numbers = {leaf.id for leaf in leaves_of(gold.root) if leaf.types in ({"number"}, {"integer"})}
+    for decision in gold.decisions:
+        if decision.conclusion is Conclusion.BY_POSITION and decision.path in numbers:
+            option = "--set " + shlex.quote(f"{decision.path}:by_position=true")
+            readings = {"score every position": option, "give 0 no credit": f"{option} --blank 0"}
+            cause = f"'{decision.path}' has a number for each token, which may stand for a tag"
+            raise InputError(question(cause, readings), gold.key.name)
 
 
 def gold_notes(gold: Gold) -> Iterator[Note]:

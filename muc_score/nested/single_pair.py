@@ -19,6 +19,7 @@ from muc_score.formats.python_data import Converter
 from muc_score.formats.sources import Input
 from muc_score.nested.gold import prepare_gold
 from muc_score.nested.notes import unused_settings
+from muc_score.nested.planning.list_order import is_date
 from muc_score.nested.planning.plan import leaves_of
 from muc_score.nested.reading.gold_layout import gold_layout
 from muc_score.nested.reading.layout import Expected
@@ -164,9 +165,13 @@ def _decoded(text: str, options: Options) -> Any:
 
 
 def _skeleton(value: Any) -> Hashable:
-    """Return all of some data but its values: its names, its types and its lists' lengths."""
+    """Return all of some data but its values: its names and types, and its lists' lengths.
+
+    A list of dates has a type of its own.
+    """
     if type(value) is dict:
         return *value, *map(_skeleton, value.values())
     if type(value) is list:
-        return None, *map(_skeleton, value)
+        are_dates = all(is_date(item) for item in value if type(item) is str)
+        return None, are_dates, *map(_skeleton, value)
     return type(value).__name__, value == ""

@@ -97,6 +97,7 @@ def checked_gold(answers: GoldAnswers, settings: NestedSettings) -> Gold:
     slots = gold.schema_with().slots
     if not slots:
         raise InputError("there is nothing to score in it: its records have no fields", key.name, 1)
+    notes.refuse_numbered_tags(gold)
     key.notes += notes.gold_notes(gold)
     key.notes += settings.history.notes([*(field.path for field in fields_of(gold.root)), *slots])
     key.notes += notes.reference_notes(gold.references, key, is_key=True)

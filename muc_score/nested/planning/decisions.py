@@ -20,6 +20,8 @@ class Conclusion(Enum):
 
     SINGLE = ("one answer is due, so several different ones earn nothing", "single = false")
     TUPLE = ("its lists are compared position by position", "ordered = false")
+    ORDERED = ("its lists must keep their order", "ordered = false")
+    BY_POSITION = ("its lists are compared item by item", "by_position = false")
     GROUP = ("the items of its inner lists may be in any order", "a tuple in the schema")
     MAP = ("it is a map, whose entries are matched by their keys", "ignore_keys = true")
     REFERENCE = ("its values refer to other objects", "refers_to = []")

@@ -12,7 +12,7 @@ from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.values.kinds import Auto, amount_of
 
 # These are about a field as a whole. The others are about single values.
-_OF_FIELDS = ("ignore", "ordered", "ignore_keys", "single")
+_OF_FIELDS = ("ignore", "ordered", "by_position", "ignore_keys", "single")
 _OF_KINDS = ("kind", "tolerance", "relative_tolerance", "threshold")
 _VALUES_TO_LOOK_AT = 200
 

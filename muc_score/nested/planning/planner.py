@@ -8,7 +8,7 @@ from muc_score.core import limits
 from muc_score.core.data import OPTIONAL, as_list, is_blank, is_object, unwrapped_list
 from muc_score.core.errors import at
 from muc_score.core.types import Arrangement
-from muc_score.nested.planning.decisions import InferenceLog
+from muc_score.nested.planning.decisions import Conclusion, InferenceLog
 from muc_score.nested.planning.declaration import Declaration
 from muc_score.nested.planning.overrides import Overrides, Setting, SettingsResolver
 from muc_score.nested.planning.plan import BARE, ROOT, Branch, Field, Leaf, Shape
@@ -30,6 +30,11 @@ _RESERVED_ROWS = (ROOT, "total", "overall")
 # References can make a small schema unfold into millions of fields that no record has.
 _MOST_UNUSED_FIELDS = 5000
 _IGNORED = Scored(ignore=True)
+# The settings that mean the same as what was inferred about a list's order.
+_IMPLIED = {
+    Conclusion.ORDERED: Scored(ordered=True),
+    Conclusion.BY_POSITION: Scored(by_position=True),
+}
 
 _Settings = tuple[Setting, ...]
 
@@ -44,7 +49,13 @@ class Planner:
         metadata: Those among such fields that are single values at the top. They are left out.
     """
 
-    def __init__(self, overrides: Overrides, spellings: Spellings | None = None) -> None:
+    def __init__(
+        self,
+        overrides: Overrides,
+        spellings: Spellings | None = None,
+        beside_tokens: Collection[str] = (),
+    ) -> None:
+        self._beside_tokens = beside_tokens
         self.overrides = overrides
         self.log = InferenceLog()
         self.resolver = SettingsResolver()
@@ -141,14 +152,26 @@ class Planner:
             self._unused_fields += 1
         may_unfold = self._unused_fields < _MOST_UNUSED_FIELDS
         facts = FieldFacts(
-            owner, name, path, declaration, element, scored, found, self._may_infer, may_unfold
+            owner,
+            name,
+            path,
+            declaration,
+            element,
+            scored,
+            found,
+            self._may_infer,
+            may_unfold,
+            path in self._beside_tokens,
         )
         return self._scored_field(facts, settings)
 
     def _scored_field(self, facts: FieldFacts, settings: _Settings) -> Field:
         """Decide a field's shape, then plan a branch for its objects and a leaf for its values."""
         shaped = decide_shape(facts, self.log)
-        field = Field(facts.path, facts.scored, facts.declaration, shaped.shape)
+        scored = (
+            facts.scored.overridden_by(_IMPLIED[shaped.order]) if shaped.order else facts.scored
+        )
+        field = Field(facts.path, scored, facts.declaration, shaped.shape)
         field.is_single = is_single(facts, shaped, self.overrides.exact, self.log)
         self.resolver.mark_used(settings, _settings_of(shaped.shape))
         settings = (*facts.owner.settings, *settings)
@@ -234,7 +257,7 @@ def _settings_of(shape: Shape) -> list[str]:
     """Return the names of the settings that mean something for a whole field of this shape."""
     names = ["ignore", "single"]
     if shape.is_list:
-        names.append("ordered")
+        names += ["ordered", "by_position"]
     if shape.is_map:
         names.append("ignore_keys")
     return names

@@ -15,7 +15,7 @@ KEYWORD = "x-muc-score"
 _KINDS: dict[str, type[Kind]] = {
     kind.name: kind for kind in (Auto, Text, Number, Date, Choice, Boolean, Exact, Similar)
 }
-_FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single", "label")
+_FLAGS = ("id", "ignore", "ordered", "ignore_keys", "common", "single", "label", "by_position")
 _KIND_OF_SETTING = {"tolerance": "number", "relative_tolerance": "number", "threshold": "similar"}
 
 
@@ -38,6 +38,7 @@ class Scored:
         refers_to: The field's values are labels from this path, or positions or keys in it.
         single: Where the key has one value or object, several different ones earn nothing.
         ordered: The list's items must keep their order. If false, it is never a tuple.
+        by_position: Each of the list's plain values is compared with the one at its position.
         ignore_keys: The map's entries pair by their content.
         tolerance: How far a number may be from the key's.
         relative_tolerance: The same, as a share of the key's.
@@ -62,6 +63,7 @@ class Scored:
     single: bool | None = None
     accept: str | tuple[str, ...] | None = field(default=None, converter=_hashable)
     label: bool | None = None
+    by_position: bool | None = None
 
     def __attrs_post_init__(self) -> None:
         given = self.settings()

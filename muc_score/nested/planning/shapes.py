@@ -12,11 +12,11 @@ from attrs import frozen
 from muc_score.core.data import have_one_shape
 from muc_score.nested.planning.decisions import Conclusion, InferenceLog
 from muc_score.nested.planning.declaration import Declaration
-from muc_score.nested.planning.plan import BARE, Branch, Shape
-from muc_score.nested.planning.samples import NUMBER_TYPES, Sample, sample_of
+from muc_score.nested.planning.list_order import TOKENS, is_named_for_tags, order_of
+from muc_score.nested.planning.plan import Branch, Shape
+from muc_score.nested.planning.samples import Sample, sample_of
 from muc_score.nested.planning.scored import Scored
 
-_FEWEST_NUMBER_TUPLES = 5
 _SHARE_OF_ONE_LENGTH = 0.8
 _SHARE_OF_RARE_KEYS = 0.25
 
@@ -32,6 +32,7 @@ class FieldFacts:
         found: What the gold has in the field, once for each object that has it.
         may_infer: False if the schema is complete, so that it leaves nothing to infer.
         may_unfold: Whether an object that is declared, but that the gold never has, is planned.
+        is_beside_tokens: Whether its lists are always as long as their record's tokens.
     """
 
     owner: Branch
@@ -43,25 +44,29 @@ class FieldFacts:
     found: list[Any]
     may_infer: bool
     may_unfold: bool
+    is_beside_tokens: bool
 
 
 class Shaped(NamedTuple):
     """A field's shape, the gold's values as sorted under it, and what one of those is declared as.
 
     The field ``has_objects`` if it needs a branch. A tuple and an inner list count as objects.
+    ``order`` is what was inferred about the order of a list of plain values.
     """
 
     shape: Shape
     sample: Sample
     element: Declaration | None
     has_objects: bool
+    order: Conclusion | None = None
 
 
 def decide_shape(facts: FieldFacts, log: InferenceLog) -> Shaped:
     """Return the shape of a field, and record why if it was inferred."""
     declaration, element = facts.declaration, facts.element
     is_tuple = bool(declaration and declaration.is_tuple)
-    if not is_tuple and _is_tuple_of_numbers(facts, log):
+    order = None if is_tuple else _inferred_order(facts, log)
+    if order is Conclusion.TUPLE:
         # The whole list is now the one value of the field.
         is_tuple, element = True, declaration
     sample = sample_of(facts.found, lists_are_tuples=is_tuple)
@@ -71,39 +76,38 @@ def decide_shape(facts: FieldFacts, log: InferenceLog) -> Shaped:
         return Shaped(Shape.TUPLE, sample, element, has_objects)
     is_list = sample.has_lists or bool(declaration and declaration.is_list)
     is_map = has_objects and _is_map(facts, sample, log)
-    return Shaped(Shape.of(is_list=is_list, is_map=is_map), sample, element, has_objects)
+    return Shaped(Shape.of(is_list=is_list, is_map=is_map), sample, element, has_objects, order)
 
 
-def _is_tuple_of_numbers(facts: FieldFacts, log: InferenceLog) -> bool:
-    """Whether a field's lists are like boxes or points: many, and of so many numbers each."""
+def _inferred_order(facts: FieldFacts, log: InferenceLog) -> Conclusion | None:
+    """Return what the rules in ``list_order.py`` say about a field whose order is left open."""
     is_set = facts.declaration and facts.declaration.is_set
-    if not facts.may_infer or is_set or facts.scored.ordered is not None or facts.name == BARE:
-        return False
-    if _declares_numbers(facts) and facts.owner.is_in_list:
-        # One document can have enough such lists only if its objects are in a list.
-        log.depends_on_values = True
+    is_chosen = facts.scored.ordered is not None or facts.scored.by_position is not None
+    if not facts.may_infer or is_set or is_chosen or facts.owner.is_group:
+        return None
+    declared = _declared_item_types(facts)
+    is_about_tags = is_named_for_tags(facts.name) or (bool(declared) and facts.name in TOKENS)
+    log.depends_on_values |= is_about_tags or bool(declared - {"string"})
     if list not in set(map(type, facts.found)):
-        return False
+        return None
     lists = [value for value in facts.found if value is not None and value != []]
-    if len(lists) < _FEWEST_NUMBER_TUPLES or not all(map(_is_list_of_numbers, lists)):
-        return False
-    length, *other_lengths = set(map(len, lists))
-    if other_lengths or length < 3:
-        return False
-    evidence = f"all {len(lists)} of the gold's lists have {length} numbers"
-    log.record(facts.path, Conclusion.TUPLE, evidence)
-    return True
+    if not lists or any(type(value) is not list for value in lists):
+        return None
+    decision = order_of(
+        facts.path,
+        lists,
+        is_beside_tokens=facts.is_beside_tokens,
+        may_be_dates=declared != {"string"},
+    )
+    if decision:
+        log.decisions.append(decision)
+    return decision.conclusion if decision else None
 
 
-def _declares_numbers(facts: FieldFacts) -> bool:
-    """Whether the schema says that the field is a list of numbers."""
-    if not (facts.declaration and facts.declaration.is_list and facts.element):
-        return False
-    return not facts.element.value_types.isdisjoint(["number", "integer"])
-
-
-def _is_list_of_numbers(value: Any) -> bool:
-    return type(value) is list and all(type(item) in NUMBER_TYPES for item in value)
+def _declared_item_types(facts: FieldFacts) -> set[str]:
+    """Return the types of a list's plain values, if the schema declares such a list."""
+    is_list = facts.declaration and facts.declaration.is_list
+    return facts.element.value_types if is_list and facts.element else set()
 
 
 def declares_fields(element: Declaration | None) -> bool:
@@ -149,7 +153,9 @@ def are_groups(facts: FieldFacts, shaped: Shaped, log: InferenceLog) -> bool:
     rows = shaped.sample.rows
     length, count = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     are_lists_of_lists = all(type(item) is list for row in rows for item in row)
-    if length > 1 and count >= _SHARE_OF_ONE_LENGTH * len(rows) and not are_lists_of_lists:
+    are_pairs = length == 2 and count >= _SHARE_OF_ONE_LENGTH * len(rows)
+    are_longer_rows = length > 2 and 2 * count > len(rows)
+    if (are_pairs or are_longer_rows) and not are_lists_of_lists:
         evidence = f"{count} of the gold's {len(rows)} inner lists have {length} items"
         log.record(facts.path, Conclusion.TUPLE, evidence)
         return False

@@ -21,7 +21,7 @@ from muc_score.nested.planning.spellings import respelt
 from muc_score.nested.scoring import hedging
 from muc_score.nested.scoring.extra_fields import ExtraFields
 from muc_score.nested.scoring.fills import FillMaker
-from muc_score.nested.scoring.items import items_in, value_and_confidence
+from muc_score.nested.scoring.items import at_position, items_in, value_and_confidence
 from muc_score.values.kinds import Exact, Text
 
 _Slots = dict[str, Fills]
@@ -72,7 +72,7 @@ class Builder:
             if value_type is str and leaf and not field.shape.is_list:
                 if fills := leaf.known.get(value) or self.fills.of_new_string(leaf, value):
                     slots[leaf.id] = fills
-            elif leaf and (value_type is float or value_type is int):
+            elif leaf and (value_type is float or value_type is int) and not field.shape.is_list:
                 slots[leaf.id] = self.fills.of_unquoted(leaf, value)
             elif field.has_plain_objects and _are_plain_objects(field, value):
                 if nodes := self._plain_objects(field, value, _label_of(name, label)):
@@ -123,7 +123,7 @@ class Builder:
         for position, item in enumerate(items):
             if type(item) is not list and not is_object(item):
                 field = field if field.leaf else self._with_leaf(owner, name, field, item)
-                fills += self._single_value(field, item)
+                fills += self._single_value(field, item, position)
             elif (confident := self._confident_fills(owner, name, item)) is not None:
                 fills += confident
             elif field.branch or not is_blank(item):
@@ -138,8 +138,9 @@ class Builder:
             return field
         return self.extra.widened(owner, name, field, value)
 
-    def _single_value(self, field: Field, value: Any) -> Fills:
-        return () if field.leaf is None or value is None else self.fills.of(field.leaf, value)
+    def _single_value(self, field: Field, value: Any, position: int) -> Fills:
+        fills = () if field.leaf is None or value is None else self.fills.of(field.leaf, value)
+        return at_position(fills, position) if field.scored.by_position else fills
 
     def _confident_fills(self, owner: Branch, name: str, item: Any) -> list[Fill] | None:
         """Return the fills of ``{"value": V, "confidence": C}``, where plain values are due."""

@@ -6,9 +6,10 @@ from attrs import asdict
 from msgspec import Raw
 from msgspec.json import Encoder
 
+from muc_score.core.forms import POSITION
 from muc_score.core.nodes import Fill, Node
 from muc_score.core.types import Arrangement, Schema
-from muc_score.nested.planning.plan import Branch, leaves_of
+from muc_score.nested.planning.plan import Branch, fields_of, leaves_of
 from muc_score.scoring.signature import digest
 
 # This goes up whenever some key and response would score differently under the same settings.
@@ -31,7 +32,8 @@ def settings_digest(schema: Schema, root: Branch, ignored: Collection[str]) -> s
     ]
     paths = map(sorted, (schema.ordered_slots, schema.common_slots, single, ignored))
     accepted = {leaf.id: leaf.scored.groups for leaf in leaves_of(root) if leaf.scored.groups}
-    return digest(_encode([types, kinds, references, *paths, root.is_open, accepted]))
+    by_position = sorted(field.path for field in fields_of(root) if field.scored.by_position)
+    return digest(_encode([types, kinds, references, *paths, root.is_open, accepted, *by_position]))
 
 
 def message_digest(tree: Node, schema: Schema) -> str:
@@ -45,7 +47,8 @@ def _as_written(node: Node, schema: Schema) -> bytes:
         if len(fills) == 1 == len(fills[0].values) and not fills[0].optional:
             content[slot] = fills[0].values
         else:
-            content[slot] = _listed(list(map(_fill, fills)), slot in schema.ordered_slots)
+            is_ordered = slot in schema.ordered_slots or fills[0].forms[0][0] == POSITION
+            content[slot] = _listed(list(map(_fill, fills)), is_ordered)
     for name, children in node.children.items():
         is_ordered = schema.types[name].arrangement is Arrangement.ORDERED
         content[f"{name}[]"] = _listed(

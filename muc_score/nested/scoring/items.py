@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from muc_score.core.data import as_list, is_object
+from muc_score.core.forms import NUMBER, POSITION
+from muc_score.core.nodes import Fills
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.planning.plan import MIXED, Field, Shape
@@ -52,3 +56,12 @@ def value_and_confidence(item: Any) -> tuple[list[Any], Any] | None:
         return None
     values = as_list(item[value[0]])
     return None if {dict, list} & set(map(type, values)) else (values, item[confidence[0]])
+
+
+def at_position(fills: Fills, position: int) -> Fills:
+    """Return fills whose forms include a position, so that no other position's can equal them."""
+    start = f"{POSITION}{position}:"
+    return tuple(
+        replace(fill, forms=tuple(start + form.removeprefix(NUMBER) for form in fill.forms))
+        for fill in fills
+    )

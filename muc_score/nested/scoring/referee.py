@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Protocol
 
-from muc_score.core.forms import HEDGED, Forms
+from muc_score.core.forms import HEDGED, POSITION, Forms
 from muc_score.core.nodes import Fill, Fills, Node
 from muc_score.core.types import Schema
 from muc_score.core.verdicts import DIFFERENT, EQUAL, Grade, Verdict
@@ -57,6 +57,8 @@ class KindReferee:
         if slot in self.plain_slots:
             is_right = response.forms[0] in key.forms and set(response.forms) <= set(key.forms)
             return EQUAL if is_right else DIFFERENT
+        if _are_at_other_positions(key.forms[0], response.forms[0]):
+            return DIFFERENT
         if slot in self._ungraded and self._lenient[slot].passes_over(key, response):
             return DIFFERENT
         if len(response.forms) == 1:
@@ -118,3 +120,7 @@ def _grade(verdict: Verdict) -> Grade:
 
 def _forms(fill: Fill) -> Forms:
     return fill.forms
+
+
+def _are_at_other_positions(key: str, response: str) -> bool:
+    return key[0] == POSITION and key.partition(":")[0] != response.partition(":")[0]
