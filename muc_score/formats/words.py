@@ -23,6 +23,8 @@ REFERRING = frozenset(
     parent parents child children arg args entity entities node nodes members depends""".split()
 )
 CONFIDENCES = "confidence confidence_score probability".split()
+# A name is about the run, and no answer, if it starts with one of these.
+OF_THE_RUN = frozenset("model usage cost latency timestamp reasoning".split())
 # A name is a wrapper's if it has one of these, and otherwise only fillers.
 WRAPPERS = """data label output completion answer response result reply extraction reference
     generation generated json""".split()
@@ -88,3 +90,12 @@ def side_of(name: str) -> Side | None:
 def stem_of(name: str) -> str:
     """Return what is left of ``pred_ner`` without its side, for ``field_key`` to compare."""
     return "".join(word for word in words_of(name) if not side_of(word))
+
+
+def is_about_the_run(name: str) -> bool:
+    """Whether a name is like ``model``, ``cost_usd`` or ``token_usage``.
+
+    ``total_cost`` and ``car_model`` are more likely answers, so those two words must come first.
+    """
+    words = words_of(name)
+    return bool(words) and (words[0] in OF_THE_RUN or words[-1] in OF_THE_RUN - {"cost", "model"})

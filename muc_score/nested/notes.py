@@ -110,6 +110,10 @@ def extra_field_notes(
     if outermost := extra.undeclared_paths(types):
         cause = f"not in the key in this shape, and so spurious: {listed(outermost)}"
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
+    if extra.confidences:
+        yield Note(
+            f"read as confidences, and not scored: {listed(sorted(extra.confidences))}", file
+        )
     if extra.left_out:
         cause = f"not in the schema, and left out: {listed(sorted(extra.left_out))}"
         yield Note(f"{cause}. --ignore PATH does so without this note", file)

@@ -134,6 +134,7 @@ class NestedTask(Task):
         self.gold = gold
         self.history = settings.history
         self._reader = reader
+        self._about_the_run: Sequence[str] = ()
         self._options = settings.response_options
         self._gold_schema = self._graded(gold.schema_with(), {})
         self._variants: dict[frozenset[str], Self] = {}
@@ -177,7 +178,11 @@ class NestedTask(Task):
             check_order(self.key, parsed)
         parsed.notes += notes.extra_field_notes(gold, self.schema.types, builder.extra, read.name)
         parsed.notes += notes.reference_notes(gold.references, parsed, is_key=False)
-        return self._variant_for(builder), parsed
+        variant = self._variant_for(builder)
+        if builder.extra.about_the_run:
+            variant = variant.variant()
+            variant._about_the_run = sorted(builder.extra.about_the_run)
+        return variant, parsed
 
     def _summary(self, paired_by: str) -> Note:
         source = "declared" if self.root.declaration else "inferred"
@@ -269,7 +274,10 @@ class NestedTask(Task):
         return found
 
     def caveats(self, by_slot: Table) -> Iterator[str]:
-        return notes.absent_fields(self.root, by_slot)
+        if self._about_the_run:
+            names = listed(self._about_the_run, 10)
+            yield f"These fields describe the run, and are not scored: {names}."
+        yield from notes.absent_fields(self.root, by_slot)
 
     def inferences(self) -> list[Note]:
         return [Note(line, self.key.name) for line in described(self.gold.decisions)]

@@ -52,7 +52,9 @@ class Muc4Task(Task):
     condition: Condition
 
     def __init__(self, key: Document, settings: Settings) -> None:
-        for name in sorted(settings.arguments & {"exact", "ignore", "fields", "accept"}):
+        for name in sorted(
+            settings.arguments & {"exact", "ignore", "fields", "accept", "blank", "locale"}
+        ):
             if getattr(settings, name):
                 cause = "is not for MUC-4, which has --judge literal and --slots"
                 raise InputError(f"--{name} {cause}")

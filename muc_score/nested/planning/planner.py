@@ -23,6 +23,7 @@ from muc_score.nested.planning.shapes import (
     is_single,
 )
 from muc_score.nested.planning.spellings import Spellings, every_spelling, respelt
+from muc_score.nested.planning.wrappers import without_wrappers
 from muc_score.values.kinds import Auto, Exact
 
 # The tables and `check` have rows of these names.
@@ -148,6 +149,8 @@ class Planner:
         if scored.ignore:
             self.resolver.mark_all_used(settings)
             return Field(path, scored, declaration)
+        if not declares_fields(element) and not {dict, list}.isdisjoint(map(type, found)):
+            found = list(map(without_wrappers, found))
         if not found:
             self._unused_fields += 1
         may_unfold = self._unused_fields < _MOST_UNUSED_FIELDS

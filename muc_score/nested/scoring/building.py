@@ -10,7 +10,7 @@ from typing import Any
 
 from muc_score.core import limits
 from muc_score.core.data import ALTERNATIVES, OPTIONAL, is_blank, is_object
-from muc_score.core.nodes import NO_CHILDREN, ConfidentFill, Fill, Fills, Node
+from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.types import Arrangement
 from muc_score.nested.planning.overrides import Overrides
 from muc_score.nested.planning.plan import BARE, Branch, Field
@@ -18,15 +18,24 @@ from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.samples import by_position
 from muc_score.nested.planning.scored import AS_DECLARED
 from muc_score.nested.planning.spellings import respelt
+from muc_score.nested.planning.wrappers import VALUE_NAMES, wrapper_of
 from muc_score.nested.scoring import hedging
 from muc_score.nested.scoring.extra_fields import ExtraFields
 from muc_score.nested.scoring.fills import FillMaker
-from muc_score.nested.scoring.items import at_position, items_in, value_and_confidence
+from muc_score.nested.scoring.items import (
+    at_position,
+    is_confidence,
+    items_in,
+    unwrapped,
+    with_confidence,
+)
 from muc_score.values.kinds import Exact, Text
 
 _Slots = dict[str, Fills]
 _Children = dict[str, list[Node]]
 
+# An object with none of these names is surely an ordinary one.
+_SPECIAL_NAMES = VALUE_NAMES | {ALTERNATIVES}
 _forms = attrgetter("forms")
 _EXACT, _TEXT = Exact(), Text()
 # Stands for a name that the plan lacks. It has no leaf or branch, so no quick way applies.
@@ -84,9 +93,21 @@ class Builder:
         if not slots and not children:
             return None
         node = Node(branch.name, label, slots, children or NO_CHILDREN, False, entry)
-        if self._is_key and (OPTIONAL in data or self.fills.has_optional):
-            self._mark_optional(node, data)
+        if OPTIONAL in data or self.fills.has_optional or self.extra.confidences:
+            self._annotate(node, branch, data)
         return node
+
+    def _annotate(self, node: Node, branch: Branch, data: dict[str, Any]) -> None:
+        """Mark an object of the gold as optional, or give a predicted one's values its
+        confidence.
+        """
+        if self._is_key:
+            self._mark_optional(node, data)
+            return
+        for name in sorted(data.keys() - branch.fields.keys()):
+            if is_confidence(name, data[name]):
+                slots = node.slots.items()
+                node.slots = {slot: with_confidence(fills, data[name]) for slot, fills in slots}
 
     def _mark_optional(self, node: Node, data: dict[str, Any]) -> None:
         """Make an object of the gold optional if it says so, or if all that it holds is."""
@@ -116,16 +137,16 @@ class Builder:
         field = None if name == OPTIONAL else self.extra.field(owner, name, value)
         if field is None or field.is_ignored:
             return {}, {}
+        value, outer_confidence = unwrapped(field, value)
         items, is_list = items_in(field, value, is_key=self._is_key)
         label = _label_of(name, outer_label) if name != BARE else _bare_label(field, outer_label)
         fills: list[Fill] = []
         nodes: list[Node] = []
-        for position, item in enumerate(items):
+        for position, written in enumerate(items):
+            item, confidence = unwrapped(field, written, outer_confidence)
             if type(item) is not list and not is_object(item):
                 field = field if field.leaf else self._with_leaf(owner, name, field, item)
-                fills += self._single_value(field, item, position)
-            elif (confident := self._confident_fills(owner, name, item)) is not None:
-                fills += confident
+                fills += with_confidence(self._single_value(field, item, position), confidence)
             elif field.branch or not is_blank(item):
                 if field.branch is None:
                     field = self.extra.widened(owner, name, field, [item] if is_list else item)
@@ -141,20 +162,6 @@ class Builder:
     def _single_value(self, field: Field, value: Any, position: int) -> Fills:
         fills = () if field.leaf is None or value is None else self.fills.of(field.leaf, value)
         return at_position(fills, position) if field.scored.by_position else fills
-
-    def _confident_fills(self, owner: Branch, name: str, item: Any) -> list[Fill] | None:
-        """Return the fills of ``{"value": V, "confidence": C}``, where plain values are due."""
-        planned = owner.fields.get(name)
-        if planned is None or planned.branch or planned.leaf is None:
-            return None
-        if (found := value_and_confidence(item)) is None:
-            return None
-        values, confidence = found
-        return [
-            ConfidentFill(fill.values, fill.forms, confidence=confidence)
-            for value in values
-            for fill in self.fills.of(planned.leaf, value)
-        ]
 
     def _slots(self, field: Field, fills: Sequence[Fill]) -> _Slots:
         """Return a field's fills under its slot, in the order in which they are compared."""
@@ -214,13 +221,19 @@ class Builder:
 def _are_plain_objects(field: Field, value: Any) -> bool:
     """Whether a value is one object, or a list of nothing else where a list is due."""
     if type(value) is dict:
-        return ALTERNATIVES not in value
+        return _SPECIAL_NAMES.isdisjoint(value) or _is_plain_object(value)
     if type(value) is not list or field.is_single or len(value) > limits.LIST_LENGTH.most:
         return False
-    for item in value:  # noqa: SIM110 (a generator costs more than the test)
-        if type(item) is not dict or ALTERNATIVES in item:
+    for item in value:
+        if type(item) is not dict or not (
+            _SPECIAL_NAMES.isdisjoint(item) or _is_plain_object(item)
+        ):
             return False
     return True
+
+
+def _is_plain_object(item: dict[str, Any]) -> bool:
+    return ALTERNATIVES not in item and wrapper_of(item) is None
 
 
 def _label_of(name: str, outer_label: str) -> str:

@@ -7,9 +7,11 @@ from typing import Any
 from attrs import evolve
 
 from muc_score.core.data import is_blank
+from muc_score.formats.words import is_about_the_run
 from muc_score.nested.planning.overrides import Overrides
 from muc_score.nested.planning.plan import BARE, Branch, Field, Shape
 from muc_score.nested.planning.planner import Planner
+from muc_score.nested.scoring.items import is_confidence
 from muc_score.values.groups import is_placeholder
 
 
@@ -17,16 +19,22 @@ class ExtraFields:
     """The fields of one prediction that are new, or that hold a shape which the gold's never does.
 
     They are kept apart from the plan, so that no prediction changes the score of another.
-    ``left_out`` has the paths of those that a declared schema doesn't score.
+
+    Attributes:
+        left_out: The paths of those that a declared schema doesn't score.
+        confidences: The paths of those that are the confidence of their object's values.
+        about_the_run: The names of those that describe the run, such as ``model`` or ``cost_usd``.
     """
 
     def __init__(self, overrides: Overrides) -> None:
         self._overrides = overrides
         self._planned: dict[tuple[Branch, str], Field] = {}
         self.left_out: dict[str, None] = {}
+        self.confidences: dict[str, None] = {}
+        self.about_the_run: dict[str, None] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._planned or self.left_out)
+        return bool(self._planned or self.left_out or self.confidences or self.about_the_run)
 
     @cached_property
     def planner(self) -> Planner:
@@ -46,8 +54,26 @@ class ExtraFields:
 
     def field(self, owner: Branch, name: str, value: Any) -> Field | None:
         """Return the plan for any name in an object, or None if the field is left out."""
-        known = self._planned.get((owner, name)) or owner.fields.get(name)
-        return known or self._new_field(owner, name, value)
+        if known := owner.fields.get(name):
+            return self._planned.get((owner, name)) or known
+        if self._is_no_answer(owner, name, value):
+            return None
+        return self._planned.get((owner, name)) or self._new_field(owner, name, value)
+
+    def _is_no_answer(self, owner: Branch, name: str, value: Any) -> bool:
+        """Whether a field that the gold lacks is a confidence or about the run.
+
+        If so, it is noted.
+        """
+        if owner.declaration and name != BARE and owner.declaration.field(name):
+            return False
+        if is_confidence(name, value):
+            self.confidences[f"{owner.path}.{name}".removeprefix(".")] = None
+        elif owner.parent is None and is_about_the_run(name):
+            self.about_the_run[name] = None
+        else:
+            return False
+        return True
 
     def _new_field(self, owner: Branch, name: str, value: Any) -> Field | None:
         """Plan a field that the gold lacks, or return None if it is to be left out."""

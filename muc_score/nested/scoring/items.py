@@ -6,10 +6,12 @@ from msgspec.structs import replace
 
 from muc_score.core.data import as_list, is_object
 from muc_score.core.forms import NUMBER, POSITION
-from muc_score.core.nodes import Fills
+from muc_score.core.nodes import ConfidentFill, Fills
 from muc_score.formats.completions import holds_json, parsed
 from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.planning.plan import MIXED, Field, Shape
+from muc_score.nested.planning.samples import NUMBER_TYPES
+from muc_score.nested.planning.wrappers import wrapper_of
 
 
 def items_in(field: Field, value: Any, *, is_key: bool) -> tuple[list[Any], bool]:
@@ -47,15 +49,34 @@ def _is_object_of_positions(item: Any) -> bool:
     return type(item) is dict and bool(item) and all(map(str.isdecimal, item))
 
 
-def value_and_confidence(item: Any) -> tuple[list[Any], Any] | None:
-    """Return the plain values and the confidence in an object that has just those two fields."""
-    if type(item) is not dict or len(item) != 2:
-        return None
-    value, confidence = among(item, ["value"]), among(item, CONFIDENCES)
-    if not value or not confidence:
-        return None
-    values = as_list(item[value[0]])
-    return None if {dict, list} & set(map(type, values)) else (values, item[confidence[0]])
+def unwrapped(field: Field, item: Any, confidence: Any = None) -> tuple[Any, Any]:
+    """Return the value and the confidence in a wrapper. Anything else is returned as it is.
+
+    Where the gold has objects, a wrapper must be certain, and its ``value`` not their field.
+    """
+    wrapper = wrapper_of(item)
+    if wrapper is None:
+        return item, confidence
+    if field.branch and (wrapper.value in field.branch.fields or not wrapper.is_certain):
+        return item, confidence
+    return item[wrapper.value], item[wrapper.confidence] if wrapper.confidence else confidence
+
+
+def with_confidence(fills: Fills, confidence: Any) -> Fills:
+    """Return some fills with a confidence, if there is one, on each that has none of its own."""
+    if confidence is None:
+        return fills
+    return tuple(
+        fill
+        if type(fill) is ConfidentFill
+        else ConfidentFill(fill.values, fill.forms, optional=fill.optional, confidence=confidence)
+        for fill in fills
+    )
+
+
+def is_confidence(name: str, value: Any) -> bool:
+    """Whether a field that the gold lacks is the confidence of its object's values."""
+    return type(value) in NUMBER_TYPES and bool(among([name], [*CONFIDENCES, "score"]))
 
 
 def at_position(fills: Fills, position: int) -> Fills:
