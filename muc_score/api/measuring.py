@@ -24,6 +24,7 @@ from muc_score.scoring.settings import Settings
 
 _OBJECT_METRICS = ("overall", "flat", "whole")
 _CEAF_SETTINGS = ("texts", "shared_only", "id_field", "key_field", "response_field", "strict")
+_BUILT_IN_GROUPINGS = ("object", "slot", "role", "count")
 _TABLES = {"nested": "object", "floating": "ff_object", "flat": "pseudo"}
 
 
@@ -47,10 +48,21 @@ def measure(
     if of_objects:
         given.pop("texts", None)
         merged = evolve(Settings.merged(**given), grouped_by=by)
-        for result in Key(key, merged).score_many(responses):
+        for result in _results(key, responses, merged):
             for name in of_objects:
                 measured.setdefault(name, []).append(_measurement(result, name, progress))
     return {name: measured[name] for name in metrics}
+
+
+def _results(key: Any, responses: Sequence[Any], settings: Settings) -> list[Result]:
+    """Score some predictions, without the field that they are grouped by if none of them has it."""
+    results, by = Key(key, settings).score_many(responses), settings.grouped_by
+    if by is None or by in _BUILT_IN_GROUPINGS or by not in results[0].task.schema.kinds:
+        return results
+    if any(result.overall_slots[by].act for result in results):
+        return results
+    ignored = [settings.ignore] if isinstance(settings.ignore, str) else settings.ignore or ()
+    return Key(key, evolve(settings, ignore=[*ignored, by])).score_many(responses)
 
 
 def _check_ceaf_metrics(metrics: Sequence[str], settings: Collection[str]) -> None:

@@ -40,6 +40,11 @@ class Input:
         """A value that is equal for two inputs that are one source."""
         return [os.path.realpath(path) for path in self.paths] or id(self.data)
 
+    @property
+    def content_hash(self) -> int | None:
+        """A value that is equal for two copies of some files. Data in memory has none."""
+        return hash(tuple(text.content for text in self.texts)) if self.texts else None
+
 
 def paths_in(source: Any, is_name: Callable[[Any], bool] = lambda item: False) -> list[PathLike]:
     """Return the paths that a source consists of. Strings of which none names a file are data."""

@@ -86,7 +86,9 @@ def read_gold(
     else:
         answers = named(read.answers, [str(number + 1) for number in range(len(read.answers))])
     texts = _texts(layout, answers)
-    reader = RecordReader(layout, source.identity, bool(declaration), has_ids, lacks_chosen_id)
+    reader = RecordReader(
+        layout, source.identity, source.content_hash, bool(declaration), has_ids, lacks_chosen_id
+    )
     return GoldAnswers(read, answers, layout.aside, layout.part.field, texts, id_advice), reader
 
 
@@ -141,6 +143,7 @@ class RecordReader:
     Attributes:
         gold: The gold's layout.
         gold_source: The ``identity`` of the source that the gold was read from.
+        gold_content: That source's ``content_hash``.
         is_declared: Whether the user gave a schema.
         gold_has_ids: False if the gold's records were only numbered.
         gold_lacks_chosen_id: Whether ``--id-field`` names a field that the prediction must have.
@@ -148,6 +151,7 @@ class RecordReader:
 
     gold: Layout
     gold_source: object
+    gold_content: int | None
     is_declared: bool
     gold_has_ids: bool
     gold_lacks_chosen_id: bool
@@ -248,7 +252,9 @@ class RecordReader:
 
     def is_the_key(self, source: Input, read: Answers, fields: Collection[str]) -> bool:
         field = self.gold.part.field
-        if source.identity != self.gold_source or read.answers[0].field != field:
+        is_same_source = source.identity == self.gold_source
+        is_copy = self.gold_content is not None and source.content_hash == self.gold_content
+        if not (is_same_source or is_copy) or read.answers[0].field != field:
             return False
         is_whole_by_default = field == WHOLE and not self.gold.options.field
         if is_whole_by_default and (sides := _two_sides_among(fields)):
@@ -258,8 +264,13 @@ class RecordReader:
                 f"score '{predicted}' against '{gold}'": option,
                 "score it against itself": "--key-field .",
             }
-            raise InputError(question("it is given as both key and response", readings), read.name)
-        return True
+            cause = (
+                "it is given as both key and response"
+                if is_same_source
+                else "it is a copy of the key"
+            )
+            raise InputError(question(cause, readings), read.name)
+        return is_same_source
 
 
 def _two_sides_among(fields: Collection[str]) -> tuple[str, str] | None:
@@ -267,8 +278,10 @@ def _two_sides_among(fields: Collection[str]) -> tuple[str, str] | None:
     for name in fields:
         if side_of(name) == "response" and stem_of(name) in map(field_key, fields):
             return among(fields, [stem_of(name)])[0], name
-    gold = among(fields, LIKELY_SIDES["key"])
-    predicted = among(fields, LIKELY_SIDES["response"])
+    gold = among(fields, [*LIKELY_SIDES["key"], "human"])
+    predicted = among(fields, [*LIKELY_SIDES["response"], "generated"])
+    if among(fields, ["human"]):
+        predicted += among(fields, ["model", "llm"])
     return (gold[0], predicted[0]) if gold and predicted and gold[0] != predicted[0] else None
 
 
