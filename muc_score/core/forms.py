@@ -10,6 +10,7 @@ Value                 Form                        Made in
 12.50                 ``N12.5``                   ``values/kinds.py``
 "14 March 2026"       ``D2026-03-14``             ``values/kinds.py``
 "2026-03-14 9:30"     ``T2026-03-14T09:30:00``    ``values/kinds.py``
+"USD 12.50"           ``Musd12.50``               ``values/kinds.py``
 "Saw", under exact    ``"Saw``                    ``values/kinds.py``
 one of two guesses    ``Hhand saw``               ``nested/scoring/hedging.py``
 third of some tags    ``P2:noun``                 ``nested/scoring/items.py``
@@ -26,6 +27,8 @@ Forms = tuple[str, ...]
 NUMBER = "N"
 DAY = "D"
 TIME = "T"
+# An amount with a currency's code in capitals. In lower case, "try 5" or "pen 3" may be words.
+MONEY = "M"
 # Under the kind ``exact``, text keeps its case, so a quote tells it from a number.
 EXACT_TEXT = '"'
 # One of several answers where one was due. No value of the gold has such a form.

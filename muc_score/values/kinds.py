@@ -11,9 +11,10 @@ from functools import lru_cache
 from attrs import frozen
 
 from muc_score.core import limits
-from muc_score.core.forms import DAY, EXACT_TEXT, NUMBER, TIME
+from muc_score.core.forms import DAY, EXACT_TEXT, MONEY, NUMBER, TIME
 from muc_score.core.kind import FormGroup, Kind, Value
 from muc_score.core.verdicts import DIFFERENT, Grade, Verdict
+from muc_score.values.currencies import coded_amount
 from muc_score.values.dates import MAY_BE_A_DATE, Moment, readings_of
 from muc_score.values.spelling import (
     Amount,
@@ -34,6 +35,7 @@ _is_simple = re.compile(
 ).fullmatch
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[ _-]+(?=[^\W_])|(?<=\d)[ _-]+(?=[^\W\d_])")
 _PLAIN_NUMBER = re.compile(r"[-+]?(?:\d{1,99}(?:\.\d*)?|\.\d+)(?:e[-+]?\d\d?)?")
+_WHOLE_MINUTE = re.compile(r"(?:[01]?\d|2[0-3]):[0-5]\d:00")
 _DIGITS = re.compile(r"\d+")
 _SAME_NUMBER = Verdict(Grade.CORRECT, "same-number")
 WITHIN_TOLERANCE = Verdict(Grade.CORRECT, "within-tolerance")
@@ -101,15 +103,15 @@ class Auto(Kind):
             if _is_simple(value):
                 return value.lower().replace(",", "")
             text = with_plain_marks(plain_lower_case(value))
-            return (MAY_BE_A_DATE.search(text) and _date_form(text, False)) or without_spare_marks(
-                text
-            )
+            date = MAY_BE_A_DATE.search(text) and _date_form(text, False)
+            return date or _text_form(without_spare_marks(text), value)
         if type(value) is int:
             return f"{NUMBER}{value}"
         return written(value) if type(value) is bool else _number_form(str(value))
 
     def is_graded(self, initials: Collection[str]) -> bool:
-        return TIME in initials or (NUMBER in initials and not all(map(str.isalpha, initials)))
+        has_figures = NUMBER in initials and not all(map(str.isalpha, initials))
+        return has_figures or TIME in initials or MONEY in initials
 
     def compare(self, key: str, response: str) -> Verdict:
         if key[0].isupper() or response[0].isupper():
@@ -170,7 +172,7 @@ class Number(Auto):
 
     def is_graded(self, initials: Collection[str]) -> bool:
         has_tolerance = bool(self.tolerance or self.relative_tolerance)
-        return has_tolerance or TIME in initials or not all(map(str.isalpha, initials))
+        return has_tolerance or super().is_graded(initials) or not all(map(str.isalpha, initials))
 
     def compare(self, key: str, response: str) -> Verdict:
         wanted, given = amount_of(key), amount_of(response)
@@ -240,7 +242,32 @@ class Similar(Auto):
 
 
 def amount_of(form: str) -> Amount | None:
+    """Return the number that a form stands for, with any sign or code of a currency."""
+    if form[0] == MONEY:
+        return coded_amount(form[1:])
     return Amount(Decimal(form[1:])) if form[0] == NUMBER else amount_in(form)
+
+
+def _text_form(text: str, written_as: str) -> str:
+    """Return the form of a text without spare marks: a time without ":00", money, or itself."""
+    if text.endswith(":00") and _WHOLE_MINUTE.fullmatch(text):
+        return text.removesuffix(":00")
+    return MONEY + text if written_as.isupper() and coded_amount(text) else text
+
+
+def _text_match_keys(form: str, *, is_key: bool) -> tuple[MatchKey, ...]:
+    """Return the match keys of a text.
+
+    It equals its number, and money equals its own lower case.
+    """
+    match_keys: list[MatchKey] = []
+    if amount := amount_of(form):
+        rule = "same-number" if is_key else "same-number:as text"
+        match_keys.append((rule, spelt_number(amount.value)))
+    if coded_amount(text := form.removeprefix(MONEY)):
+        gold_has_capitals = (form[0] == MONEY) == is_key
+        match_keys.append(("equal", (text, gold_has_capitals)))
+    return tuple(match_keys)
 
 
 @lru_cache(limits.CACHE_SIZE)
@@ -266,8 +293,7 @@ def _accepted(key: str) -> tuple[MatchKey, ...]:
     if key[0] == NUMBER:
         return ("same-number", key[1:]), ("same-number:as text", key[1:])
     if key[0] not in (DAY, TIME):
-        amount = amount_in(key)
-        return (("same-number", spelt_number(amount.value)),) if amount else ()
+        return _text_match_keys(key, is_key=True)
     moment = Moment.from_text(key[1:])
     if moment.clock is None or (moment.clock == time() and not moment.zone):
         return (("same-day", moment.day),)
@@ -283,8 +309,7 @@ def _offered(response: str) -> tuple[MatchKey, ...]:
     if response[0] == NUMBER:
         return (("same-number", response[1:]),)
     if response[0] not in (DAY, TIME):
-        amount = amount_in(response)
-        return (("same-number:as text", spelt_number(amount.value)),) if amount else ()
+        return _text_match_keys(response, is_key=False)
     moment = Moment.from_text(response[1:])
     match_keys: list[MatchKey] = [("same-day", moment.day)]
     if moment.clock is not None:

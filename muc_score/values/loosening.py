@@ -74,6 +74,9 @@ def without_units(text: str) -> set[str]:
     bare = {
         f"{a}{sign}{b}{number}{c}" for a in {marker, ""} for b in {currency, ""} for c in {unit, ""}
     }
+    if unit == "%" and (amount := amount_in(sign + number)):
+        # A spreadsheet stores 15% as 0.15.
+        bare.add(spelt_number(amount.value / 100))
     return bare - {tight}
 
 

@@ -64,7 +64,7 @@ def plain_lower_case(text: str) -> str:
 
 
 def with_plain_marks(text: str) -> str:
-    """Return folded text with one kind of dash and of digit, and a space for an underscore.
+    """Return lower-case text with one kind of dash and of digit, and a space for an underscore.
 
     In an e-mail address, a URL, a path or a file name, an underscore stays what it is.
     """
