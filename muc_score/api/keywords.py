@@ -41,6 +41,8 @@ class AnswerSettings(TypedDict, total=False):
     fields: "Mapping[str, Scored | Mapping[str, Any]] | None"
     accept: GroupName | Iterable[GroupName] | None
     history: Any
+    blank: str | float | Iterable[str | float] | None
+    locale: str | None
     premodifiers: Iterable[str] | None
     slots: Iterable[str | int] | None
     response_field: str | None

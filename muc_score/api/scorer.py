@@ -37,6 +37,8 @@ class Scorer:
         strict: Refuse a response that has an unreadable answer or an odd value.
         accept: The groups of near misses that are correct in every field.
         history: Rulings on mismatches, as a path or several. For MUC-4 it may be a ``History``.
+        blank: The values that mean "no answer" on both sides, such as ``"no_relation"``.
+        locale: How numbers and dates are written in text, such as ``"de"``.
         premodifiers: For MUC-4, the leading words that string comparison ignores.
         slots: For MUC-4, the ids or numbers of the slots to score, if not all.
         shared_only: Score only the messages that both key and response have.
@@ -72,6 +74,8 @@ class Scorer:
         strict: bool | None = None,
         accept: GroupName | Iterable[GroupName] | None = None,
         history: Any = None,
+        blank: str | float | Iterable[str | float] | None = None,
+        locale: str | None = None,
         premodifiers: Iterable[str] | None = None,
         slots: Iterable[str | int] | None = None,
         shared_only: bool = False,

@@ -123,6 +123,14 @@ schema_options = stacked(
         help="Leave out a field, such as items.note. May be repeated.",
     ),
     click.option(
+        "--blank",
+        multiple=True,
+        metavar="VALUE",
+        callback=lambda _context, _option, given: given or None,
+        help="A value that means no answer, such as no_relation. May be repeated.",
+    ),
+    click.option("--locale", metavar="NAME", help="How numbers and dates are written, such as de."),
+    click.option(
         "--set",
         "fields",
         multiple=True,

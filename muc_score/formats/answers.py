@@ -9,6 +9,7 @@ from attrs import Factory, define, frozen
 from msgspec import Struct
 
 from muc_score.core.errors import InputError, Note, excerpt, unknown
+from muc_score.formats.columns import conventions_of
 from muc_score.formats.completions import AnswerShape, ModelOutput, UnreadableError, answer_in
 from muc_score.formats.dotted_paths import child_at, follow
 from muc_score.formats.json_file import Record, json_values
@@ -17,6 +18,7 @@ from muc_score.formats.python_data import ById, Converter, encodable, transposed
 from muc_score.formats.replies import ENVELOPE_FIELDS, Envelope, envelope_of, output_in
 from muc_score.formats.sources import Input, is_table
 from muc_score.formats.words import IDS, Side, among
+from muc_score.values.conventions import Convention
 
 WHOLE = "."
 ABSENT = object()
@@ -129,6 +131,7 @@ class Answers:
     """The answers in a source, with notes on it. A task reports what it finds in them here.
 
     ``layout`` is None for one document's answer that was given on its own, which has no record.
+    If the source is a table, ``columns`` has what its cells show about numbers and dates.
     """
 
     def __init__(self, source: Input, options: Options, file_format: RecordFormat) -> None:
@@ -140,6 +143,8 @@ class Answers:
         self.unreadable: list[Unreadable] = []
         self.vendors_id_field: str | None = None
         self.converter = Converter(file_format.keep)
+        self.columns: dict[str, Convention] = {}
+        self.has_a_row_for_each_id = False
         if source.message_id is not None:
             self.answers = [self._lone(source.message_id, self.converter.data(source.data))]
             return
@@ -205,6 +210,8 @@ class Answers:
         is_gold = options.side == "key" and options.field in (None, WHOLE)
         records = records_of(rows, options.id_field, options.text_fields, is_gold)
         self.converter.spellings += spellings_of(rows[0])
+        self.columns |= conventions_of(rows)
+        self.has_a_row_for_each_id = len(records) == len(rows)
         return records
 
     def _lone(self, message_id: str, content: Any) -> Answer:

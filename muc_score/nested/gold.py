@@ -8,10 +8,11 @@ from muc_score.core.errors import InputError, at
 from muc_score.core.nodes import Message
 from muc_score.core.types import Schema
 from muc_score.formats.answers import ParsedFile
+from muc_score.formats.columns import Columns, for_a_prediction
 from muc_score.nested.planning.decisions import Decision
 from muc_score.nested.planning.list_order import fields_beside_tokens
 from muc_score.nested.planning.overrides import Overrides
-from muc_score.nested.planning.plan import Branch, Field, fields_of, leaves_of, schema_of
+from muc_score.nested.planning.plan import BARE, Branch, Field, fields_of, leaves_of, schema_of
 from muc_score.nested.planning.planner import Planner
 from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.settings import DeclaredSchema
@@ -37,6 +38,7 @@ class Gold:
         spellings: The groups of names that stand for one field.
         extra_fields: Those that were planned only while the trees were built.
         initials: For each slot, the characters that the gold's forms start with.
+        columns: If the gold is a table, how its columns write numbers and dates.
     """
 
     key: ParsedFile[Message]
@@ -49,6 +51,8 @@ class Gold:
     spellings: list[list[str]]
     extra_fields: list[Field]
     initials: Mapping[str, set[str]]
+    columns: Columns
+    has_a_row_for_each_id: bool
 
     @property
     def root(self) -> Branch:
@@ -67,13 +71,17 @@ class Gold:
         """Return the gold's schema, with some fields added that only a prediction has."""
         return schema_of(self.root, [*self.extra_fields, *extra], conditions=NESTED_CONDITIONS)
 
-    def builder_of_predictions(self, spellings: list[list[str]]) -> Builder:
+    def builder_of_predictions(
+        self, spellings: list[list[str]], columns: Columns | None = None
+    ) -> Builder:
         """Return a builder for one prediction, whose classes may add ``spellings`` of names."""
         shape = self.shape
         if not self.knows(spellings):
             by_name = spellings_by_name([*self.spellings, *spellings])
             shape = RootShape(self.root, shape.wrapper, by_name)
-        return Builder(shape, self.overrides, is_key=False)
+        merged = for_a_prediction(self.columns, columns or {})
+        allows_rows = self.has_a_row_for_each_id and BARE not in self.root.fields
+        return Builder(shape, self.overrides, merged, is_key=False, allows_rows=allows_rows)
 
     def knows(self, spellings: list[list[str]]) -> bool:
         """Whether the plan already has each of some groups of names."""
@@ -110,7 +118,7 @@ def prepare_gold(
         mark_referents(root)
 
     shape = RootShape(root, answers.wrapper, by_name)
-    builder = Builder(shape, overrides, is_key=True)
+    builder = Builder(shape, overrides, read.columns, is_key=True)
     key = trees_of(read, answers.by_id, builder, {})
     key.texts, key.id_advice = answers.texts or {}, answers.id_advice
 
@@ -128,6 +136,8 @@ def prepare_gold(
         spellings=spellings,
         extra_fields=builder.extra.fields,
         initials=builder.fills.initials,
+        columns=read.columns,
+        has_a_row_for_each_id=read.has_a_row_for_each_id,
     )
 
 

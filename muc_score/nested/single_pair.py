@@ -106,7 +106,7 @@ class _PairPlan:
         if gold.planner.log.depends_on_values:
             return None
         self._forget_values_now_and_then()
-        builder = Builder(gold.shape, gold.overrides, is_key=True)
+        builder = Builder(gold.shape, gold.overrides, gold.columns, is_key=True)
         tree = builder.tree(content)
         fits = not builder.extra and gold.inference.decisions([tree]) == gold.slot_decisions
         return tree if fits else None

@@ -167,7 +167,7 @@ class NestedTask(Task):
         for name in answers.keys() - self.key.ids.keys():
             answers[name].content = None
         example = _first_with_content(answers.values())
-        builder = gold.builder_of_predictions(read.converter.spellings)
+        builder = gold.builder_of_predictions(read.converter.spellings, read.columns)
         parsed = trees_of(read, answers, builder, self.key.contents)
         if example and builder.extra and (paired_by or not builder.shape.fits(example.content)):
             notes.refuse_unrelated(self.schema.slots, parsed, example, builder.extra)
@@ -322,8 +322,13 @@ class NestedTask(Task):
     def described(self) -> dict[str, str]:
         overrides = self.gold.overrides
         judge = "exact" if overrides.exact and self.verdicts.is_literal else self.verdicts.name
-        accept = {"accept": ",".join(overrides.accept)} if overrides.accept else {}
-        return {"condition": self.condition.name, "judge": judge, **accept}
+        chosen = {
+            "accept": ",".join(overrides.accept),
+            "blank": digest(sorted(overrides.blanks)) if overrides.blanks else "",
+            "locale": overrides.locale,
+        }
+        given = {name: value for name, value in chosen.items() if value}
+        return {"condition": self.condition.name, "judge": judge, **given}
 
     def settled_schema(self) -> tuple[dict[str, Any] | None, str]:
         from muc_score.nested.planning.export import editable_schema

@@ -111,6 +111,8 @@ class Settings:
     strict: bool | None = _in_file(bool)
     accept: Any = _in_file(list, str)
     history: Any = _in_file(str, list)
+    blank: Any = _in_file(list, str)
+    locale: str | None = _in_file(str)
     shared_only: bool = False
     for_training: bool = False
     grouped_by: str | None = None

@@ -45,6 +45,8 @@ def reward_of(completion, answer, other=None, **columns):
 def check_case(case, folder):
     if "pair" in case:
         check_pair(*case["pair"], case["verdict"])
+    elif "expected" in case:
+        assert round(muc_score.Metric()(case["expected"], case["output"]).score, 2) == case["score"]
     elif "completion" in case:
         columns = {"prompts": [case["prompt"]]} if "prompt" in case else {}
         earned = reward_of(case["completion"], case["answer"], case.get("other"), **columns)

@@ -6,10 +6,12 @@ from typing import Any, NamedTuple
 from attrs import Factory, frozen
 
 from muc_score.core.forms import DAY, TIME
+from muc_score.core.kind import Value
 from muc_score.core.verdicts import Grade
 from muc_score.nested.planning.paths import is_pattern, path_matches
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
-from muc_score.values.kinds import Auto, amount_of
+from muc_score.values.conventions import Convention
+from muc_score.values.kinds import Auto, amount_of, written
 
 # These are about a field as a whole. The others are about single values.
 _OF_FIELDS = ("ignore", "ordered", "by_position", "ignore_keys", "single")
@@ -29,7 +31,8 @@ class Setting(NamedTuple):
 class Overrides:
     """What a user has chosen, apart from the schema. A path may have ``*``.
 
-    ``ruled_groups`` gives the groups of near misses that a history credits at a path.
+    ``ruled_groups`` gives the groups of near misses that a history credits at a path. ``blanks``
+    are the values that mean "no answer", by ``blank_key``. ``convention`` is the ``locale``'s.
     """
 
     exact: bool = False
@@ -37,6 +40,9 @@ class Overrides:
     ignore: Collection[str] = ()
     accept: Collection[str] = ()
     ruled_groups: Callable[[str], Mapping[str, Grade]] | None = None
+    blanks: frozenset[str] = frozenset()
+    locale: str = ""
+    convention: Convention | None = None
 
     def accepted(self, path: str, scored: Scored) -> dict[str, Grade]:
         """Return the groups of near misses that earn credit in a slot, each with its grade."""
@@ -48,6 +54,11 @@ class Overrides:
         given = [*self.fields.items(), *((name, Scored(ignore=True)) for name in self.ignore)]
         found = [Setting(name, scored) for name, scored in given if path_matches(name, path)]
         return sorted(found, key=lambda setting: not is_pattern(setting.path, path))
+
+
+def blank_key(value: Value) -> str:
+    """Return what the spellings of a blank value share, so that 0 is "0" and "N/A" is "n/a"."""
+    return Auto().form(written(value))
 
 
 class SettingsResolver:

@@ -11,10 +11,11 @@ from muc_score.formats.files import read_text
 from muc_score.formats.json_file import json_values
 from muc_score.formats.prose import json_in
 from muc_score.nested.planning.declaration import Declaration, root_declaration
-from muc_score.nested.planning.overrides import Overrides
+from muc_score.nested.planning.overrides import Overrides, blank_key
 from muc_score.nested.planning.paths import without_indexes
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.scoring.settings import Settings
+from muc_score.values.conventions import of_locale
 from muc_score.values.groups import checked
 
 
@@ -86,11 +87,19 @@ def chosen_overrides(settings: Settings) -> Overrides:
                 fields[without_indexes(path)] = earlier.overridden_by(Scored.from_table(table))
     with settings.blame("accept"):
         accept = checked(name for names in _listed(settings.accept) for name in names.split(","))
+    with settings.blame("locale"):
+        convention = of_locale(settings.locale) if settings.locale else None
+    blanks = (
+        [settings.blank] if isinstance(settings.blank, int | float) else _listed(settings.blank)
+    )
     return Overrides(
         bool(settings.exact),
         fields,
         frozenset(map(without_indexes, _listed(settings.ignore))),
         accept,
+        blanks=frozenset(map(blank_key, blanks)),
+        locale=(settings.locale or "").lower().replace("_", "-"),
+        convention=convention,
     )
 
 

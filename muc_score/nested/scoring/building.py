@@ -12,15 +12,16 @@ from muc_score.core import limits
 from muc_score.core.data import ALTERNATIVES, OPTIONAL, is_blank, is_object
 from muc_score.core.nodes import NO_CHILDREN, Fill, Fills, Node
 from muc_score.core.types import Arrangement
+from muc_score.formats.columns import Columns
 from muc_score.nested.planning.overrides import Overrides
-from muc_score.nested.planning.plan import BARE, Branch, Field
+from muc_score.nested.planning.plan import BARE, Branch, Field, leaves_of
 from muc_score.nested.planning.root_shape import RootShape
 from muc_score.nested.planning.samples import by_position
 from muc_score.nested.planning.scored import AS_DECLARED
 from muc_score.nested.planning.spellings import respelt
 from muc_score.nested.planning.wrappers import VALUE_NAMES, wrapper_of
 from muc_score.nested.scoring import hedging
-from muc_score.nested.scoring.extra_fields import ExtraFields
+from muc_score.nested.scoring.extra_fields import EXTRA_ROWS, ExtraFields
 from muc_score.nested.scoring.fills import FillMaker
 from muc_score.nested.scoring.items import (
     at_position,
@@ -46,17 +47,30 @@ class Builder:
     """Builds the trees of one gold or one prediction.
 
     A node's ``label`` is its path with positions, such as ``items[2]``, by which reports name it.
+    If the gold is a table with one row for each id, the builder ``allows_rows``: a prediction's
+    further rows are then extra objects, and no hedging.
 
     Attributes:
         fills: Makes the fills, and has what was noticed about the values.
         extra: The fields that the plan lacked.
     """
 
-    def __init__(self, shape: RootShape, overrides: Overrides, *, is_key: bool) -> None:
+    def __init__(
+        self,
+        shape: RootShape,
+        overrides: Overrides,
+        columns: Columns,
+        *,
+        is_key: bool,
+        allows_rows: bool = False,
+    ) -> None:
         self.shape = shape
-        self.fills = FillMaker(is_key=is_key)
+        self.fills = FillMaker(overrides, columns, is_key=is_key)
+        self._allows_rows = allows_rows
         self.extra = ExtraFields(overrides)
         self._is_key = is_key
+        # A number that may be blank has to go the slow way.
+        self._quick_numbers = () if overrides.blanks else (float, int)
         self._kind_of_map_keys = _EXACT if overrides.exact else _TEXT
         self._key: Node | None = None
         self._due: hedging.DueAnswers | None = None
@@ -65,8 +79,21 @@ class Builder:
         """Return the tree of one answer. For a prediction, ``key`` is the gold's tree."""
         self._key, self._due = key, None
         root = self.shape.root
+        if self._allows_rows and key and _are_several_rows(content) and len(leaves_of(root)) > 1:
+            content = self._with_extra_rows(content, key)
         node = None if content is None else self._node(root, self.shape.record(content), "")
         return node or Node(root.name, "", {}, NO_CHILDREN)
+
+    def _with_extra_rows(self, rows: list[dict[str, Any]], key: Node) -> dict[str, Any]:
+        """Return the row that is most like the gold's one row, with the others as extra objects."""
+        wanted = hedging.values_in(key)
+
+        def likeness(row: dict[str, Any]) -> tuple[int, str]:
+            node = self._node(self.shape.root, row, "")
+            return len(wanted & hedging.values_in(node)) if node else -1, repr(sorted(row.items()))
+
+        best, *others = sorted(rows, key=likeness, reverse=True)
+        return best | {EXTRA_ROWS: others}
 
     def _node(
         self, branch: Branch, data: dict[str, Any], label: str, entry: Fill | None = None
@@ -81,7 +108,7 @@ class Builder:
             if value_type is str and leaf and not field.shape.is_list:
                 if fills := leaf.known.get(value) or self.fills.of_new_string(leaf, value):
                     slots[leaf.id] = fills
-            elif leaf and (value_type is float or value_type is int) and not field.shape.is_list:
+            elif leaf and value_type in self._quick_numbers and not field.shape.is_list:
                 slots[leaf.id] = self.fills.of_unquoted(leaf, value)
             elif field.has_plain_objects and _are_plain_objects(field, value):
                 if nodes := self._plain_objects(field, value, _label_of(name, label)):
@@ -157,6 +184,8 @@ class Builder:
         """Return a field with a leaf added for a single value, unless the value is blank."""
         if value is None or value == "" or self.extra.is_accepted_blank(owner, name, field, value):
             return field
+        if type(value) is not dict and self.fills.is_blank(value):
+            return field
         return self.extra.widened(owner, name, field, value)
 
     def _single_value(self, field: Field, value: Any, position: int) -> Fills:
@@ -179,7 +208,7 @@ class Builder:
         if not nodes or field.branch is None:
             return {}
         limits.LIST_LENGTH.check(len(nodes), about=field.branch.name)
-        if len(nodes) > 1 and is_list and self._is_one_due(field):
+        if len(nodes) > 1 and is_list and not self._allows_rows and self._is_one_due(field):
             nodes = hedging.checked_objects(nodes)
         return {field.branch.name: nodes}
 
@@ -216,6 +245,10 @@ class Builder:
                 node.optional |= self._is_key and mapping.get(OPTIONAL) is True
                 nodes.append(node)
         return nodes
+
+
+def _are_several_rows(content: Any) -> bool:
+    return type(content) is list and len(content) > 1 and all(map(is_object, content))
 
 
 def _are_plain_objects(field: Field, value: Any) -> bool:

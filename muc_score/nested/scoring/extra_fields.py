@@ -14,6 +14,9 @@ from muc_score.nested.planning.planner import Planner
 from muc_score.nested.scoring.items import is_confidence
 from muc_score.values.groups import is_placeholder
 
+# The field under which a prediction's rows are counted, beyond the one that the gold has.
+EXTRA_ROWS = "extra_rows"
+
 
 class ExtraFields:
     """The fields of one prediction that are new, or that hold a shape which the gold's never does.
@@ -79,7 +82,12 @@ class ExtraFields:
         """Plan a field that the gold lacks, or return None if it is to be left out."""
         declaration = owner.declaration.field(name) if owner.declaration and name != BARE else None
         field = self.planner.field(owner, name, declaration, [] if declaration else [None])
-        if declaration is None and not owner.is_open and name != BARE and not field.is_ignored:
+        if (
+            declaration is None
+            and not owner.is_open
+            and name not in (BARE, EXTRA_ROWS)
+            and not field.is_ignored
+        ):
             if not is_blank(value):
                 self.left_out[field.path] = None
             return None

@@ -3,11 +3,15 @@
 from collections import defaultdict
 from typing import Any
 
+from attrs import evolve
+
 from muc_score.core import limits
 from muc_score.core.data import ALTERNATIVES, OPTIONAL
 from muc_score.core.errors import InputError, excerpt
 from muc_score.core.kind import Value
 from muc_score.core.nodes import Fill, Fills
+from muc_score.formats.columns import Columns, column_key
+from muc_score.nested.planning.overrides import Overrides, blank_key
 from muc_score.nested.planning.plan import Leaf
 from muc_score.values.kinds import Doubtful, Unquoted, written
 
@@ -24,7 +28,11 @@ class FillMaker:
         has_optional: Whether anything in the gold so far may be left out.
     """
 
-    def __init__(self, *, is_key: bool) -> None:
+    def __init__(self, overrides: Overrides, columns: Columns, *, is_key: bool) -> None:
+        self._blanks = overrides.blanks
+        self._locale = overrides.convention
+        self._columns = columns
+        self._has_conventions = bool(columns or self._locale) and not overrides.exact
         self._is_key = is_key
         self._doubted_slots: set[str] = set()
         self.doubts: list[str] = []
@@ -41,8 +49,16 @@ class FillMaker:
 
     def of_new_string(self, leaf: Leaf, value: str) -> Fills:
         """Return the fill of a string that is not among those which the leaf knows."""
-        form = leaf.kind.form(value) if value else ""
-        if not form or (leaf.accepted and leaf.is_blank(value)):
+        form = (
+            leaf.kind.form(self._read(leaf, value) if self._has_conventions else value)
+            if value
+            else ""
+        )
+        if (
+            not form
+            or (leaf.accepted and leaf.is_blank(value))
+            or (self._blanks and self.is_blank(value))
+        ):
             return ()
         values = (value,)
         fills = (Fill(values, values if form == value else (form,)),)
@@ -53,8 +69,24 @@ class FillMaker:
             leaf.known[value] = fills
         return fills
 
+    def is_blank(self, value: Value) -> bool:
+        """Whether the user has said that a value means "no answer"."""
+        return bool(self._blanks) and blank_key(value) in self._blanks
+
+    def _read(self, leaf: Leaf, text: str) -> Value:
+        """Return a text as the locale says to read it, and then as its column in a table does."""
+        if leaf.kind.name not in ("auto", "number", "date"):
+            return text
+        column = self._columns.get(column_key(leaf.id))
+        if self._locale is None:
+            return column.read(text) if column else text
+        holds_numbers = column is not None and column.holds_numbers
+        return evolve(self._locale, holds_numbers=holds_numbers).read(text)
+
     def of_unquoted(self, leaf: Leaf, value: Value) -> Fills:
         """Return the fill of a number or a flag."""
+        if self._blanks and self.is_blank(value):
+            return ()
         text = written(value)
         if not (fills := leaf.unquoted.get(text)):
             form = leaf.kind.form(value)

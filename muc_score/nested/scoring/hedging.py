@@ -48,11 +48,11 @@ def checked_objects(nodes: list[Node]) -> list[Node]:
     """Return several objects, as hedged if they differ. In a map, that goes for each key's own."""
     versions: dict[str, set[object]] = defaultdict(set)
     for node in nodes:
-        versions[node.entry_form].add(_values_in(node))
+        versions[node.entry_form].add(values_in(node))
     return [_hedged_object(node) if len(versions[node.entry_form]) > 1 else node for node in nodes]
 
 
-def _values_in(node: Node) -> frozenset[tuple[str, Forms]]:
+def values_in(node: Node) -> frozenset[tuple[str, Forms]]:
     return frozenset((slot, fill.forms) for slot, fills in node.pooled().items() for fill in fills)
 
 
