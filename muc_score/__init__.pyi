@@ -58,6 +58,7 @@ from .muc4.templates.template import Template as Template
 from .muc4.templates.values import make_fill as make_fill
 from .nested.planning.scored import Scored as Scored
 from .reports.printed import Rows as Rows
+from .scoring.hints import Hint as Hint
 from .scoring.judges import Judge as Judge
 from .scoring.review import NearMiss as NearMiss
 from .version import __version__ as __version__

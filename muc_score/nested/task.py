@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -23,6 +24,7 @@ from muc_score.formats.answers import Answer, Options, ParsedFile
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
 from muc_score.nested.gold import Gold, prepare_gold
+from muc_score.nested.hints import hints_for
 from muc_score.nested.planning.common_slots import often_agreeing
 from muc_score.nested.planning.decisions import described
 from muc_score.nested.planning.overrides import Overrides
@@ -31,7 +33,9 @@ from muc_score.nested.planning.planner import Planner
 from muc_score.nested.planning.settings import DeclaredSchema, chosen_overrides, declared_schema
 from muc_score.nested.reading.pairing import check_order
 from muc_score.nested.reading.reader import BY_POSITION, GoldAnswers, PredictionReader, read_gold
+from muc_score.nested.review.chance import chance_level
 from muc_score.nested.review.history import NestedHistory, chosen_history
+from muc_score.nested.review.reordering import ordered_fields, reordered
 from muc_score.nested.scoring.building import Builder
 from muc_score.nested.scoring.digests import RULES_REVISION, message_digest, settings_digest
 from muc_score.nested.scoring.error_classes import ERROR_CLASSES, Classifier
@@ -40,6 +44,7 @@ from muc_score.nested.scoring.misplaced import Misplaced, misplaced
 from muc_score.nested.scoring.referee import KindReferee, SlotLeniency
 from muc_score.nested.scoring.resolution import Resolver
 from muc_score.nested.scoring.trees import trees_of
+from muc_score.scoring.hints import Chance, Hint
 from muc_score.scoring.judges import LiteralJudge, Verdicts
 from muc_score.scoring.settings import Settings
 from muc_score.scoring.signature import digest
@@ -318,6 +323,26 @@ class NestedTask(Task):
                     f"If the names of the entries in '{name.removesuffix('.*')}' don't matter, "
                     f"give it the setting ignore_keys. F would be about {100 * f1:.0f}."
                 )
+
+    def hints(self, sample: Sequence[MessageResult]) -> list[Hint]:
+        # A judge may already credit what a hint would offer, and asking it more may be costly.
+        return hints_for(self, sample) if self.verdicts.is_literal else []
+
+    def chance(self, sample: Sequence[MessageResult]) -> Chance | None:
+        return chance_level(sample, self._without_judge().aligners)
+
+    def _without_judge(self) -> Self:
+        """Return the task without a user's judge, who may be paid for each question."""
+        if self.verdicts.is_literal:
+            return self
+        variant = self.variant()
+        variant.verdicts = copy(self.verdicts)
+        variant.verdicts.is_literal = True
+        return variant
+
+    def only_out_of_order(self, message: MessageResult) -> list[str]:
+        lists = reordered(message, ordered_fields(self.root))
+        return list(dict.fromkeys(found.field.path for found in lists if found.is_only_the_order))
 
     def described(self) -> dict[str, str]:
         overrides = self.gold.overrides

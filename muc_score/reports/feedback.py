@@ -23,6 +23,8 @@ def feedback(paired: Paired) -> str:
         return plain(f"The output could not be read: {cause}.")
     faults = _faults(paired.message.scored_roots, paired.task.schema)
     lines = [plain(line) for _, line in sorted(faults, key=lambda entry: -entry[0])]
+    for path in paired.task.only_out_of_order(paired.message):
+        lines.insert(0, plain(f"{path or 'The list'}: the values are right, but not their order"))
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"And {len(lines) - _MOST_LINES} more, which cost no more."]
     return "\n".join(lines) or "Everything is correct."

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 
+from attrs import asdict
+
 from muc_score.analysis.names import short_names
 from muc_score.engine.tables import TOTAL
 from muc_score.engine.tally import Tally
 from muc_score.reports.caveats import unreadable_caveats, unreadable_data
 from muc_score.reports.data import Data, tally_data
+from muc_score.reports.hints import worth_checking
 from muc_score.reports.render import Block, Code, Heading, Paragraph, Table, percent
 from muc_score.scoring.scores import Scores
 
@@ -113,7 +116,7 @@ def score_report(
         blocks += [tally_table(title, shown_rows(result, name)) for name, title in TITLES.items()]
         blocks += _requested(result, by_slot, official)
         blocks += map(Paragraph, [*caveats(result), *wholly_right(result), headline(result)])
-        blocks.append(Code(result.signature))
+        blocks += [*worth_checking(result), Code(result.signature)]
     if len(results) > 1:
         names = short_names([result.name for result in results])
         rows = [[names[result.name], *_cells(result.overall)] for result in results]
@@ -195,13 +198,18 @@ def score_data(result: Scores, by_slot: bool = False, official: bool = False) ->
             for name in names
         },
         "messages": len(result.messages),
-        **({"perfect": result.perfect} if has_whole else {}),
+        **(_for_own_schemas(result) if has_whole else {}),
         "missing_messages": result.missing_messages,
         **unreadable_data(result.unreadable_messages),
         "slots": result.task.slots,
         "caveats": caveats(result),
         "notes": result.notes,
     }
+
+
+def _for_own_schemas(result: Scores) -> Data:
+    hints = [asdict(hint) for hint in result.hints]
+    return {"perfect": result.perfect, "hints": hints, "chance": result.chance}
 
 
 def score_records(data: Data) -> list[Data]:

@@ -21,6 +21,7 @@ from muc_score.engine.tables import (
 )
 from muc_score.engine.tally import Tally
 from muc_score.scoring.coverage import Coverage
+from muc_score.scoring.hints import Chance, Hint, sample_of
 from muc_score.scoring.signature import signature, subset_field
 from muc_score.scoring.task import Task
 
@@ -189,6 +190,27 @@ class Scores:
     def official(self) -> Table:
         """The summary rows of the 1992 reports, from the flat alignment. For MUC-4 only."""
         return self.task.official([match for message in self.messages for match in message.flat])
+
+    @cached_property
+    def hints(self) -> list[Hint]:
+        """Up to three more generous readings that would each add a point or more. Not for MUC-4."""
+        with collector_paused():
+            return self.task.hints(self._sample)
+
+    @property
+    def chance(self) -> float | None:
+        """The F1 if each document got another's gold. It needs ten documents. Not for MUC-4."""
+        return self.chance_in_detail.f1 if self.chance_in_detail else None
+
+    @cached_property
+    def chance_in_detail(self) -> Chance | None:
+        """The chance level, with the fields and any one value that earn most of it."""
+        with collector_paused():
+            return self.task.chance(self._sample)
+
+    @cached_property
+    def _sample(self) -> list[MessageResult]:
+        return sample_of(self.messages)
 
     @cached_property
     def depends_on(self) -> dict[str, str]:

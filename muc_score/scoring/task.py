@@ -14,6 +14,7 @@ from muc_score.engine.message import Aligners, Alignment, Counted, MessageResult
 from muc_score.engine.tables import Table
 from muc_score.engine.tally import Tally
 from muc_score.formats.answers import ParsedFile
+from muc_score.scoring.hints import Chance, Hint
 from muc_score.scoring.judges import Verdicts
 
 if TYPE_CHECKING:
@@ -152,6 +153,18 @@ class Task(ABC):
     def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterable[str]:
         """Return sentences on the settings that the losses suggest."""
         return ()
+
+    def hints(self, sample: Sequence[MessageResult]) -> list[Hint]:
+        """Return the more generous readings that would add most to the score of some messages."""
+        return []
+
+    def chance(self, sample: Sequence[MessageResult]) -> Chance | None:
+        """Return what some messages would score with one another's gold, if that is known."""
+        return None
+
+    def only_out_of_order(self, message: MessageResult) -> list[str]:
+        """Return the paths of the lists that have the right values in the wrong order."""
+        return []
 
     def official(self, flat: Sequence[Match]) -> Table:
         """Return the summary rows of the task's official reports."""

@@ -8,6 +8,7 @@ from lxml import html
 from lxml.builder import E
 
 from muc_score.core.errors import plain
+from muc_score.reports.hints import worth_checking
 from muc_score.reports.render import Block, Code, Heading, Table
 from muc_score.reports.score import TITLES, caveats, headline, shown_rows, tally_table, wholly_right
 from muc_score.scoring.scores import Scores
@@ -42,6 +43,7 @@ def tables_fragment(result: Scores) -> str:
     fragment = E.div(
         *four_tables(result).values(),
         *(E.p(plain(line)) for line in (*caveats(result), *wholly_right(result), headline(result))),
+        *map(_block_element, worth_checking(result)),
         E.code(result.signature),
     )
     return str(html.tostring(fragment, encoding="unicode"))
