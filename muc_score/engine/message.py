@@ -27,8 +27,6 @@ class Aligners(NamedTuple):
 
     ``scored`` is the alignment that the overall score counts. ``resolve`` rewrites a message's two
     trees before anything is aligned, if that is needed.
-
-    ``resolve`` rewrites a message's two trees before anything is aligned, if that is needed.
     """
 
     nested: Aligner

@@ -104,10 +104,10 @@ def reference_notes(
 
 
 def extra_field_notes(
-    gold: Gold, types: Mapping[str, object], extra: ExtraFields, file: str
+    gold: Gold, gold_objects: Mapping[str, object], extra: ExtraFields, file: str
 ) -> Iterator[Note]:
-    """Yield the notes on a prediction's fields that the gold lacks. ``types`` are the gold's."""
-    if outermost := extra.undeclared_paths(types):
+    """Yield the notes on a prediction's fields that the gold lacks."""
+    if outermost := extra.undeclared_paths(gold_objects):
         cause = f"not in the key in this shape, and so spurious: {listed(outermost)}"
         yield Note(f"{cause}. To leave one out, give --ignore PATH", file)
     if extra.confidences:
@@ -117,6 +117,7 @@ def extra_field_notes(
     if extra.left_out:
         cause = f"not in the schema, and left out: {listed(sorted(extra.left_out))}"
         yield Note(f"{cause}. --ignore PATH does so without this note", file)
+    # One answer in memory has no file, and may well lack a field that others have.
     if file and gold.overrides.ignore:
         met = gold.planner.resolver.paths | extra.planner.resolver.paths
         if unused := sorted(set(gold.overrides.ignore) - met):
@@ -161,7 +162,8 @@ def absent_fields(root: Branch, by_slot: Table) -> Iterator[str]:
             tally for slot, tally in by_slot.items() if f"{slot}.".startswith(f"{field.path}.")
         )
         if name != BARE and in_field.pos and not in_field.act:
-            cost = 2 * total.credit / (total.pos - in_field.pos + total.act) - (total.f1 or 0)
+            f1_without_field = 2 * total.credit / (total.pos - in_field.pos + total.act)
+            cost = f1_without_field - (total.f1 or 0)
             yield (
                 f"No answer has '{field.path}', which costs {100 * cost:.2f} points of F. "
                 f"To leave it out, give --ignore {shlex.quote(field.path)}"

@@ -259,7 +259,7 @@ class NestedTask(Task):
 
     @cached_property
     def _frequent(self) -> set[str]:
-        """The common slots. ``--exact`` infers none, so then these are the ones that it would."""
+        """The common slots. ``--exact`` infers none, so then these are the most frequent ones."""
         common = set(self.schema.common_slots)
         if self.gold.overrides.exact:
             undecided = [leaf.id for leaf in leaves_of(self.root) if leaf.scored.common is None]

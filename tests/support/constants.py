@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter
-from statistics import median_high
+from statistics import fmean, median_high
 
 import muc_score
+from muc_score.core.data import is_blank
 from tests.support import data
 
 # For each set, a model's answers and the settings.
@@ -62,3 +63,18 @@ def figures(name):
         max(map(f_of, list(answers.values())[:8])),
         f_of(commonest(list(answers.values()))),
     )
+
+
+def mean_rewards(name):
+    """What the same two constants earn from ``Metric`` with no key and no schema.
+
+    It is their mean over the documents whose gold isn't empty.
+    """
+    answers = list(answers_in(key_of(name)).values())
+    metric = muc_score.Metric(config=False)
+    golds = [gold for gold in answers if not is_blank(gold)]
+
+    def mean_of(constant):
+        return fmean(metric(gold, constant).score for gold in golds)
+
+    return max(map(mean_of, answers[:8])), mean_of(commonest(answers))

@@ -51,8 +51,9 @@ class Decision:
 class InferenceLog:
     """The decisions that were made while a plan was drawn up.
 
-    ``depends_on_values`` is true if some rule about shapes applies to one of the plan's fields,
-    whether or not it fired. Other gold with the same fields might then need another plan.
+    ``Metric`` uses a plan again for other gold with the same names, types and lengths of lists, and
+    uses a declared schema's plan for any gold. A rule that could decide otherwise on such gold must
+    set ``depends_on_values``, whether or not it fired.
     """
 
     decisions: list[Decision] = Factory(list)

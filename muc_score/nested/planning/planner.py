@@ -224,10 +224,14 @@ class Planner:
     def _object_branch(self, facts: FieldFacts, shaped: Shaped, settings: _Settings) -> Branch:
         """Plan a field's objects, or the lists inside its list, which count as objects."""
         owner, element, sample = facts.owner, shaped.element, shaped.sample
+        # An object takes its field's path, such as "items", or "rows.item" inside a group. The
+        # items of a root list or of a map's entry have no field, so they are "item"
+        # or "prices.*.item".
         has_own_name = facts.name != BARE or owner.is_group
         path = facts.path if has_own_name else f"{facts.path}.item".removeprefix(".")
         name = f"{ROOT}.{path}" if path in _RESERVED_ROWS else path
         has_rows = bool(sample.rows or (element and (element.is_tuple or element.is_list)))
+        # A row that is too long has extra values, which must cost even under a declared schema.
         is_open = owner.root.is_open or has_rows or not declares_fields(element)
         arrangement = _arrangement(shaped.shape, facts.scored)
         branch = Branch(name, path, owner, arrangement, element, is_open, settings)

@@ -43,7 +43,7 @@ class RootShape:
         self._lone_name, lone = _lone_field(root)
         self.is_plain = lone is not None and not lone.branch and not lone.shape.is_list
 
-    def record(self, content: Any) -> dict[str, Any]:
+    def as_fields(self, content: Any) -> dict[str, Any]:
         """Return an answer as the fields of the plan's root, whichever shape it came in."""
         content = self._unwrapped(content)
         if self._bare:
@@ -63,13 +63,17 @@ class RootShape:
         return content
 
     def fits(self, value: Any) -> bool:
-        """Whether a value is empty, or has the root's shape and at least one known field."""
+        """Whether a value is empty, or has the root's shape and at least one known field.
+
+        Any list or object fits a plan that has no fields.
+        """
         if type(value) not in (list, dict):
             return False
-        record = self.record(value)
+        record = self.as_fields(value)
         if not value or not record or not self.root.fields:
             return True
-        if BARE in record or (type(value) is list and record.get(self._lone_name) is value):
+        stands_for_lone_field = type(value) is list and record.get(self._lone_name) is value
+        if BARE in record or stands_for_lone_field:
             field = self.root.fields.get(self._lone_name)
             return field is not None and self._fits_field(field, record[self._lone_name])
         return self._has_own_field(record)
@@ -77,7 +81,7 @@ class RootShape:
     def joined(self, parts: list[Any]) -> Any:
         """Return one answer with all that several hold, as when a model makes several calls."""
         merged: dict[str, Any] = {}
-        for name, value in (pair for part in parts for pair in self.record(part).items()):
+        for name, value in (pair for part in parts for pair in self.as_fields(part).items()):
             if merged.get(name) is None:
                 merged[name] = value
             elif value is not None:

@@ -99,7 +99,11 @@ class Layout:
     has_error_field: bool = False
 
     def locate(self, answer: Answer) -> None:
-        """Set an answer's id, field and content from its record."""
+        """Set an answer's id, field and content from its record.
+
+        Raises:
+            UnreadableError: The record is a failed request, or lacks its completion.
+        """
         record = answer.record
         fields = answer.content = record.value
         if fields is None and self.holds_completions:

@@ -81,7 +81,7 @@ class Builder:
         root = self.shape.root
         if self._allows_rows and key and _are_several_rows(content) and len(leaves_of(root)) > 1:
             content = self._with_extra_rows(content, key)
-        node = None if content is None else self._node(root, self.shape.record(content), "")
+        node = None if content is None else self._node(root, self.shape.as_fields(content), "")
         return node or Node(root.name, "", {}, NO_CHILDREN)
 
     def _with_extra_rows(self, rows: list[dict[str, Any]], key: Node) -> dict[str, Any]:
