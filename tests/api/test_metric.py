@@ -94,10 +94,10 @@ def test_a_declared_schema_still_has_references_and_common_slots_inferred():
 
     key, given_ = graph(["owl", "vole"], [(0, 1)]), graph(["vole", "owl"], [(1, 0)])
     assert Metric(Graph)(Graph(**key), given_).score == 1
-    items = [{"name": f"n{n}", "quantity": 1} for n in range(20)]
+    items = [{"name": f"n{n}", "quantity": 12} for n in range(20)]
     schema = {"properties": {"items": {"items": {"properties": {"name": {}, "quantity": {}}}}}}
     for metric in (Metric(schema), Metric()):
-        guess = {"items": [{"name": "?", "quantity": 1}]}
+        guess = {"items": [{"name": "?", "quantity": 12}]}
         assert [metric({"items": items[:n]}, guess).tally.cor for n in (19, 20, 19)] == [1, 0, 1]
 
 

@@ -91,7 +91,7 @@ def test_columns_and_rows(table, content, save):
 
 
 def test_a_date_with_two_readings_gets_a_note(save):
-    path = save("id,day\na,14/03/2026\nb,02/04/2026\n", "key.csv")
+    path = save("id,day\na,03/03/2026\nb,02/04/2026\n", "key.csv")
     assert (
         f"{path}:3: b: day: the date '02/04/2026' has two readings"
         in muc_score.score(path, path).notes[0]

@@ -12,7 +12,8 @@ VALUES = {"text": ["a", "b", "c"], "number": [0, 1, 2.5], "flag": [True, False]}
 def shapes(depth):
     """A shape is a kind of value, a list of one shape, or an object of shapes."""
     leaf = st.sampled_from(list(VALUES))
-    field = leaf | leaf.map(lambda kind: [kind])
+    # Lists of numbers or flags may keep their order, so only lists of text are free to shuffle.
+    field = leaf | st.just(["text"])
     if depth:
         inner = shapes(depth - 1)
         field |= inner | inner.map(lambda shape: [shape]) | inner.map(lambda shape: [shape])

@@ -79,7 +79,7 @@ Untyped = attrs.make_class("Untyped", {"name": attrs.field(), "size": attrs.fiel
     [
         (tuple[Rough, int], [1, 5], [1.5, 5], 2),
         (tuple[int, int], [1, 5], [5, 1], 0),
-        (tuple[int, ...], [1, 5], [5, 1], 2),
+        (tuple[int, ...], [1, 5], [5], 1),
         (Span, [1, 5], [1.5, 5.5], 1),
         (dict[str, Rough], {"a": 1, "b": 9}, {"a": 1.5, "b": 1}, 1),
         (Box[Rough], {"content": 1}, {"content": 1.5}, 1),
@@ -89,7 +89,7 @@ Untyped = attrs.make_class("Untyped", {"name": attrs.field(), "size": attrs.fiel
         (Tree, {"size": 1, "parts": [{"size": 5}]}, {"size": 1.5, "parts": [{"size": 5.5}]}, 2),
         (Untyped, {"name": "a", "size": 1}, {"name": "a", "size": 1.5}, 2),
         (Opaque, "a", "A", 1),
-        (Many[Rough], [1, 9], [9.5, 1.5], 2),
+        (Many[Rough], [1, 9], [1.5, 9.5], 2),
         (Many[Box[Size]], [{"content": 1}], [{"content": 1.5}], 1),
         (TypeAliasType("Width", Size), 1, 1.5, 1),
         (NewType("Height", NewType("Length", Rough)), 1, 1.5, 1),

@@ -13,10 +13,19 @@ def inferred(*contents, **settings):
     return " ".join(muc_score.score(key, key, **settings).notes)
 
 
-@pytest.mark.parametrize(("repeats", "is_common"), [([6, 3], False), ([6, 3, 2], True)])
+@pytest.mark.parametrize(
+    ("repeats", "is_common"),
+    [
+        ([3, 3, 3, 3, 3, 3], False),
+        ([4, 3, 3, 3, 2, 2, 2], False),
+        ([4, 4, 3, 3, 2], True),
+        ([9, 3, 3], True),
+        ([9, 3, 2], False),
+    ],
+)
 @pytest.mark.parametrize("per_object", [1, 2])
 def test_a_slot_is_common_once_a_tenth_of_its_pairs_agree(repeats, is_common, per_object):
-    """Twenty fills make 190 pairs, and these have 18 and 19 that agree."""
+    """Twenty fills make 190 pairs. 19 must agree, and at most five fills may occur just once."""
     values = [f"same {n}" for n, count in enumerate(repeats) for _ in range(count)]
     values += [f"other {n}" for n in range(20 - len(values))]
     rows = [{"v": values[at : at + per_object]} for at in range(0, 20, per_object)]
@@ -37,7 +46,11 @@ def test_lists_in_a_list_are_tuples_once_four_in_five_have_one_length(rows, is_t
         ([[1, 2, 3]] * 5, {}, True),
         ([[1, 2, 3]] * 5 + [None, []], {}, True),
         ([[1, 2, 3]] * 4, {}, False),
-        ([[1, 2]] * 5, {}, False),
+        ([[1, 2]] * 5, {}, True),
+        ([[1, 2]] * 4 + [[1]], {}, True),
+        ([[1, 2]] * 3 + [[1]] * 2, {}, False),
+        ([["2026-01-02", "3 March 2026"]] * 5, {}, True),
+        ([["a", "b"]] * 5, {}, False),
         ([[1, 2, 3]] * 5, {"fields": {"v": {"ordered": False}}}, False),
         (
             [[1, 2, 3]] * 5,
@@ -46,7 +59,7 @@ def test_lists_in_a_list_are_tuples_once_four_in_five_have_one_length(rows, is_t
         ),
     ],
 )
-def test_five_lists_of_three_numbers_are_tuples(values, settings, is_tuple):
+def test_five_lists_of_numbers_with_one_length_are_tuples(values, settings, is_tuple):
     assert ("the tuples v" in inferred(*({"v": one} for one in values), **settings)) == is_tuple
 
 

@@ -33,9 +33,9 @@ def sure(value):
         ({"a": 1}, {"a": either(1, [1], X)}, {}, [0, 0, 1, 0, 0]),
         ({"a": [spare(1), 2]}, {"b": 1, "a": 2}, {}, [1, 0, 0, 1, 0]),
         ({"a": [1, 2]}, {"a": [sure(1), sure(2)]}, {}, [2, 0, 0, 0, 0]),
-        ({"a": 1, **X}, {"a": sure(1) | {"why": "?"}, **X}, {}, [1, 0, 0, 3, 1]),
-        ({"a": sure(1)}, {"a": sure(1)}, {}, [2, 0, 0, 0, 0]),
-        ({"a": [1, X], **X}, {"a": [sure(1)], **X}, {}, [1, 0, 0, 2, 2]),
+        ({"a": 1, **X}, {"a": sure(1) | {"why": "?"}, **X}, {}, [1, 0, 0, 2, 1]),
+        ({"a": sure(1)}, {"a": sure(1)}, {}, [1, 0, 0, 0, 0]),
+        ({"a": [1, X], **X}, {"a": [sure(1)], **X}, {}, [2, 0, 0, 0, 1]),
         ({"a": [X]}, {"a": ["N/A", X]}, {"accept": ["placeholders"]}, [1, 0, 0, 0, 0]),
         ({"a": [X]}, {"a": ["N/A", X]}, {}, [1, 0, 0, 1, 0]),
         ({"m": {"Oak": X}}, {"m": {"oak": X}}, {"schema": MAP}, [1, 0, 0, 0, 0]),
@@ -90,9 +90,9 @@ def test_a_key_without_the_id_aligns_with_an_object_that_has_one():
 
 @pytest.mark.parametrize("shared", ["codes", "name"])
 def test_one_shared_value_among_many_identifies_an_object(shared):
-    wanted = {"codes": [*range(10)], "name": "a", "unit": "kg"}
+    wanted = {"codes": [*range(20, 30)], "name": "a", "unit": "kg"}
     given = {"codes": [*range(10, 20)], "name": "b", "unit": "kg"}
-    given[shared] = {"codes": [*range(9, 19)], "name": "a"}[shared]
+    given[shared] = {"codes": [*range(11, 21)], "name": "a"}[shared]
     fields = {"rows.unit": Scored(common=True)}
     assert score({"rows": [wanted]}, {"rows": [given]}, fields=fields).overall.cor == 2
 

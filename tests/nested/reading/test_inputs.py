@@ -211,7 +211,7 @@ def test_recursion_unions_and_maps_of_values():
 
 
 def test_what_a_key_has_beyond_its_schema():
-    key = [{"id": 1, "a": "x", "lang": "en", "more": [{"b": 1}]}]
+    key = [{"id": 1, "a": "x", "lang": "en", "more": [{"b": 11}]}]
     result = muc_score.score(key, key, schema={"properties": {"id": {}, "a": {"type": "string"}}})
     assert [slot for slot, row in result.object_slots.items() if row.pos] == ["a", "more.b"]
     assert "metadata: lang" in result.notes[0]

@@ -79,7 +79,8 @@ def is_set_aside(result, name):
 def test_names_do_not_score(case):
     rng, key = case
     response = spoilt(key, rng)
-    result = attempt(key, response)
+    # Which fields are common does go by their names.
+    result = attempt(key, response, condition="any")
     if isinstance(result, InputError) or any(is_set_aside(result, name) for name in key[0]):
         return
 
@@ -92,7 +93,7 @@ def test_names_do_not_score(case):
         return list(map(renamed, value)) if isinstance(value, list) else value
 
     assert counts(result.overall) == counts(
-        muc_score.score(renamed(key), renamed(response)).overall
+        muc_score.score(renamed(key), renamed(response), condition="any").overall
     )
 
 

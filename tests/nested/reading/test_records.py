@@ -129,14 +129,14 @@ ARSON = {"type": "arson", "physical_targets": [{"name": "mill"}]}
         case(
             "a dialogue",
             [{"id": 1, "data": [{"role": "assistant", "content": "Hi"}]}],
-            [{"id": 1, "data": [{"role": "assistant", "content": "Ho"}]}],
+            [{"id": 1, "data": [{"role": "user", "content": "Hi"}]}],
             asks=["--key-field", "."],
             f=50,
         ),
         case(
             "incidents of another kind",
             [{"id": 1, "incidents": [{"type": "flood", "location": "Hall B"}]}],
-            [{"id": 1, "incidents": [{"type": "flood", "location": "Hall C"}]}],
+            [{"id": 1, "incidents": [{"type": "leak", "location": "Hall B"}]}],
             asks=["--schema", "infer"],
             f=50,
         ),

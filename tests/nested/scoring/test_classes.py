@@ -48,8 +48,8 @@ def test_90_of_the_reactions_have_their_outcomes_inside_their_inputs(nested, run
     [("ink", {"wrong-parent": 4}), ("pad", {"missed-object": 2, "spurious-object": 2})],
 )
 def test_a_common_value_has_the_wrong_parent_only_along_with_another(name, expected):
-    key = {"orders": [{"no": 1, "items": [{"name": "ink", "unit": "kg"}]}, {"no": 2}]}
-    response = {"orders": [{"no": 1}, {"no": 2, "items": [{"name": name, "unit": "kg"}]}]}
+    key = {"orders": [{"no": 11, "items": [{"name": "ink", "unit": "kg"}]}, {"no": 12}]}
+    response = {"orders": [{"no": 11}, {"no": 12, "items": [{"name": name, "unit": "kg"}]}]}
     assert classes(score(key, response, fields={"*unit": Scored(common=True)})) == expected
 
 

@@ -90,10 +90,13 @@ def test_nearly_all_of_a_slots_values_must_be_labels(strays, is_inferred):
     assert ("the references seen" in notes(score(key, key))) == is_inferred
 
 
-@pytest.mark.parametrize(("field", "pos"), [("parent_id", 3), ("count", 5)])
-def test_bare_integers_need_a_telling_name(field, pos):
+@pytest.mark.parametrize(
+    ("field", "refers"),
+    [("parent_id", True), ("part", True), ("count", False), ("part_count", False)],
+)
+def test_bare_integers_need_a_telling_name(field, refers):
     key = {"parts": [{"id": 1, "name": "a"}, {"id": 2, "name": "b", field: 1}]}
-    assert score(key, key).overall.pos == pos
+    assert ("the references" in notes(score(key, key))) == refers
 
 
 def test_a_reference_may_be_a_position_or_the_key_of_a_map():

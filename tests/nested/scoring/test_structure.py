@@ -27,7 +27,7 @@ def test_cases(case, tmp_path):
 
 
 def rows(count, units):
-    return [{"name": f"n{n}", "unit": f"u{n % units}"} for n in range(count)]
+    return [{"name": f"n{n}", "unit": f"u {n % units}"} for n in range(count)]
 
 
 @pytest.mark.parametrize(
@@ -46,18 +46,18 @@ def rows(count, units):
 )
 def test_a_common_value_alone_aligns_nothing(count, units, settings, is_common):
     result = score(
-        {"rows": rows(count, units)}, {"rows": [{"name": "?", "unit": "u0"}]}, **settings
+        {"rows": rows(count, units)}, {"rows": [{"name": "?", "unit": "u 0"}]}, **settings
     )
     assert result.overall.cor == (not is_common)
 
 
 def test_an_object_with_only_common_fills_aligns_on_those():
-    key = {"rows": [*rows(30, 2), {"unit": "u0"}]}
-    assert score(key, {"rows": [{"unit": "u0"}]}).overall.cor == 1
+    key = {"rows": [*rows(30, 2), {"unit": "u 0"}]}
+    assert score(key, {"rows": [{"unit": "u 0"}]}).overall.cor == 1
 
 
 def test_explain_names_the_common_slot_and_offers_an_id():
-    result = score({"rows": rows(20, 2)}, {"rows": [{"name": "?", "unit": "u0"}]})
+    result = score({"rows": rows(20, 2)}, {"rows": [{"name": "?", "unit": "u 0"}]})
     assert "the common slots rows.unit" in " ".join(map(str, result.notes))
     reasons = {one.reason for one in muc_score.explain(result, "1").refusals}
     assert any("only common values, in unit" in one and "id=True" in one for one in reasons)
