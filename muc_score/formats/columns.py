@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from string import digits
 
 from attrs import evolve
 
 from muc_score.formats.json_file import Record, field_key
+from muc_score.formats.words import words_of
 from muc_score.values.conventions import Convention, of_column
 
 # The convention of each column that shows one, by its ``column_key``.
 Columns = Mapping[str, Convention]
+
+# In a column with such a name, 250.10 is not 250.1.
+_CODES = frozenset(["code", "icd", "version", "section"])
 
 
 @lru_cache(1024)
@@ -24,7 +29,10 @@ def conventions_of(rows: Sequence[Record]) -> dict[str, Convention]:
     for column in rows[0].value:
         cells = {cell for row in rows if type(cell := row.value[column]) is str}
         if convention := of_column(cells):
-            found[column_key(column)] = convention
+            is_code = not _CODES.isdisjoint(words_of(column.rstrip(digits)))
+            found[column_key(column)] = (
+                evolve(convention, holds_numbers=False) if is_code else convention
+            )
     return found
 
 

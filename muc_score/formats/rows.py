@@ -15,6 +15,7 @@ from muc_score.values.kinds import Auto
 _Tree = dict[str, "str | _Tree"]
 
 _DOTTED = re.compile(r"[^.\s](?:[^.]*[^.\s])?(?:\.[^.\s](?:[^.]*[^.\s])?)+")
+_WHOLE_FLOAT = re.compile(r"\d+\.0")
 _BROKEN_JSON = re.compile(r"""[\[{]\s*["'{]""")
 
 
@@ -107,6 +108,10 @@ def _error(row: Record, column: str, cause: str) -> InputError:
 
 
 def _by_id(rows: list[Record], column: str) -> list[list[Record]]:
+    """Return the rows of each id. An id such as 3.0, as pandas may write it, is 3."""
+    if all(_WHOLE_FLOAT.fullmatch(str(row.value[column])) for row in rows):
+        for row in rows:
+            row.value[column] = str(row.value[column]).removesuffix(".0")
     messages: dict[str, list[Record]] = {}
     for row in rows:
         if row.value[column] is None:

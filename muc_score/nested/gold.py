@@ -80,8 +80,8 @@ class Gold:
             by_name = spellings_by_name([*self.spellings, *spellings])
             shape = RootShape(self.root, shape.wrapper, by_name)
         merged = for_a_prediction(self.columns, columns or {})
-        allows_rows = self.has_a_row_for_each_id and BARE not in self.root.fields
-        return Builder(shape, self.overrides, merged, is_key=False, allows_rows=allows_rows)
+        gold_is_rows = self.has_a_row_for_each_id and BARE not in self.root.fields
+        return Builder(shape, self.overrides, merged, is_key=False, gold_is_rows=gold_is_rows)
 
     def knows(self, spellings: list[list[str]]) -> bool:
         """Whether the plan already has each of some groups of names."""

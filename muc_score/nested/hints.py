@@ -13,6 +13,8 @@ from muc_score.core.types import Arrangement, Schema
 from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tally import Ratios, Tally
+from muc_score.nested.gold import Gold
+from muc_score.nested.planning.decisions import Conclusion
 from muc_score.nested.planning.plan import Branch, fields_of
 from muc_score.nested.review.reordering import Reordered, ordered_fields, reordered
 from muc_score.scoring.hints import Hint
@@ -27,6 +29,7 @@ class _Task(Protocol):
     """What the hints need of a ``NestedTask``."""
 
     schema: Schema
+    gold: Gold
 
     @property
     def root(self) -> Branch: ...
@@ -92,8 +95,11 @@ def _map_keys(task: _Task, messages: Sequence[MessageResult], overall: Tally) ->
 
 
 def _list_orders(task: _Task, messages: Sequence[MessageResult], overall: Tally) -> Iterator[Hint]:
-    """Yield a hint for each list that would score more in any order."""
-    fields = ordered_fields(task.root)
+    """Yield a hint for each list whose order was inferred to count, and costs credit."""
+    inferred = {
+        found.path for found in task.gold.decisions if found.conclusion is not Conclusion.SINGLE
+    }
+    fields = [field for field in ordered_fields(task.root) if field.path in inferred]
     by_path: dict[str, list[Reordered]] = defaultdict(list)
     for message in messages:
         for found in reordered(message, fields):
@@ -103,7 +109,9 @@ def _list_orders(task: _Task, messages: Sequence[MessageResult], overall: Tally)
         gain = 2 * sum(found.misplaced for found in lists) / (overall.pos + overall.act)
         setting = "by_position=false" if first.field.scored.by_position else "ordered=false"
         example = _listed(first.wanted), _listed(first.given)
-        yield Hint(f"the order of '{path or 'the answer'}'", example, _set(path, setting), gain)
+        # Lists that read alike differ in where their blanks are, which is no matter of order.
+        if example[0] != example[1]:
+            yield Hint(f"the order of '{path or 'the answer'}'", example, _set(path, setting), gain)
 
 
 def _common_values(

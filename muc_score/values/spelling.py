@@ -40,6 +40,8 @@ _NUMBER = re.compile(
     (?P<after>(?:{_WHOLE_CURRENCY}|%)?)""",
     re.VERBOSE,
 )
+# Without a currency, a number in brackets may be a footnote or a year.
+_ACCOUNTANTS_NEGATIVE = re.compile(rf"\((?:[{CURRENCY}][\d.]+|[\d.]+[{CURRENCY}])\)")
 _WORD = re.compile(r"[^\W\d_]+(?:'t)?")
 _DETACHED_PREFIX = re.compile(r"\b(non|anti)[- ](?=[a-z])")
 _NEGATIONS = frozenset("no not non never none nor neither without cannot anti".split())
@@ -94,6 +96,8 @@ def amount_in(text: str) -> Amount | None:
 
     A lone mark before three digits is read as in English.
     """
+    if _ACCOUNTANTS_NEGATIVE.fullmatch(text):
+        text = f"-{text[1:-1]}"
     found = _NUMBER.fullmatch(text)
     if not found or (found["sign"] and found["inner_sign"]):
         return None

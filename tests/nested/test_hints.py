@@ -86,3 +86,8 @@ def test_feedback_says_when_only_the_order_is_wrong():
     metric = muc_score.Metric()
     assert "not their order" in metric({"box": [1, 2, 3]}, {"box": [3, 2, 1]}).feedback
     assert "not their order" not in metric({"box": [1, 2, 3]}, {"box": [3, 2, 7]}).feedback
+
+
+def test_no_hint_argues_with_a_setting():
+    gold, prediction = [{"id": 1, "steps": ["a", "b"]}], [{"id": 1, "steps": ["b", "a"]}]
+    assert muc_score.score(gold, prediction, fields={"steps": {"ordered": True}}).hints == []

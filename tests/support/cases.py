@@ -13,9 +13,13 @@ from muc_score.values.groups import GROUPS, RISKY
 SAFE = [group for group in GROUPS if group not in RISKY]
 
 
-def cases_in(name):
+def all_cases(name):
     lines = Path(__file__).with_name("case_files").joinpath(f"{name}.jsonl").read_text("utf-8")
-    cases = list(map(json.loads, lines.splitlines()))
+    return list(map(json.loads, lines.splitlines()))
+
+
+def cases_in(name):
+    cases = all_cases(name)
     names = [str(case.get("name") or case["pair"]) for case in cases]
     return pytest.mark.parametrize("case", cases, ids=names)
 

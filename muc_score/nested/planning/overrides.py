@@ -11,7 +11,7 @@ from muc_score.core.verdicts import Grade
 from muc_score.nested.planning.paths import is_pattern, path_matches
 from muc_score.nested.planning.scored import AS_DECLARED, Scored
 from muc_score.values.conventions import Convention
-from muc_score.values.kinds import Auto, amount_of, written
+from muc_score.values.kinds import Auto, Number, amount_of, written
 
 # These are about a field as a whole. The others are about single values.
 _OF_FIELDS = ("ignore", "ordered", "by_position", "ignore_keys", "single")
@@ -57,8 +57,8 @@ class Overrides:
 
 
 def blank_key(value: Value) -> str:
-    """Return what the spellings of a blank value share, so that 0 is "0" and "N/A" is "n/a"."""
-    return Auto().form(written(value))
+    """Return what the spellings of a blank value share, so that 0 is "0.0" and "N/A" is "n/a"."""
+    return Number().form(written(value))
 
 
 class SettingsResolver:

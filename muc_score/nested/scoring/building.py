@@ -47,8 +47,8 @@ class Builder:
     """Builds the trees of one gold or one prediction.
 
     A node's ``label`` is its path with positions, such as ``items[2]``, by which reports name it.
-    If the gold is a table with one row for each id, the builder ``allows_rows``: a prediction's
-    further rows are then extra objects, and no hedging.
+    ``gold_is_rows`` says that the gold is a table with one row for each id. A prediction's further
+    rows are then extra objects, unless there is only one column, where they are hedging.
 
     Attributes:
         fills: Makes the fills, and has what was noticed about the values.
@@ -62,11 +62,12 @@ class Builder:
         columns: Columns,
         *,
         is_key: bool,
-        allows_rows: bool = False,
+        gold_is_rows: bool = False,
     ) -> None:
         self.shape = shape
         self.fills = FillMaker(overrides, columns, is_key=is_key)
-        self._allows_rows = allows_rows
+        self._gold_is_rows = gold_is_rows
+        self._allows_rows = gold_is_rows and len(leaves_of(shape.root)) > 1
         self.extra = ExtraFields(overrides)
         self._is_key = is_key
         # A number that may be blank has to go the slow way.
@@ -79,8 +80,12 @@ class Builder:
         """Return the tree of one answer. For a prediction, ``key`` is the gold's tree."""
         self._key, self._due = key, None
         root = self.shape.root
-        if self._allows_rows and key and _are_several_rows(content) and len(leaves_of(root)) > 1:
-            content = self._with_extra_rows(content, key)
+        if self._gold_is_rows and key and _are_several_rows(content):
+            content = (
+                self._with_extra_rows(content, key)
+                if self._allows_rows
+                else self.shape.joined(content)
+            )
         node = None if content is None else self._node(root, self.shape.as_fields(content), "")
         return node or Node(root.name, "", {}, NO_CHILDREN)
 
@@ -133,8 +138,8 @@ class Builder:
             return
         for name in sorted(data.keys() - branch.fields.keys()):
             if is_confidence(name, data[name]):
-                slots = node.slots.items()
-                node.slots = {slot: with_confidence(fills, data[name]) for slot, fills in slots}
+                slots, confidence = node.slots.items(), float(str(data[name]).replace(",", "."))
+                node.slots = {slot: with_confidence(fills, confidence) for slot, fills in slots}
 
     def _mark_optional(self, node: Node, data: dict[str, Any]) -> None:
         """Make an object of the gold optional if it says so, or if all that it holds is."""

@@ -1,5 +1,6 @@
 """Normalising what an answer has in a field: from any way of writing it, to a list of items."""
 
+import re
 from typing import Any
 
 from msgspec.structs import replace
@@ -12,6 +13,8 @@ from muc_score.formats.words import CONFIDENCES, among
 from muc_score.nested.planning.plan import MIXED, Field, Shape
 from muc_score.nested.planning.samples import NUMBER_TYPES
 from muc_score.nested.planning.wrappers import wrapper_of
+
+_DECIMAL = re.compile(r"\d{1,9}(?:[.,]\d{1,30})?")
 
 
 def items_in(field: Field, value: Any, *, is_key: bool) -> tuple[list[Any], bool]:
@@ -76,7 +79,9 @@ def with_confidence(fills: Fills, confidence: Any) -> Fills:
 
 def is_confidence(name: str, value: Any) -> bool:
     """Whether a field that the gold lacks is the confidence of its object's values."""
-    return type(value) in NUMBER_TYPES and bool(among([name], [*CONFIDENCES, "score"]))
+    # In a table, a number is text.
+    is_number = type(value) in NUMBER_TYPES or (type(value) is str and _DECIMAL.fullmatch(value))
+    return bool(is_number and among([name], [*CONFIDENCES, "score"]))
 
 
 def at_position(fills: Fills, position: int) -> Fills:
