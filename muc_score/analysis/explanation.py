@@ -166,12 +166,19 @@ def fill_records(result: Scores) -> list[dict[str, Any]]:
                         "credit": fill.verdict.grade / 2 if fill.verdict else 0.0,
                         "reason": explained.reason,
                         "error_class": explained.error_class,
-                        "confidence": getattr(fill.response, "confidence", None),
+                        "confidence": _confidence(fill, match, message),
                         "in_text": explained.in_text,
                         "key_in_text": explained.key_in_text,
                     }
                 )
     return records
+
+
+def _confidence(fill: FillMatch, match: Match, message: MessageResult) -> object:
+    """Return the confidence of a predicted value, or of the blank that stands in its place."""
+    if fill.response is None and match.response:
+        return message.response.confidence_of_blank(match.response.label, fill.slot)
+    return getattr(fill.response, "confidence", None)
 
 
 class _Explainer:

@@ -186,6 +186,10 @@ class Message:
         """The same answer without its nesting."""
         return self.tree.flattened()
 
+    def confidence_of_blank(self, label: str, slot: str) -> object:
+        """Return the confidence that came with a blank slot of the object with this label."""
+        return None
+
 
 def _pool_children(
     node: Node, is_optional: bool, first: dict[str, Fills], several: dict[str, list[Fill]]

@@ -149,3 +149,9 @@ def test_an_object_gives_its_values_its_confidence():
 @pytest.mark.parametrize("name", constants.SETS)
 def test_a_constant_earns_little_with_no_key_and_no_schema(nested, name):
     assert max(constants.mean_rewards(name)) < 0.15
+
+
+def test_a_blank_keeps_its_confidence():
+    prediction = [{"id": 1, "v": {"value": None, "confidence": 0.3}}]
+    (fill,) = muc_score.score([{"id": 1, "v": "a"}], prediction).fills()
+    assert (fill["verdict"], fill["confidence"]) == ("missing", 0.3)

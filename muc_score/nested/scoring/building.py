@@ -53,6 +53,7 @@ class Builder:
     Attributes:
         fills: Makes the fills, and has what was noticed about the values.
         extra: The fields that the plan lacked.
+        confident_blanks: The confidences of the last tree's blank values, by label and slot.
     """
 
     def __init__(
@@ -69,6 +70,7 @@ class Builder:
         self._gold_is_rows = gold_is_rows
         self._allows_rows = gold_is_rows and len(leaves_of(shape.root)) > 1
         self.extra = ExtraFields(overrides)
+        self.confident_blanks: dict[tuple[str, str], Any] = {}
         self._is_key = is_key
         # A number that may be blank has to go the slow way.
         self._quick_numbers = () if overrides.blanks else (float, int)
@@ -78,7 +80,7 @@ class Builder:
 
     def tree(self, content: Any, key: Node | None = None) -> Node:
         """Return the tree of one answer. For a prediction, ``key`` is the gold's tree."""
-        self._key, self._due = key, None
+        self._key, self._due, self.confident_blanks = key, None, {}
         root = self.shape.root
         if self._gold_is_rows and key and _are_several_rows(content):
             content = (
@@ -183,6 +185,8 @@ class Builder:
                 if field.branch is None:
                     field = self.extra.widened(owner, name, field, [item] if is_list else item)
                 nodes += self._objects(field, item, f"{label}[{position}]" if is_list else label)
+        if outer_confidence is not None and field.leaf and not fills:
+            self.confident_blanks[outer_label, field.leaf.id] = outer_confidence
         return self._slots(field, fills), self._children(field, nodes, is_list)
 
     def _with_leaf(self, owner: Branch, name: str, field: Field, value: Any) -> Field:

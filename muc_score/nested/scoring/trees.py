@@ -9,6 +9,21 @@ from muc_score.formats.python_data import as_data
 from muc_score.nested.scoring.building import Builder
 
 
+class _WithConfidentBlanks(Message):
+    """A prediction that has a confidence for some of the values that it leaves blank."""
+
+    __slots__ = ("_confidences",)
+
+    def __init__(
+        self, message_id: str, tree: Node, confidences: Mapping[tuple[str, str], object]
+    ) -> None:
+        super().__init__(message_id, tree)
+        self._confidences = confidences
+
+    def confidence_of_blank(self, label: str, slot: str) -> object:
+        return self._confidences.get((label, slot))
+
+
 def refuse_too_deep(read: Answers) -> None:
     """Raise an error that names the first answer that is nested too deeply, if any is.
 
@@ -31,7 +46,11 @@ def trees_of(
     )
     is_key = read.options.side == "key"
     for name, answer in answers.items():
-        parsed.contents[name] = Message(name, _tree(builder, answer, read, key.get(name)))
+        tree = _tree(builder, answer, read, key.get(name))
+        blanks = builder.confident_blanks
+        parsed.contents[name] = (
+            _WithConfidentBlanks(name, tree, blanks) if blanks else Message(name, tree)
+        )
         parsed.ids[name] = name
         parsed.records[name] = answer.record = answer.record.place(with_value=is_key)
         answer.content = None
