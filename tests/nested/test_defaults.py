@@ -155,3 +155,27 @@ def test_a_blank_keeps_its_confidence():
     prediction = [{"id": 1, "v": {"value": None, "confidence": 0.3}}]
     (fill,) = muc_score.score([{"id": 1, "v": "a"}], prediction).fills()
     assert (fill["verdict"], fill["confidence"]) == ("missing", 0.3)
+
+
+@pytest.mark.parametrize(("beside", "credit"), [("text", 0), ("colour", 0.5)])
+def test_a_label_is_a_class_only_beside_a_name(beside, credit):
+    gold, output = ({"e": [{"label": "PER", beside: word}]} for word in ("red", "blue"))
+    assert muc_score.Metric()(gold, output).score == credit
+
+
+@pytest.mark.parametrize(("last", "count"), [(2, 2), (4711, 4)])
+def test_ids_that_skip_far_ahead_are_values(last, count):
+    gold = {"e": [{"id": 1, "n": "owl"}, {"id": last, "n": "jay"}]}
+    assert muc_score.Metric()(gold, gold).tally.pos == count
+
+
+def test_numbers_are_no_positions_among_objects_that_have_ids():
+    things = [{"id": "x", "n": "owl"}, {"id": "y", "n": "jay"}]
+    gold = {"things": things, "links": [{"head": 0, "tail": 1}]}
+    assert muc_score.Metric()(gold, gold | {"things": things[::-1]}).score == 1
+
+
+def test_no_near_miss_is_credited_at_another_position():
+    metric = muc_score.Metric(fields={"v": {"by_position": True}}, accept="inflection")
+    assert metric({"v": ["owl", "jay"]}, {"v": ["owls", "jays"]}).score == 1
+    assert metric({"v": ["owl", "jay"]}, {"v": ["jays", "owls"]}).score == 0
