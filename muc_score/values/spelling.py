@@ -18,6 +18,7 @@ _WHOLE_CURRENCY = rf"(?![\u00a2\u20a5\u20b0])[{CURRENCY}]"
 _CURLY_QUOTES = str.maketrans("\u2018\u2019\u201a\u201c\u201d\u201e", "'''\"\"\"")
 _DASHES = str.maketrans(dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2015\u2212", "-"))
 _ADDRESS = re.compile(r"[@/\\]|\w\.[a-z]")
+_WIDE_DECIMAL_POINT = re.compile(r"(?<=\d)\uff0e(?=\d)")
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 _MARK = (
     r"[!-/:-@\[-`{-~\u00a1-\u00a9\u00ab-\u00b1\u00b7\u00bb\u00d7\u2010-\u205e\u20a0-\u20c0"
@@ -72,6 +73,7 @@ def with_plain_marks(text: str) -> str:
     """
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), text.translate(_DASHES))
+        text = _WIDE_DECIMAL_POINT.sub(".", text)
     if "_" not in text:
         return text
     words = (word if _ADDRESS.search(word) else word.replace("_", " ") for word in text.split())

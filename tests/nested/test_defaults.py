@@ -33,6 +33,7 @@ AZURE_ITEM = {"type": "object", "valueObject": {"name": {"type": "string", "valu
         case("a column of confidences", ALBA, table("id,vendor,confidence", "a,Alba,0.9"), f=100),
         case("codes", table("id,icd9", "a,250.1"), table("id,icd9", "a,250.10"), f=0),
         case("a debit", table("id,total", "a,($45.00)"), [{"id": "a", "total": -45}], f=100),
+        case("wide figures", table("id,v", "a,\uff11\uff0e\uff15"), [{"id": "a", "v": 1.5}], f=100),
         case("a footnote", table("id,total", "a,(45)"), [{"id": "a", "total": -45}], f=0),
         case(
             "ids as floats",
