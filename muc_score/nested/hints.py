@@ -53,7 +53,7 @@ def hints_for(task: _Task, sample: Sequence[MessageResult]) -> list[Hint]:
     losing = [message for message in sample if message.ratios.lost]
     hints = [
         hint
-        for rule in (_near_misses, _map_keys, _list_orders, _common_values)
+        for rule in (_near_misses, map_keys, _list_orders, _common_values)
         for hint in rule(task, losing, overall)
         if hint.gain >= _LEAST_GAIN
     ]
@@ -71,7 +71,7 @@ def _near_misses(task: _Task, messages: Sequence[MessageResult], overall: Tally)
             yield Hint(cause, miss.examples[0], f"--accept {','.join(miss.accept)}", gain)
 
 
-def _map_keys(task: _Task, messages: Sequence[MessageResult], overall: Tally) -> Iterator[Hint]:
+def map_keys(task: _Task, messages: Sequence[MessageResult], overall: Tally) -> Iterator[Hint]:
     """Yield a hint for each map that would score more if its entries were matched by content."""
     for field in fields_of(task.root):
         if not (field.branch and field.branch.arrangement is Arrangement.MAP):

@@ -13,18 +13,18 @@ from msgspec.structs import replace
 from muc_score.core.data import is_blank
 from muc_score.core.errors import InputError, Note, at, listed, unknown
 from muc_score.core.nodes import NO_CHILDREN, Message, Node
-from muc_score.core.types import Arrangement, ObjectType, Schema
+from muc_score.core.types import ObjectType, Schema
 from muc_score.engine.alignment import Aligner
 from muc_score.engine.fills import FillMatch
 from muc_score.engine.matches import Match
 from muc_score.engine.message import Aligners, MessageResult
 from muc_score.engine.tables import Table
-from muc_score.engine.tally import Ratios, Tally
+from muc_score.engine.tally import Tally
 from muc_score.formats.answers import Answer, Options, ParsedFile
 from muc_score.formats.sources import Input, load
 from muc_score.nested import notes
 from muc_score.nested.gold import Gold, prepare_gold
-from muc_score.nested.hints import hints_for
+from muc_score.nested.hints import hints_for, map_keys
 from muc_score.nested.planning.common_slots import often_agreeing
 from muc_score.nested.planning.decisions import described
 from muc_score.nested.planning.overrides import Overrides
@@ -297,8 +297,12 @@ class NestedTask(Task):
 
     def advice(self, messages: Sequence[MessageResult], overall: Tally) -> Iterator[str]:
         yield from self._advice_on_misplaced_parts(messages)
-        if overall.ratios.lost:
-            yield from self._advice_on_maps(messages, overall.f1 or 0)
+        losing = [message for message in messages if message.ratios.lost]
+        for hint in map_keys(self, losing, overall):
+            if hint.gain >= _GAIN_WORTH_ADVICE:
+                f1 = 100 * ((overall.f1 or 0) + hint.gain)
+                remedy = f"With {hint.option}, F would be about {f1:.0f}."
+                yield f"Credit is lost on {hint.cause}. {remedy}"
 
     def _advice_on_misplaced_parts(self, messages: Sequence[MessageResult]) -> Iterator[str]:
         moves: Counter[tuple[str, str]] = Counter()
@@ -307,22 +311,6 @@ class NestedTask(Task):
         for (wanted, given), count in moves.most_common(3):
             if 10 * count >= moves.total():
                 yield f"In {count} message(s), the response has '{wanted}' at '{given}'."
-
-    def _advice_on_maps(
-        self, messages: Sequence[MessageResult], current_f1: float
-    ) -> Iterator[str]:
-        """Yield a sentence on each map that would score much better if its keys were ignored."""
-        for name, object_type in self.schema.types.items():
-            if object_type.arrangement is not Arrangement.MAP:
-                continue
-            types = {**self.schema.types, name: evolve(object_type, arrangement=Arrangement.LIST)}
-            aligners = self.with_schema(evolve(self.schema, types=types)).aligners
-            f1 = sum((message.under(aligners).ratios for message in messages), Ratios()).f1 or 0
-            if f1 - current_f1 >= _GAIN_WORTH_ADVICE:
-                yield (
-                    f"If the names of the entries in '{name.removesuffix('.*')}' don't matter, "
-                    f"give it the setting ignore_keys. F would be about {100 * f1:.0f}."
-                )
 
     def hints(self, sample: Sequence[MessageResult]) -> list[Hint]:
         # A judge may already credit what a hint would offer, and asking it more may be costly.

@@ -239,7 +239,7 @@ def test_explain_says_when_a_map_would_score_much_better_by_content(run, save):
 
     key = side("key.jsonl", "a")
     text = " ".join(run("explain", "-k", key, side("other.jsonl", "b")).stdout.split())
-    assert "'m' don't matter, give it the setting ignore_keys. F would be about 100" in text
+    assert "With --set m:ignore_keys=true, F would be about 100" in text
     assert "ignore_keys" not in run("explain", "-k", key, side("same.jsonl", "a")).stdout
 
 
