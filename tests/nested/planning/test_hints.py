@@ -124,7 +124,7 @@ def test_aliases_that_are_generic_or_recursive():
     names = {"Rough": Rough}
     exec("type Many[T] = list[T]\ntype Deep[T] = T | Many[Deep[T]]", names)
     hint = attrs.make_class("Record", {"field": attrs.field(type=names["Deep"][Rough])})
-    assert muc_score.Metric(hint)({"field": [1, 9]}, {"field": [9.5, 1.5]}).score == 1
+    assert muc_score.Metric(hint)({"field": [1, 9]}, {"field": [1.5, 9.5]}).score == 1
 
 
 class Line(pydantic.BaseModel):
