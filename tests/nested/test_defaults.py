@@ -180,3 +180,17 @@ def test_no_near_miss_is_credited_at_another_position():
     metric = muc_score.Metric(fields={"v": {"by_position": True}}, accept="inflection")
     assert metric({"v": ["owl", "jay"]}, {"v": ["owls", "jays"]}).score == 1
     assert metric({"v": ["owl", "jay"]}, {"v": ["jays", "owls"]}).score == 0
+
+
+@pytest.mark.parametrize(
+    ("gold", "word", "settings", "credit"),
+    [
+        (True, "Yes", {}, 1),
+        (False, "no", {}, 1),
+        (True, "No", {}, 0),
+        (True, "yes", {"exact": True}, 0),
+        ("false", "NO", {}, 0),
+    ],
+)
+def test_yes_and_no_in_a_field_of_flags(gold, word, settings, credit):
+    assert muc_score.Metric(**settings)({"v": gold}, {"v": word}).score == credit

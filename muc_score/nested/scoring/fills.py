@@ -15,6 +15,9 @@ from muc_score.nested.planning.overrides import Overrides, blank_key
 from muc_score.nested.planning.plan import Leaf
 from muc_score.values.kinds import Doubtful, Unquoted, written
 
+# In a field of flags, these words can mean nothing else.
+_FLAG_OF_WORD = {"yes": "true", "no": "false"}
+
 
 class FillMaker:
     """Makes the fills of one gold or prediction. A blank value gives none.
@@ -60,6 +63,8 @@ class FillMaker:
             or (self._blanks and self.is_blank(value))
         ):
             return ()
+        if form in _FLAG_OF_WORD and leaf.types == {"boolean"}:
+            form = _FLAG_OF_WORD[form]
         values = (value,)
         fills = (Fill(values, values if form == value else (form,)),)
         self.initials[leaf.id].add(form[0])
