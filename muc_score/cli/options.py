@@ -29,6 +29,13 @@ def _one_or_more(_context: click.Context, _option: click.Parameter, given: tuple
     return given[0] if len(given) == 1 else list(given) or None
 
 
+def _none_if_absent(
+    _context: click.Context, _option: click.Parameter, given: tuple[str, ...]
+) -> Any:
+    """Return a repeatable option's values, or None so that the settings file can decide."""
+    return given or None
+
+
 def key_files(required: bool) -> Callable[[Function], Function]:
     """Return the option that names the gold."""
     return click.option(
@@ -47,7 +54,7 @@ texts_option = click.option(
     "--texts",
     multiple=True,
     type=FILE,
-    callback=lambda _context, _option, given: given or None,
+    callback=_none_if_absent,
     help="The messages: a file, a folder, or a name such as tst3. May be repeated.",
 )
 shared_only_option = click.option(
@@ -105,7 +112,7 @@ schema_options = stacked(
         "--text-field",
         multiple=True,
         metavar="NAME",
-        callback=lambda _context, _option, given: given or None,
+        callback=_none_if_absent,
         help='The field that holds the text; "" for none. May be repeated.',
     ),
     click.option(
@@ -119,14 +126,14 @@ schema_options = stacked(
         "--ignore",
         multiple=True,
         metavar="PATH",
-        callback=lambda _context, _option, given: given or None,
+        callback=_none_if_absent,
         help="Leave out a field, such as items.note. May be repeated.",
     ),
     click.option(
         "--blank",
         multiple=True,
         metavar="VALUE",
-        callback=lambda _context, _option, given: given or None,
+        callback=_none_if_absent,
         help="A value that means no answer, such as no_relation. May be repeated.",
     ),
     click.option("--locale", metavar="NAME", help="How numbers and dates are written, such as de."),
@@ -159,7 +166,7 @@ def scorer_options(conditions: str = "") -> Callable[[Function], Function]:
             "--accept",
             multiple=True,
             metavar="GROUP",
-            callback=lambda _context, _option, given: given or None,
+            callback=_none_if_absent,
             help="Credit a group of near misses, which explain lists. May be repeated.",
         ),
         click.option(
