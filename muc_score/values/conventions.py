@@ -7,7 +7,7 @@ from decimal import Decimal
 from attrs import Factory, frozen
 
 from muc_score.core.errors import InputError, unknown
-from muc_score.values.dates import readings_of
+from muc_score.values.dates import MONTHS, readings_of
 from muc_score.values.spelling import CURRENCY
 
 _UNIT = rf"(?:[{CURRENCY}%]|[^\W\d_]{{1,4}}\.?)"
@@ -55,16 +55,13 @@ class Convention:
             first, _, second, year, clock = found.groups()
             day, month = (first, second) if self.is_day_first else (second, first)
             # With the month as a word, the date has one reading.
-            text = f"{day} {_ENGLISH[int(month) - 1]} {year}{clock}" if 0 < int(month) < 13 else ""
+            text = f"{day} {MONTHS[int(month) - 1]} {year}{clock}" if 0 < int(month) < 13 else ""
         elif self.months and any(map(str.isdigit, text)):
             words = {**_FILLERS, **self.months}
             text = _WORD.sub(lambda word: words.get(word[0], word[0]), text.lower())
         else:
             return ""
         return text if len(readings_of(text.lower(), is_declared=False)) == 1 else ""
-
-
-_ENGLISH = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 
 
 def _with_a_decimal_point(text: str) -> str:
@@ -86,7 +83,7 @@ def of_locale(name: str) -> Convention:
     except (UnknownLocaleError, ValueError):
         raise InputError(_unknown_locale(name, localedata.locale_identifiers())) from None
     months = {
-        local.lower().rstrip("."): _ENGLISH[number - 1]
+        local.lower().rstrip("."): MONTHS[number - 1]
         for context in ("format", "stand-alone")
         for width in ("abbreviated", "wide")
         for number, local in locale.months[context][width].items()

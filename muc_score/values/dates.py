@@ -5,12 +5,12 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from typing import NamedTuple
 
-_MONTHS = """january february march april may june july august september october november
+MONTHS = """january february march april may june july august september october november
     december""".split()
 _MONTH_NUMBERS = {"sept": 9} | {
-    name: number for number, month in enumerate(_MONTHS, 1) for name in (month, month[:3])
+    name: number for number, month in enumerate(MONTHS, 1) for name in (month, month[:3])
 }
-_MONTH = "|".join(month[:3] for month in _MONTHS)
+_MONTH = "|".join(month[:3] for month in MONTHS)
 # Anything else has neither a month's name nor a year of four digits beside a day and a month.
 MAY_BE_A_DATE = re.compile(
     r"\d{4} ?[-/.\u5e74\ub144] ?\d\d? ?[-/.\u6708\uc6d4] ?\d|\d[-/.] ?\d\d?[-/.] ?\d{4}"

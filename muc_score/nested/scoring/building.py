@@ -275,7 +275,7 @@ def _are_plain_objects(field: Field, value: Any) -> bool:
 
 
 def _is_plain_object(item: dict[str, Any]) -> bool:
-    return ALTERNATIVES not in item and wrapper_of(item) is None
+    return is_object(item) and wrapper_of(item) is None
 
 
 def _label_of(name: str, outer_label: str) -> str:

@@ -52,16 +52,10 @@ class FillMaker:
 
     def of_new_string(self, leaf: Leaf, value: str) -> Fills:
         """Return the fill of a string that is not among those which the leaf knows."""
-        form = (
-            leaf.kind.form(self._read(leaf, value) if self._has_conventions else value)
-            if value
-            else ""
-        )
-        if (
-            not form
-            or (leaf.accepted and leaf.is_blank(value))
-            or (self._blanks and self.is_blank(value))
-        ):
+        if not value or (self._blanks and self.is_blank(value)):
+            return ()
+        form = leaf.kind.form(self._read(leaf, value) if self._has_conventions else value)
+        if not form or (leaf.accepted and leaf.is_blank(value)):
             return ()
         if form in _FLAG_OF_WORD and leaf.types == {"boolean"}:
             form = _FLAG_OF_WORD[form]
@@ -79,7 +73,7 @@ class FillMaker:
         return bool(self._blanks) and blank_key(value) in self._blanks
 
     def _read(self, leaf: Leaf, text: str) -> Value:
-        """Return a text as the locale says to read it, and then as its column in a table does."""
+        """Return a text as the locale says to read it or, without one, as its column does."""
         if leaf.kind.name not in ("auto", "number", "date"):
             return text
         column = self._columns.get(column_key(leaf.id))
